@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.20)
+project(Scree VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+option(SCREE_TESTS "Build the tests, which need cmocka and pytest" OFF)
+option(SCREE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SCREE_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(SCREE_PLUGIN_FOLDER lib/scree/plugins)
+
+add_compile_definitions(_XOPEN_SOURCE=700 SCREE_VERSION="${PROJECT_VERSION}")
+# Descriptors leave their optional members out.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers $<$<BOOL:${SCREE_WERROR}>:-Werror>)
+if(SCREE_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+add_subdirectory(sdk)
+add_subdirectory(framework)
+add_subdirectory(plugins)
+if(SCREE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,64 @@
+#include "commands.h"
+
+/* Of a dense bed: partners within the skin, and values that a detector and a law keep for a pair of shaped bodies. */
+enum { BALL_PARTNERS = 10, SHAPE_PARTNERS = 18, VALUES_PER_MANIFOLD = 48 };
+
+void describe_plan(const simulation *sim, FILE *to) {
+    if (sim->materials.stiffness_name) fprintf(to, "%s: %.4g (chosen)\n", sim->materials.stiffness_name, sim->materials.chosen_stiffness);
+    fprintf(to, "time step: %.4g s (%s)\n", sim->step, isnan(sim->scene->time.step) ? "chosen" : "given");
+}
+
+static void list_instances(const char *title, const instance *instances, size_t count) {
+    printf("%s:", title);
+    for (size_t i = 0; i < count; i++) printf("%s %s", i ? "," : "", instances[i].plugin->name);
+    putchar('\n');
+}
+
+static void list_detectors(const simulation *sim) {
+    const scene *loaded = sim->scene;
+    for (size_t row = 0; row < loaded->species_count; row++) {
+        const uint8_t *choice = sim->detectors.choice + row * sim->detectors.columns;
+        for (size_t column = row; column < loaded->species_count; column++)
+            printf("detector for %s and %s: %s\n", sim->species[row].name, sim->species[column].name, loaded->detectors[choice[column]].plugin->name);
+        choice += loaded->species_count;
+        for (size_t w = 0; w < sim->host.wall_count; w++)
+            if (w == 0 || sim->walls[w].boundary != sim->walls[w - 1].boundary || choice[w] != choice[w - 1])
+                printf("detector for %s and %s: %s\n", sim->species[row].name, loaded->boundaries[sim->walls[w].boundary].name,
+                       loaded->detectors[choice[w]].plugin->name);
+    }
+}
+
+static double estimate_megabytes(const simulation *sim, size_t particles) {
+    size_t history = (size_t)sim->lists.history_count * sizeof(double);
+    size_t partners = sim->world.all_balls ? BALL_PARTNERS : SHAPE_PARTNERS;
+    size_t pair = sim->world.all_balls ? 2 * (sizeof(scree_pair) + history)
+                                       : 2 * (sizeof(scree_pair) + sizeof(scree_manifold)) + VALUES_PER_MANIFOLD * sizeof(double);
+    size_t each = store_bytes_per_particle(&sim->store) + sizeof(grid_item) + partners * (sizeof(scree_slot) + sizeof(uint32_t) + pair / 2);
+    return ceil((double)particles * (double)each / 1e6);
+}
+
+int command_check(simulation *sim, const options *given, scree_error *error) {
+    (void)error;
+    const scene *loaded = sim->scene;
+    printf("%s is valid\n", given->subject);
+    for (size_t i = 0; i < loaded->species_count; i++)
+        printf("species %s: %s, %.4g kg\n", sim->species[i].name, loaded->species[i].shape.plugin->name,
+               sim->species[i].density * sim->species[i].solid->facts.volume);
+    for (size_t i = 0; i < loaded->boundary_count; i++) printf("boundary %s: %s\n", loaded->boundaries[i].name, loaded->boundaries[i].instance.plugin->name);
+    list_instances("sources", loaded->sources, loaded->source_count);
+    list_instances("solver", &loaded->solver, 1);
+    list_instances("law", loaded->laws, loaded->law_count);
+    list_detectors(sim);
+    list_instances("integrator", &loaded->integrator, 1);
+    printf("outputs:");
+    for (size_t i = 0; i < loaded->output_count; i++) printf("%s %s", i ? "," : "", loaded->outputs[i].instance.plugin->name);
+    putchar('\n');
+
+    describe_plan(sim, stdout);
+    if (run_total_steps(sim) >= 0) printf("steps: %ld\n", run_total_steps(sim));
+    else printf("steps: until settled, about %.2g\n", run_expected_time(sim) / sim->step);
+    size_t particles = (size_t)sim->free_made;
+    for (size_t i = 0; i < loaded->source_count; i++) particles += sim->forecasts[i].count;
+    printf("particles: %zu\nmemory: about %.0f MB for particles and contacts\n", particles, estimate_megabytes(sim, particles + (size_t)sim->fixed_made));
+    return EXIT_DONE;
+}

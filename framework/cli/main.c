@@ -1,0 +1,106 @@
+#include "../engine/parallel.h"
+#include "../scene/suggest.h"
+#include "commands.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char USAGE[] = "Usage: scree run SCENE [--out DIR] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
+                            "       scree check SCENE [--set KEY=VALUE]...\n"
+                            "       scree plugins [NAME]\n"
+                            "\n"
+                            "  run      Runs a scene. Without --out, results go to the next free runs/<scene>-N.\n"
+                            "  check    Validates a scene, and prints its plugins, time step and size.\n"
+                            "  plugins  Lists the plugins, or the parameters of one.\n"
+                            "\n"
+                            "  --set KEY=VALUE   Overrides a key of the scene: --set sources.0.count=500\n"
+                            "  --plugin-dir DIR  Loads more plugins, as SCREE_PLUGIN_PATH does.\n"
+                            "  --help, --version\n"
+                            "\n"
+                            "Exit status: 0 done, 1 the run failed or was interrupted, 2 bad input.\n";
+
+enum { MAX_THREADS = 1024 };
+
+static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'}, {"threads", required_argument, NULL, 't'},
+                                        {"set", required_argument, NULL, 's'}, {"plugin-dir", required_argument, NULL, 'p'},
+                                        {"quiet", no_argument, NULL, 'q'},     {"overwrite", no_argument, NULL, 'w'},
+                                        {"help", no_argument, NULL, 'h'},      {"version", no_argument, NULL, 'v'}, {0}};
+
+typedef struct command {
+    const char *name;
+    const char *letters; /* of the options that it takes */
+    int (*with_scene)(simulation *sim, const options *given, scree_error *error);
+} command;
+
+static const command COMMANDS[] = {{"run", "otspqw", command_run}, {"check", "sp", command_check}, {"plugins", "p", NULL}, {0}};
+
+static bool set_threads(const char *text, scree_error *error) {
+    char *end;
+    long count = strtol(text, &end, 10);
+    if (*end || count < 1 || count > MAX_THREADS) return scree_fail(error, "--threads takes a whole number from 1 to %d, not '%s'", MAX_THREADS, text);
+    parallel_set_threads((int)count);
+    return true;
+}
+
+static bool read_options(int argc, char **argv, const command *chosen, options *given, scree_error *error) {
+    opterr = 0;
+    for (int letter, index = 0; (letter = getopt_long(argc, argv, ":", OPTIONS, &index)) != -1;) {
+        if (letter == ':' || (optarg && !optarg[0])) return scree_fail(error, "the option '%s' needs a value", letter == ':' ? argv[optind - 1] : OPTIONS[index].name);
+        if (letter == '?') return scree_fail(error, "unknown option '%s'; see scree --help", argv[optind - 1]);
+        if (!strchr(chosen->letters, letter)) return scree_fail(error, "'scree %s' takes no --%s", chosen->name, OPTIONS[index].name);
+        if (letter == 'o') given->out = optarg;
+        if (letter == 's') given->settings[given->setting_count++] = optarg;
+        if (letter == 'p') given->plugin_folders[given->plugin_folder_count++] = optarg;
+        if (letter == 't' && optarg && !set_threads(optarg, error)) return false;
+        given->quiet |= letter == 'q', given->overwrite |= letter == 'w';
+    }
+    if (optind < argc) given->subject = argv[optind++];
+    if (optind < argc) return scree_fail(error, "'%s' is one argument too many; see scree --help", argv[optind]);
+    return given->subject || !chosen->with_scene || scree_fail(error, "'scree %s' needs a scene file", chosen->name);
+}
+
+static int perform_on_scene(const command *chosen, const registry *plugins, const options *given, scree_error *error) {
+    int status = EXIT_BAD_INPUT;
+    scene loaded;
+    if (scene_load(&loaded, plugins, given->subject, given->settings, given->setting_count, error)) {
+        simulation sim;
+        if (simulation_prepare(&sim, &loaded, error)) status = chosen->with_scene(&sim, given, error);
+        simulation_release(&sim);
+    }
+    scene_release(&loaded);
+    return status;
+}
+
+static int perform(const command *chosen, int argc, char **argv, scree_error *error) {
+    registry plugins = {0};
+    options given = {.settings = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *)),
+                     .plugin_folders = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *))};
+    int status = EXIT_BAD_INPUT;
+    if (read_options(argc, argv, chosen, &given, error) && registry_load(&plugins, given.plugin_folders, given.plugin_folder_count, error))
+        status = chosen->with_scene ? perform_on_scene(chosen, &plugins, &given, error) : command_plugins(&plugins, &given, error);
+    registry_release(&plugins);
+    return status;
+}
+
+static bool mentions(int argc, char **argv, const char *word) {
+    for (int i = 1; i < argc; i++)
+        if (strcmp(argv[i], word) == 0) return true;
+    return false;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) return fputs(USAGE, stderr), EXIT_BAD_INPUT;
+    if (mentions(argc, argv, "--help") || mentions(argc, argv, "-h")) return fputs(USAGE, stdout), EXIT_DONE;
+    if (mentions(argc, argv, "--version")) return puts("scree " SCREE_VERSION), EXIT_DONE;
+
+    const command *chosen = COMMANDS;
+    suggestion hint = {.typed = argv[1]};
+    for (; chosen->name && strcmp(chosen->name, argv[1]) != 0; chosen++) suggest_consider(&hint, chosen->name);
+    scree_error error = {0};
+    int status = EXIT_BAD_INPUT;
+    if (chosen->name) status = perform(chosen, argc - 1, argv + 1, &error);
+    else scree_describe(&error, "unknown command '%s'; %s", argv[1], suggest_text(&hint));
+    if (status != EXIT_DONE) fprintf(stderr, "%s%s\n", error.located ? "" : "scree: ", error.message);
+    return status;
+}

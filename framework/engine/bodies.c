@@ -1,0 +1,100 @@
+#include "simulation.h"
+
+#include <string.h>
+
+const scree_solid *bodies_make_solid(simulation *sim, const instance *shape, const void *nominal, scree_error *error) {
+    arena *memory = &sim->scene->reader.memory;
+    scree_solid *solid = arena_alloc(memory, 1, sizeof *solid);
+    bool ok = scree_solid_make(solid, (const scree_shape *)shape->plugin, shape->self, nominal, error);
+    if (solid->nodes.points) ARENA_APPEND(memory, sim->solids, sim->solid_count, solid);
+    return ok ? solid : NULL;
+}
+
+static size_t param_size(const scree_param *param) {
+    switch (param->type) {
+    case SCREE_NUMBER: return sizeof(double);
+    case SCREE_INTEGER: return sizeof(long);
+    case SCREE_VECTOR: return sizeof(scree_vec);
+    case SCREE_QUATERNION: return sizeof(scree_quat);
+    case SCREE_CHOICE: case SCREE_CHOICES: case SCREE_SPECIES: return sizeof(int);
+    case SCREE_LIST: return sizeof(scree_list);
+    default: return sizeof(void *);
+    }
+}
+
+static void copy_params(const scree_param *params, char *to, const char *from) {
+    for (const scree_param *param = params; param && param->name; param++)
+        if (param->type == SCREE_RECORD) copy_params(param->fields, to + param->offset, from + param->offset);
+        else memcpy(to + param->offset, from + param->offset, param_size(param));
+}
+
+const scree_solid *bodies_vary(const scree_host *host, int species, size_t count, const scree_param *const *params,
+                               const double *values, scree_error *error) {
+    simulation *sim = simulation_of(host);
+    const instance *nominal = &sim->scene->species[species].shape;
+    bool differs = false;
+    for (size_t k = 0; k < count; k++) {
+        if (!bind_check_range(params[k], values[k], error)) return NULL;
+        differs |= values[k] != *(const double *)((const char *)nominal->self + params[k]->offset);
+    }
+    if (!differs) return sim->species[species].solid;
+    instance varied = bind_new_instance(&sim->scene->reader, nominal->plugin, nominal->place);
+    copy_params(nominal->plugin->params, varied.self, nominal->self);
+    for (size_t k = 0; k < count; k++) *(double *)((char *)varied.self + params[k]->offset) = values[k];
+    return bodies_make_solid(sim, &varied, nominal->self, error);
+}
+
+static void place(const scree_particles *p, size_t i, const scree_new_particle *particle, const scree_species *species) {
+    const scree_solid *solid = particle->solid ? particle->solid : species->solid;
+    p->species[i] = particle->species;
+    p->material[i] = species->material;
+    p->solid[i] = solid;
+    p->mass[i] = species->density * solid->facts.volume;
+    p->reach[i] = solid->facts.reach;
+    p->equal_radius[i] = solid->is_ball ? solid->facts.reach : scree_equal_radius(solid->facts.volume);
+    scree_set(p->position, i, particle->position);
+    scree_set_orientation(p, i, particle->orientation);
+}
+
+static void fix(simulation *sim, size_t i) {
+    const scree_particles *p = &sim->store.particles;
+    const scene_boundary *boundary = &sim->scene->boundaries[sim->building];
+    scree_placed pose = space_boundary_pose(boundary);
+    p->id[i] = -++sim->fixed_made;
+    if (boundary->material_name) p->material[i] = boundary->material;
+    scree_set(p->position, i, vec_add(quat_rotate(pose.orientation, scree_get(p->position, i)), pose.position));
+    scree_set_orientation(p, i, quat_mul(pose.orientation, scree_orientation(p, i)));
+}
+
+static void set_free(simulation *sim, size_t i, const scree_new_particle *particle) {
+    const scree_particles *p = &sim->store.particles;
+    scree_sym inertia = sym_scale(p->solid[i]->facts.inertia, sim->species[particle->species].density), inverse = sym_inverse(inertia);
+    const double parts[6] = {inverse.xx, inverse.yy, inverse.zz, inverse.xy, inverse.xz, inverse.yz};
+    for (int k = 0; k < 6; k++) p->inverse_inertia[k][i] = parts[k];
+    p->id[i] = sim->free_made++;
+    p->inverse_mass[i] = 1 / p->mass[i];
+    scree_set(p->velocity, i, particle->velocity);
+    scree_set(p->spin, i, particle->spin);
+    scree_set(p->momentum, i, sym_apply(sym_rotate(frame_of(particle->orientation), inertia), particle->spin));
+    scree_set(p->force, i, vec_scale(sim->host.gravity, p->mass[i]));
+}
+
+bool bodies_add(const scree_host *host, const scree_new_particle *particle, scree_error *error) {
+    simulation *sim = simulation_of(host);
+    scree_vec at = particle->position;
+    if (sim->building < 0 && space_wall_distance(host, at) < 0) {
+        const scree_solid *solid = particle->solid ? particle->solid : sim->species[particle->species].solid;
+        return scree_fail(error, "the %s at (%g, %g, %g) m is centred behind a wall; positions are in metres",
+                          solid->plugin->name, at.x, at.y, at.z);
+    }
+    if (!store_append(&sim->store, error)) return false;
+    const scree_particles *p = &sim->store.particles;
+    size_t i = p->count - 1;
+    place(p, i, particle, &sim->species[particle->species]);
+    p->boundary[i] = sim->building;
+    if (sim->building >= 0) fix(sim, i);
+    else set_free(sim, i, particle);
+    sim->max_reach = scree_max(sim->max_reach, p->reach[i]);
+    sim->lists_stale = true;
+    return true;
+}

@@ -1,0 +1,158 @@
+#include "folder.h"
+
+#include <scree/file.h>
+#include <scree/output.h>
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char MANIFEST[] = ".scree-files", RESOLVED[] = "resolved.yaml", INPUTS[] = "inputs";
+
+typedef struct names {
+    char **items;
+    size_t count;
+} names;
+
+static char *inside(const folder *results, const char *name) { return arena_format(&results->scene->reader.memory, "%s/%s", results->path, name); }
+
+static bool exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool make_folders(arena *memory, const char *path, scree_error *error) {
+    char *partial = arena_format(memory, "%s/", path);
+    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        if (mkdir(partial, 0777) != 0 && errno != EEXIST) return scree_fail_at(error, partial, 0, "cannot make this folder: %s", strerror(errno));
+        *slash = '/';
+    }
+    return true;
+}
+
+static bool make_next_free(folder *results, scree_error *error) {
+    arena *memory = &results->scene->reader.memory;
+    char *name = basename(arena_format(memory, "%s", results->scene->path)), *dot = strrchr(name, '.');
+    if (dot && dot != name) *dot = 0;
+    if (!make_folders(memory, "runs", error)) return false;
+    for (int number = 1;; number++) {
+        results->path = arena_format(memory, "runs/%s-%d", name, number);
+        if (mkdir(results->path, 0777) == 0) return true;
+        if (errno != EEXIST) return scree_fail_at(error, results->path, 0, "cannot make this folder: %s", strerror(errno));
+    }
+}
+
+static bool stays_inside(const char *name) { return name[0] && name[0] != '/' && !strstr(name, "..") && !strchr(name, '\n'); }
+
+static names read_manifest(const folder *results) {
+    arena *memory = &results->scene->reader.memory;
+    names written = {0};
+    FILE *file = fopen(inside(results, MANIFEST), "r");
+    for (char line[1024]; file && fgets(line, sizeof line, file);) {
+        line[strcspn(line, "\n")] = 0;
+        if (stays_inside(line)) ARENA_APPEND(memory, written.items, written.count, arena_format(memory, "%s", line));
+    }
+    if (file) fclose(file);
+    return written;
+}
+
+static bool check_free(const folder *results, const names *written, const char *name, scree_error *error) {
+    for (size_t i = 0; name && i < written->count; i++)
+        if (strcmp(written->items[i], name) == 0) return true;
+    return !name || !exists(inside(results, name)) ||
+           scree_fail_at(error, inside(results, name), 0, "Scree did not write this, and will not replace it; choose another --out");
+}
+
+static bool check_not_read(const folder *results, const char *name, scree_error *error) {
+    const binder *reader = &results->scene->reader;
+    const char *path = inside(results, name);
+    bool is_read = same_file(path, results->scene->path);
+    for (size_t i = 0; i < reader->input_count; i++) is_read |= same_file(path, reader->inputs[i].path);
+    return !is_read || scree_fail_at(error, path, 0, "the scene reads this file, so --overwrite will not remove it; choose another --out");
+}
+
+static bool clear(const folder *results, bool overwrite, scree_error *error) {
+    const scene *loaded = results->scene;
+    names written = read_manifest(results);
+    if (written.count && !overwrite)
+        return scree_fail_at(error, results->path, 0, "this folder holds results; give --overwrite, or another --out");
+    if (!check_free(results, &written, RESOLVED, error)) return false;
+    for (size_t i = 0; i < loaded->output_count; i++)
+        if (!check_free(results, &written, ((const scree_output *)loaded->outputs[i].instance.plugin)->file, error)) return false;
+    for (size_t i = 0; i < written.count; i++)
+        if (!check_not_read(results, written.items[i], error)) return false;
+    /* Backwards, so that a folder is empty when its turn comes. One that is not holds a user's file, and stays. */
+    for (size_t i = written.count; i-- > 0;) remove(inside(results, written.items[i]));
+    return true;
+}
+
+bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error) {
+    *results = (folder){loaded, path, NULL};
+    if (path ? !clear(results, overwrite, error) || !make_folders(&loaded->reader.memory, path, error) : !make_next_free(results, error)) return false;
+    results->manifest = scree_create_file(inside(results, MANIFEST), error);
+    return results->manifest != NULL;
+}
+
+const char *folder_claim(folder *results, const char *name, scree_error *error) {
+    const char *path = inside(results, name);
+    struct stat status;
+    if (!stays_inside(name)) (void)scree_fail(error, "'%s' is not a name within the results folder", name);
+    else if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode)) (void)scree_fail_at(error, path, 0, "this file exists already");
+    else if (fprintf(results->manifest, "%s\n", name) < 0 || fflush(results->manifest) != 0)
+        (void)scree_fail_at(error, inside(results, MANIFEST), 0, "cannot write it: %s", strerror(errno));
+    else return path;
+    return NULL;
+}
+
+static bool copy_file(const char *from, const char *to, scree_error *error) {
+    FILE *source = fopen(from, "rb");
+    if (!source) return scree_fail_at(error, from, 0, "cannot read it: %s", strerror(errno));
+    FILE *copy = scree_create_file(to, error);
+    char bytes[1 << 16];
+    for (size_t count; copy && (count = fread(bytes, 1, sizeof bytes, source)) > 0;) fwrite(bytes, 1, count, copy);
+    bool was_read = !ferror(source);
+    fclose(source);
+    return copy && scree_close_file(copy, to, error) && (was_read || scree_fail_at(error, from, 0, "cannot read it"));
+}
+
+static bool store_input(folder *results, size_t index, scree_error *error) {
+    binder *reader = &results->scene->reader;
+    input_file *input = &reader->inputs[index];
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (same_file(reader->inputs[earlier].path, input->path)) {
+            input->mention->text = reader->inputs[earlier].mention->text;
+            return true;
+        }
+    const char *base = basename(arena_format(&reader->memory, "%s", input->path)), *ending = strrchr(base, '.');
+    const char *name = arena_format(&reader->memory, "%s/%s", INPUTS, base);
+    for (int number = 2; !stays_inside(name) || exists(inside(results, name)); number++)
+        name = arena_format(&reader->memory, "%s/input-%d%s", INPUTS, number, ending && stays_inside(ending) ? ending : "");
+    const char *path = folder_claim(results, name, error);
+    input->mention->text = name;
+    return path && copy_file(input->path, path, error);
+}
+
+bool folder_store_scene(folder *results, scree_error *error) {
+    binder *reader = &results->scene->reader;
+    if (reader->input_count && (!folder_claim(results, INPUTS, error) || !make_folders(&reader->memory, inside(results, INPUTS), error))) return false;
+    for (size_t i = 0; i < reader->input_count; i++)
+        if (!store_input(results, i, error)) return false;
+    const char *path = folder_claim(results, RESOLVED, error);
+    FILE *file = path ? scree_create_file(path, error) : NULL;
+    if (!file) return false;
+    bool written = node_write(results->scene->root, file);
+    return scree_close_file(file, path, error) && (written || scree_fail_at(error, path, 0, "cannot write it"));
+}
+
+void folder_close(folder *results) {
+    if (results->manifest) fclose(results->manifest);
+}

@@ -1,0 +1,20 @@
+/* The results folder. It keeps a list of what Scree wrote in it, so that `--overwrite` removes nothing else. */
+#ifndef FOLDER_H
+#define FOLDER_H
+
+#include "../scene/scene.h"
+
+typedef struct folder {
+    scene *scene;
+    const char *path;
+    FILE *manifest;
+} folder;
+
+/* Makes `path`, or if that is NULL the next free runs/<scene>-N. A refusal changes nothing on the disk. */
+bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error);
+const char *folder_claim(folder *results, const char *name, scree_error *error);
+/* Writes resolved.yaml, and copies beside it the files that it reads. */
+bool folder_store_scene(folder *results, scree_error *error);
+void folder_close(folder *results);
+
+#endif

@@ -1,0 +1,118 @@
+/* One time step. */
+#include "parallel.h"
+#include "simulation.h"
+
+enum { MOVE_GRAIN = 256, BUILDS_PER_SORT = 16 };
+
+typedef struct stepping {
+    simulation *sim;
+    double step;
+} stepping;
+
+static const scree_solver *solver_of(const simulation *sim) { return (const scree_solver *)sim->scene->solver.plugin; }
+
+static void wrap(const simulation *sim, size_t begin, size_t end) {
+    for (int axis = 0; axis < 3; axis++) {
+        double low = vec_get(sim->host.cell.min, axis), length = vec_get(sim->host.cell.length, axis);
+        double *position = sim->store.particles.position[axis];
+        for (size_t i = begin; length > 0 && i < end; i++)
+            if (position[i] < low || position[i] >= low + length) position[i] -= length * floor((position[i] - low) / length);
+    }
+}
+
+/* Below this height a particle is clear of every boundary, and can only fall further. */
+static double escape_height(const simulation *sim) { return sim->floor - 4 * sim->max_reach; }
+
+/* Two particles can close the skin between them by moving half of it each. A NaN fails both tests. */
+SCREE_VECTORISED static void watch(simulation *sim, size_t begin, size_t end) {
+    const scree_cell cell = sim->host.cell;
+    const scree_vec up = sim->up;
+    const double allowed = sim->lists.skin * sim->lists.skin / 4, lowest = escape_height(sim);
+    long near = 0, kept = 0;
+    for (size_t i = begin; i < end; i++) {
+        scree_vec position = scree_get(sim->store.particles.position, i);
+        near += vec_norm2(scree_nearest_image(&cell, vec_sub(position, scree_get(sim->store.listed_position, i)))) < allowed;
+        kept += vec_dot(position, up) > lowest;
+    }
+    if (near < (long)(end - begin)) sim->lists_stale = true;
+    if (kept < (long)(end - begin)) sim->some_lost = true;
+}
+
+static void move(void *context, size_t begin, size_t end) {
+    const stepping *now = context;
+    solver_of(now->sim)->move(now->sim->scene->solver.self, &now->sim->world, begin, end, now->step);
+    wrap(now->sim, begin, end);
+    watch(now->sim, begin, end);
+}
+
+static bool remove_lost(simulation *sim, scree_error *error) {
+    const scree_particles *p = &sim->store.particles;
+    for (size_t i = 0; i < p->count; i++)
+        if (!isfinite(vec_norm2(scree_get(p->position, i))))
+            return scree_fail(error, "particle %ld has no finite position at %g s; the time step may be too long", (long)p->id[i], sim->host.time);
+    uint32_t *kept = malloc((p->count + 1) * sizeof *kept), count = 0;
+    if (!kept) return scree_fail(error, "out of memory");
+    for (uint32_t i = 0; i < p->count; i++)
+        if (vec_dot(scree_get(p->position, i), sim->up) > escape_height(sim)) kept[count++] = i;
+    sim->escaped += p->count - count;
+    store_select(&sim->store, kept, count);
+    free(kept);
+    sim->some_lost = false; sim->lists_stale = true;
+    return true;
+}
+
+static bool rebuild_lists(simulation *sim, scree_error *error) {
+    if ((sim->builds++ % BUILDS_PER_SORT == 0 && !store_sort(&sim->store, sim->max_reach)) ||
+        !lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors))
+        return scree_fail(error, "out of memory for the contacts of %zu particles", sim->store.particles.count);
+    sim->lists_stale = false;
+    return true;
+}
+
+static bool feed(simulation *sim, scree_error *error) {
+    for (size_t i = 0; i < sim->scene->source_count; i++) {
+        const instance *source = &sim->scene->sources[i];
+        feeder *from = &sim->feeders[i];
+        if (from->next_time <= sim->host.time &&
+            !((const scree_source *)source->plugin)->feed(source->self, from->state, &sim->host, &from->next_time, error))
+            return instance_failed(source, error);
+    }
+    return true;
+}
+
+SCREE_VECTORISED static void note_peak(simulation *sim) {
+    const scree_particles *p = &sim->store.particles;
+    const double peak = sim->peak_overlap;
+    long deeper = 0;
+    for (size_t i = 0; i < p->count; i++) deeper += p->overlap[i] > peak;
+    for (size_t i = 0; deeper && i < p->count; i++) sim->peak_overlap = scree_max(sim->peak_overlap, p->overlap[i]);
+}
+
+static bool interact(simulation *sim, double step, scree_error *error) {
+    if (sim->some_lost && !remove_lost(sim, error)) return false;
+    if (sim->lists_stale && !rebuild_lists(sim, error)) return false;
+    solver_of(sim)->interact(sim->scene->solver.self, &sim->world, step);
+    note_peak(sim);
+    return !sim->out_of_memory || scree_fail(error, "out of memory for contacts");
+}
+
+bool simulation_start(simulation *sim, scree_error *error) {
+    wrap(sim, 0, sim->store.particles.count);
+    if (!feed(sim, error)) return false;
+    sim->lists_stale = true;
+    return interact(sim, 0, error);
+}
+
+bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error) {
+    if (!feed(sim, error)) return false;
+    parallel_run(sim->store.particles.count, MOVE_GRAIN, move, &(stepping){sim, step});
+    sim->host.time = time_after;
+    sim->steps++;
+    return interact(sim, step, error);
+}
+
+bool simulation_feeding(const simulation *sim) {
+    for (size_t i = 0; i < sim->scene->source_count; i++)
+        if (sim->feeders[i].next_time < INFINITY) return true;
+    return false;
+}

@@ -1,0 +1,26 @@
+/* Decides when a bed has settled: when a further second would move no particle by 1% of its width. */
+#ifndef SETTLING_H
+#define SETTLING_H
+
+#include "simulation.h"
+
+typedef struct settling_mark {
+    double time;
+    struct pose {
+        scree_vec position;
+        scree_quat orientation;
+    } *poses; /* by id */
+    double moved;  /* the most since then, in widths */
+    int64_t mover; /* the particle that did */
+} settling_mark;
+
+typedef struct settling {
+    settling_mark recent, lasting;
+    double began, next_look;
+} settling;
+
+/* Call after each step. Fails if the bed still moves long after the sources finished. */
+bool settling_check(settling *watch, const simulation *sim, bool *settled, scree_error *error);
+void settling_release(settling *watch);
+
+#endif

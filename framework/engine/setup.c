@@ -1,0 +1,127 @@
+#include "parallel.h"
+#include "simulation.h"
+
+static void set_stiffness(const scree_world *world, double value) { materials_set_stiffness(&simulation_of(world->host)->materials, value); }
+
+static bool prepare_species(simulation *sim, scree_error *error) {
+    scene *loaded = sim->scene;
+    sim->host.species = sim->species = arena_alloc(&loaded->reader.memory, loaded->species_count, sizeof *sim->species);
+    sim->host.species_count = loaded->species_count;
+    sim->world.all_balls = true;
+    for (size_t i = 0; i < loaded->species_count; i++) {
+        const scene_species *species = &loaded->species[i];
+        const scree_solid *solid = bodies_make_solid(sim, &species->shape, NULL, error);
+        if (!solid) return instance_failed(&species->shape, error);
+        sim->species[i] = (scree_species){species->name, species->material, materials_density(&sim->materials, species->material), solid};
+        sim->world.all_balls &= solid->is_ball;
+    }
+    return true;
+}
+
+static double narrowest_span(const simulation *sim) {
+    scree_container container;
+    scree_error ignored;
+    scree_vec size = vec_sub(sim->interior.max, sim->interior.min);
+    if (space_find_container(&sim->host, NULL, &container, &ignored))
+        size = vec_with(vec_sub(container.box.max, container.box.min), container.axis, INFINITY);
+    else if (isnan(size.x) || vec_norm2(sim->host.cell.length) > 0) return INFINITY;
+    for (int axis = 0; axis < 3; axis++) /* a small periodic cell has a message of its own */
+        if (vec_get(sim->host.cell.length, axis) > 0) size = vec_with(size, axis, INFINITY);
+    return scree_min(size.x, scree_min(size.y, size.z));
+}
+
+/* The usual cause is a length in millimetres that was read as metres. */
+static bool check_sizes(const simulation *sim, scree_error *error) {
+    double span = narrowest_span(sim), factor;
+    for (size_t i = 0; i < sim->scene->species_count; i++) {
+        const instance *shape = &sim->scene->species[i].shape;
+        double width = sim->species[i].solid->facts.width;
+        if (width <= span) continue;
+        scree_describe(error, "the species '%s' is %g m wide, but the container is only %g m across", sim->species[i].name, width, span);
+        if (scree_find_number(shape->plugin->params, "scale", &factor))
+            return node_fail(error, shape->place, "%s; if it is drawn in millimetres, set `scale: 0.001`", error->message);
+        return node_fail(error, shape->place, "%s; a number with no unit is in metres", error->message);
+    }
+    return true;
+}
+
+static bool prepare_sources(simulation *sim, scree_error *error) {
+    scene *loaded = sim->scene;
+    sim->feeders = arena_alloc(&loaded->reader.memory, loaded->source_count, sizeof *sim->feeders);
+    sim->forecasts = arena_alloc(&loaded->reader.memory, loaded->source_count, sizeof *sim->forecasts);
+    size_t to_come = 0;
+    for (size_t i = 0; i < loaded->source_count; i++) {
+        const instance *made = &loaded->sources[i];
+        const scree_source *source = (const scree_source *)made->plugin;
+        scree_forecast *forecast = &sim->forecasts[i];
+        if (!source->prepare(made->self, &sim->host, forecast, error)) return instance_failed(made, error);
+        sim->feeders[i] = (feeder){arena_alloc(&loaded->reader.memory, 1, source->state_size), source->feed ? 0 : INFINITY};
+        if (forecast->count) sim->max_reach = scree_max(sim->max_reach, sim->species[forecast->species].solid->facts.reach);
+        to_come += forecast->count;
+    }
+    return sim->free_made || to_come || node_fail(error, loaded->source_list, "the sources give no particles");
+}
+
+/* A pair is kept once, so it may touch through one image only. */
+static bool check_cell(const simulation *sim, scree_error *error) {
+    for (int axis = 0; axis < 3; axis++) {
+        double length = vec_get(sim->host.cell.length, axis);
+        if (length > 0 && length <= 4 * sim->max_reach)
+            return node_fail(error, sim->scene->boundary_list,
+                             "the periodic cell is %g m along %c; it must be over twice the largest particle's bounding diameter of %g m",
+                             length, "xyz"[axis], 2 * sim->max_reach);
+    }
+    return true;
+}
+
+static void choose_skin(simulation *sim) {
+    const scree_particles *p = &sim->store.particles;
+    double reach = 0, count = (double)p->count;
+    for (size_t i = 0; i < p->count; i++) reach += p->reach[i];
+    for (size_t i = 0; i < sim->scene->source_count; i++) {
+        const scree_forecast *forecast = &sim->forecasts[i];
+        reach += (double)forecast->count * sim->species[forecast->species].solid->facts.reach;
+        count += (double)forecast->count;
+    }
+    sim->lists.skin = sim->scene->contact.skin * reach / count;
+}
+
+static bool plan(simulation *sim, scree_error *error) {
+    scene *loaded = sim->scene;
+    scree_plan made = {loaded->contact.overlap, sim->forecasts, loaded->source_count, sim->floor, 0};
+    if (!((const scree_solver *)loaded->solver.plugin)->plan(loaded->solver.self, &sim->world, &made, error)) {
+        scree_locate(error, loaded->materials->file, loaded->materials->line);
+        return false;
+    }
+    node *time = node_get(loaded->root, "time");
+    sim->step = isnan(loaded->time.step) ? made.step : loaded->time.step;
+    if (!(sim->step > 0) || isinf(sim->step)) return node_fail(error, time, "no time step could be chosen; give 'step'");
+    if (loaded->time.duration / sim->step > 1e15) return node_fail(error, time, "the duration is over 1e15 steps of %g s", sim->step);
+    if (isnan(loaded->time.step)) node_put_number(&loaded->reader.memory, time, "step", sim->step);
+    return true;
+}
+
+bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
+    const scree_integrator *integrator = (const scree_integrator *)loaded->integrator.plugin;
+    *sim = (simulation){.scene = loaded, .building = -1, .up = vec_unit(vec_scale(loaded->gravity, -1))};
+    sim->host = (scree_host){sizeof(scree_host), loaded->gravity, (uint64_t)loaded->seed, .particles = &sim->store.particles,
+                             .add_particle = bodies_add, .vary = bodies_vary, .wall_distance = space_wall_distance,
+                             .find_container = space_find_container};
+    sim->world = (scree_world){sizeof(scree_world), &sim->host, &sim->lists.pairs, &sim->materials.laws, integrator,
+                               .parallel = parallel_run, .detect = contacts_detect, .forget = contacts_forget, .set_stiffness = set_stiffness};
+    if (integrator->state_count > SCREE_MAX_PARTICLE_STATE)
+        return node_fail(error, loaded->integrator.place, "the integrator declares over %d values a particle", SCREE_MAX_PARTICLE_STATE);
+    store_init(&sim->store, integrator->state_count);
+    if (!materials_read(&sim->materials, loaded, error) || !prepare_species(sim, error) || !space_build(sim, error) ||
+        !check_sizes(sim, error) || !contacts_choose_detectors(sim, error) || !prepare_sources(sim, error) || !check_cell(sim, error))
+        return false;
+    sim->lists.history_count = sim->materials.laws.history_count;
+    choose_skin(sim);
+    return plan(sim, error);
+}
+
+void simulation_release(simulation *sim) {
+    for (size_t i = 0; i < sim->solid_count; i++) scree_solid_release(sim->solids[i]);
+    lists_release(&sim->lists);
+    store_release(&sim->store);
+}

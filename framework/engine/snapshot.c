@@ -1,0 +1,68 @@
+#include "snapshot.h"
+
+#include <string.h>
+
+static void order_by_id(const simulation *sim, uint32_t *by_id, uint32_t *order, size_t *free_count) {
+    const scree_particles *p = &sim->store.particles;
+    size_t made = (size_t)(sim->free_made + sim->fixed_made), count = 0;
+    memset(by_id, 0xff, made * sizeof *by_id);
+    for (uint32_t i = 0; i < p->count; i++) by_id[p->id[i] >= 0 ? p->id[i] : sim->free_made - p->id[i] - 1] = i;
+    for (size_t k = 0; k < made; k++)
+        if (by_id[k] != UINT32_MAX) order[count++] = by_id[k];
+    *free_count = count - (size_t)sim->fixed_made;
+}
+
+static void add_load(scree_boundary_load *load, scree_vec position, scree_vec force, scree_vec torque) {
+    load->force = vec_add(load->force, force);
+    load->torque = vec_add(load->torque, vec_add(torque, vec_cross(position, force)));
+}
+
+static void add_wall_loads(const simulation *sim, uint32_t i, scree_boundary_load *loads) {
+    const scree_pairs *pairs = &sim->lists.pairs;
+    uint32_t listed = sim->store.listed_index[i];
+    if (listed == NOT_LISTED || !pairs->general_count) return;
+    const uint32_t *first = sim->lists.now.first_general.data;
+    for (uint32_t k = first[listed]; k < first[listed + 1]; k++) {
+        if (!pairs->manifolds[k].is_wall) continue;
+        const scree_slot *slot = &pairs->slots[pairs->general[k].slot[0]];
+        add_load(&loads[sim->walls[pairs->general[k].second].boundary], scree_get(sim->store.particles.position, i),
+                 vec_scale(slot->force, -1), vec_scale(slot->torque, -1));
+    }
+}
+
+bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
+    const scree_particles *p = &sim->store.particles;
+    const scene *loaded = sim->scene;
+    uint32_t *by_id = buffer_fit(&now->by_id, (size_t)(sim->free_made + sim->fixed_made), sizeof *by_id);
+    uint32_t *order = buffer_fit(&now->order, p->count, sizeof *order);
+    scree_boundary_load *loads = buffer_fit(&now->loads, loaded->boundary_count, sizeof *loads);
+    if (!by_id || !order || !loads) return scree_fail(error, "out of memory");
+    scree_snapshot *view = &now->view;
+    *view = (scree_snapshot){&sim->host, .steps = sim->steps, .step = sim->step, .order = order, .escaped = sim->escaped,
+                             .peak_overlap = sim->peak_overlap, .boundaries = loads, .boundary_count = loaded->boundary_count};
+    order_by_id(sim, by_id, order, &view->free_count);
+    for (size_t b = 0; b < loaded->boundary_count; b++) loads[b] = (scree_boundary_load){.name = loaded->boundaries[b].name};
+
+    for (size_t k = 0; k < p->count; k++) {
+        uint32_t i = order[k];
+        scree_vec position = scree_get(p->position, i);
+        view->elastic_energy += p->elastic_energy[i];
+        view->max_overlap = scree_max(view->max_overlap, p->overlap[i]);
+        if (p->boundary[i] >= 0) {
+            add_load(&loads[p->boundary[i]], position, scree_get(p->force, i), scree_get(p->torque, i));
+            continue;
+        }
+        double rotational = vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i)) / 2;
+        view->rotational_energy += rotational;
+        view->kinetic_energy += rotational + p->mass[i] * vec_norm2(scree_get(p->velocity, i)) / 2;
+        view->potential_energy -= p->mass[i] * vec_dot(sim->host.gravity, position);
+        add_wall_loads(sim, i, loads);
+    }
+    return true;
+}
+
+void snapshot_release(snapshot *now) {
+    free(now->by_id.data);
+    free(now->order.data);
+    free(now->loads.data);
+}

@@ -1,0 +1,18 @@
+/* Sums up the run at one instant, for the outputs. */
+#ifndef SNAPSHOT_H
+#define SNAPSHOT_H
+
+#include "simulation.h"
+
+#include <scree/output.h>
+
+typedef struct snapshot {
+    scree_snapshot view;
+    buffer by_id, order, loads;
+} snapshot;
+
+/* Fills all of `view` but the status, the clock and the figures. */
+bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error);
+void snapshot_release(snapshot *now);
+
+#endif

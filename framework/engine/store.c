@@ -1,0 +1,125 @@
+#include "store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64 };
+
+static void add_columns(store *all, void *pointers, int count, size_t size) {
+    for (int k = 0; k < count; k++) all->columns[all->column_count++] = (struct column){(void **)pointers + k, size, NULL};
+}
+
+void store_init(store *all, int state_count) {
+    *all = (store){0};
+    scree_particles *p = &all->particles;
+    add_columns(all, &p->id, 1, sizeof *p->id);
+    add_columns(all, &p->solid, 1, sizeof(void *));
+    void *narrow[] = {&p->species, &p->material, &p->boundary, &all->listed_index};
+    for (size_t k = 0; k < sizeof narrow / sizeof *narrow; k++) add_columns(all, narrow[k], 1, sizeof(int32_t));
+    double **vectors[] = {p->position, p->velocity, p->spin, p->momentum, p->force, p->torque, all->listed_position};
+    for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++) add_columns(all, vectors[k], 3, sizeof(double));
+    double **scalars[] = {&p->mass, &p->inverse_mass, &p->reach, &p->equal_radius, &p->overlap, &p->elastic_energy};
+    for (size_t k = 0; k < sizeof scalars / sizeof *scalars; k++) add_columns(all, scalars[k], 1, sizeof(double));
+    add_columns(all, p->orientation, 4, sizeof(double));
+    add_columns(all, p->inverse_inertia, 6, sizeof(double));
+    add_columns(all, p->state, state_count, sizeof(double));
+}
+
+void store_release(store *all) {
+    for (int k = 0; k < all->column_count; k++) free(all->columns[k].memory);
+    free(all->scratch);
+}
+
+size_t store_bytes_per_particle(const store *all) {
+    size_t bytes = sizeof(double);
+    for (int k = 0; k < all->column_count; k++) bytes += all->columns[k].size;
+    return bytes;
+}
+
+/* Each column starts one cache line further into its page than the last, or all would compete for the same sets. */
+static char *column_data(const store *all, int k) { return all->columns[k].memory + (size_t)k * CACHE_LINE; }
+
+static bool grow(store *all) {
+    enum { PAGE = 4096 };
+    size_t capacity = all->capacity ? 2 * all->capacity : PAGE;
+    for (int k = 0; k < all->column_count; k++) {
+        struct column *column = &all->columns[k];
+        char *memory = aligned_alloc(PAGE, capacity * column->size + 2 * (size_t)PAGE), *old = column->memory;
+        if (!memory) return false;
+        if (old) memcpy(memory + (size_t)k * CACHE_LINE, column_data(all, k), all->particles.count * column->size);
+        free(old);
+        column->memory = memory;
+        char *data = column_data(all, k);
+        memcpy(column->pointer, &data, sizeof data);
+    }
+    char *scratch = realloc(all->scratch, capacity * sizeof(double));
+    if (scratch) all->scratch = scratch, all->capacity = capacity;
+    return scratch != NULL;
+}
+
+bool store_append(store *all, scree_error *error) {
+    size_t index = all->particles.count;
+    if (index == MAX_PARTICLES) return scree_fail(error, "a scene can have at most %d particles", MAX_PARTICLES);
+    if (index == all->capacity && !grow(all)) return scree_fail(error, "out of memory at %zu particles", index);
+    for (int k = 0; k < all->column_count; k++) memset(column_data(all, k) + index * all->columns[k].size, 0, all->columns[k].size);
+    all->listed_index[index] = NOT_LISTED;
+    all->particles.count++;
+    return true;
+}
+
+static inline void gather(char *to, const char *from, const uint32_t *order, size_t count, size_t size) {
+    for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + order[i] * size, size);
+}
+
+void store_select(store *all, const uint32_t *order, size_t count) {
+    for (int k = 0; k < all->column_count; k++) {
+        /* With a constant size, each copy is one move. */
+        if (all->columns[k].size == sizeof(double)) gather(all->scratch, column_data(all, k), order, count, sizeof(double));
+        else gather(all->scratch, column_data(all, k), order, count, sizeof(int32_t));
+        memcpy(column_data(all, k), all->scratch, count * all->columns[k].size);
+    }
+    all->particles.count = count;
+}
+
+/* Puts two zero bits after each of the low 21. */
+static uint64_t spread_bits(uint64_t bits) {
+    bits = (bits | bits << 32) & 0x1f00000000ffffU;
+    bits = (bits | bits << 16) & 0x1f0000ff0000ffU;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00fU;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3U;
+    return (bits | bits << 2) & 0x1249249249249249U;
+}
+
+typedef struct keyed {
+    uint64_t key;
+    uint32_t index;
+} keyed;
+
+static int by_key(const void *a, const void *b) {
+    uint64_t x = ((const keyed *)a)->key, y = ((const keyed *)b)->key;
+    return (x > y) - (x < y);
+}
+
+bool store_sort(store *all, double cell_size) {
+    const scree_particles *p = &all->particles;
+    size_t count = p->count;
+    keyed *keys = calloc(count + 1, sizeof *keys);
+    uint32_t *order = malloc((count + 1) * sizeof *order);
+    bool ok = keys && order;
+    for (int axis = 0; ok && axis < 3; axis++) {
+        double low = INFINITY;
+        for (size_t i = 0; i < count; i++) low = scree_min(low, p->position[axis][i]);
+        for (size_t i = 0; i < count; i++) {
+            keys[i].key |= spread_bits((uint64_t)scree_min((p->position[axis][i] - low) / cell_size, 0x1fffff)) << axis;
+            keys[i].index = (uint32_t)i;
+        }
+    }
+    if (ok) {
+        qsort(keys, count, sizeof *keys, by_key);
+        for (size_t i = 0; i < count; i++) order[i] = keys[i].index;
+        store_select(all, order, count);
+    }
+    free(keys);
+    free(order);
+    return ok;
+}

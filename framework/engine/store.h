@@ -1,0 +1,37 @@
+/* The particle store: grows, reorders and thins all the columns together. */
+#ifndef STORE_H
+#define STORE_H
+
+#include <scree/particles.h>
+
+#define NOT_LISTED UINT32_MAX
+enum { MAX_PARTICLES = 200000000, MAX_COLUMNS = 96 };
+
+typedef struct store {
+    scree_particles particles;
+    size_t capacity;
+    /* As of the last build of the lists. */
+    uint32_t *listed_index;
+    double *listed_position[3];
+
+    struct column {
+        void *pointer; /* the address of the array's pointer */
+        size_t size;
+        char *memory;
+    } columns[MAX_COLUMNS];
+    int column_count;
+    char *scratch;
+} store;
+
+/* The store must not be moved afterwards. */
+void store_init(store *all, int state_count);
+void store_release(store *all);
+size_t store_bytes_per_particle(const store *all);
+/* Adds a particle of zeros. */
+bool store_append(store *all, scree_error *error);
+/* Keeps the `count` particles that `order` lists, in that order. */
+void store_select(store *all, const uint32_t *order, size_t count);
+/* Puts the particles in the order of Morton's curve through cells of the given size. */
+bool store_sort(store *all, double cell_size);
+
+#endif

@@ -1,0 +1,48 @@
+/* A YAML document as a tree that remembers where each part was written. */
+#ifndef NODE_H
+#define NODE_H
+
+#include "../arena.h"
+
+#include <scree/error.h>
+
+#include <stdio.h>
+
+typedef enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP } node_kind;
+
+typedef struct node node;
+typedef struct node_entry {
+    node *key; /* NULL in a list */
+    node *value;
+} node_entry;
+
+struct node {
+    node_kind kind;
+    const char *text;
+    bool quoted;
+    node_entry *entries;
+    size_t count;
+    const char *file; /* or the option that set it */
+    long line;        /* 0 for an option */
+};
+
+node *node_read_file(arena *memory, const char *path, scree_error *error);
+/* Every part of the result counts as written at `place`. */
+node *node_read_text(arena *memory, const char *text, const node *place, scree_error *error);
+bool node_write(const node *root, FILE *file);
+
+node *node_new(arena *memory, node_kind kind, const char *text, const node *place);
+node *node_get(const node *map, const char *key);
+void node_put(arena *memory, node *map, const char *key, node *value);
+void node_put_number(arena *memory, node *map, const char *key, double value);
+void node_append(arena *memory, node *list, node *value);
+void node_remove(node *map, const char *key);
+bool node_is_null(const node *value);
+/* Turns the short form of a plugin, `name`, into `{type: name}`. */
+void node_expand_type(arena *memory, node *value);
+/* Applies `a.b=value`. The value null removes the key. */
+bool node_override(arena *memory, node *root, const char *setting, scree_error *error);
+
+#define node_fail(error, place, ...) scree_fail_at(error, (place)->file, (place)->line, __VA_ARGS__)
+
+#endif

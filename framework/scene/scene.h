@@ -1,0 +1,72 @@
+/* A scene file, checked and turned into plugin instances. Nothing here is prepared or run. */
+#ifndef SCENE_H
+#define SCENE_H
+
+#include "bind.h"
+
+#include <scree/solver.h>
+
+typedef struct scene_species {
+    const char *name;
+    int material;
+    instance shape;
+} scene_species;
+
+typedef struct scene_boundary {
+    instance instance;
+    const char *name;
+    node *material_name;
+    int material; /* that of a rigid wall if none is named */
+    struct scene_turn {
+        scree_vec axis;
+        double angle;
+    } rotate;
+    scree_vec translate;
+} scene_boundary;
+
+typedef struct scene_output {
+    instance instance;
+    double every; /* NaN if not given */
+} scene_output;
+
+typedef struct scene_time {
+    double duration, step; /* NaN if not given */
+    long steps;            /* -1 if not given */
+    int until;             /* 0 for `settled`, -1 if not given */
+    double patience;
+} scene_time;
+
+typedef struct scene_contact {
+    node *solver, *detector, *law;
+    double overlap, skin;
+} scene_contact;
+
+typedef struct scene {
+    binder reader;
+    const char *path;
+    node *root;
+
+    scree_vec gravity;
+    long seed;
+    scene_time time;
+    scene_contact contact;
+    node *materials, *pairs, *species_map, *boundary_list, *source_list, *output_list, *integrator_name;
+
+    instance solver, integrator;
+    instance *laws, *detectors, *sources; /* under `auto`, every installed detector is a candidate */
+    size_t law_count, detector_count, source_count;
+    scene_species *species;
+    scene_boundary *boundaries;
+    scene_output *outputs;
+    size_t species_count, boundary_count, output_count;
+} scene;
+
+/* Release the scene even after a failure. */
+bool scene_load(scene *loaded, const registry *plugins, const char *path, const char *const *settings, size_t setting_count,
+                scree_error *error);
+void scene_release(scene *loaded);
+
+/* The keys that the host reads for every plugin of a kind, or NULL. */
+const scree_param *scene_shared_params(scree_kind kind);
+
+#endif

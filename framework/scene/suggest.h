@@ -1,0 +1,17 @@
+/* Words an error about an unknown name: the nearest right one, or else all of them. */
+#ifndef SUGGEST_H
+#define SUGGEST_H
+
+#include <stddef.h>
+
+typedef struct suggestion {
+    const char *typed, *nearest;
+    size_t distance;
+    char all[600], text[700];
+} suggestion;
+
+void suggest_consider(suggestion *hint, const char *name);
+/* To follow a semicolon. */
+const char *suggest_text(suggestion *hint);
+
+#endif

@@ -1,0 +1,15 @@
+/* Reads one number with an optional unit. */
+#ifndef UNITS_H
+#define UNITS_H
+
+#include <scree/error.h>
+
+typedef struct units {
+    struct ut_system *system; /* read on first use, which a scene in plain SI never reaches */
+} units;
+
+/* `unit` is the SI unit wanted, or NULL for a pure number. */
+bool units_read(units *known, const char *text, const char *unit, double *value, scree_error *error);
+void units_release(units *known);
+
+#endif

@@ -1,0 +1,57 @@
+/* Balls against balls and walls, in closed form. */
+#include <scree/detector.h>
+
+SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
+    const size_t count = block->count;
+    SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) {
+        scree_vec offset = vec(block->offset[0][i], block->offset[1][i], block->offset[2][i]);
+        offset.z = vec_norm2(offset) > 0 ? offset.z : SCREE_TINY; /* balls with one centre part along z */
+        double distance = vec_norm(offset), gap = distance - (block->radius[0][i] + block->radius[1][i]), inverse = 1 / distance;
+        block->offset[0][i] = offset.x * inverse, block->offset[1][i] = offset.y * inverse, block->offset[2][i] = offset.z * inverse;
+        block->gap[i] = gap;
+        block->arm[0][i] = block->radius[0][i] + gap / 2, block->arm[1][i] = block->radius[1][i] + gap / 2;
+    }
+}
+
+/* The nearest part of a wall is a face, unless the foot of the perpendicular lies past another: then it is their edge. */
+static scree_face nearest_part(const scree_solid *wall, scree_vec centre) {
+    scree_face faces[SCREE_MAX_FACES];
+    int count = scree_solid_faces(wall, centre, faces), best = 0;
+    for (int k = 1; k < count; k++)
+        if (faces[k].distance > faces[best].distance) best = k;
+    for (int k = 0; k < count && faces[best].distance > 0; k++) {
+        if (k == best || faces[k].distance <= faces[best].distance * vec_dot(faces[k].normal, faces[best].normal)) continue;
+        scree_vec to_edge = scree_move_onto_faces((scree_face[]){faces[best], faces[k]}, 2, 0);
+        return scree_flat_face(vec_norm(to_edge), vec_unit(vec_scale(to_edge, -1)));
+    }
+    return faces[best];
+}
+
+static void detect(const void *self, scree_query *query) {
+    (void)self;
+    const scree_placed *ball = &query->first, *other = &query->second;
+    scree_vec offset = vec_sub(ball->position, other->position), normal = vec_norm2(offset) > 0 ? offset : vec(0, 0, 1);
+    double distance;
+    if (other->solid->is_wall) {
+        scree_face part = nearest_part(other->solid, scree_to_solid(other, ball->position));
+        distance = part.distance, normal = quat_rotate(other->orientation, part.normal);
+    } else {
+        distance = vec_norm(offset) - other->solid->facts.reach, normal = vec_unit(normal);
+    }
+    double gap = distance - ball->solid->facts.reach;
+    query->point_count = gap < 0;
+    query->points[0] = (scree_point){vec_step(ball->position, gap / 2 - distance, normal), normal, gap, 1, 0, query->previous_points ? 0 : -1};
+}
+
+static int rank(const scree_solid *first, const scree_solid *second, scree_error *why_not) {
+    if (first->is_ball && (second->is_ball || second->is_wall)) return 100;
+    scree_describe(why_not, "'sphere' needs spheres, and a %s is not one", (first->is_ball ? second : first)->plugin->name);
+    return 0;
+}
+
+static const scree_ball_pairs_table BALL_PAIRS = {detect_block};
+static const scree_ability ABILITIES[] = {{SCREE_BALL_PAIRS, &BALL_PAIRS}, {0}};
+static const scree_detector DETECTOR = {
+    {sizeof DETECTOR, SCREE_DETECTOR, "sphere", SCREE_VERSION, "spheres against spheres and walls", .abilities = ABILITIES}, rank, detect};
+
+SCREE_EXPORT(&DETECTOR.plugin);

@@ -1,0 +1,58 @@
+#include <scree/spring.h>
+
+enum { RESTITUTION, FRICTION, YOUNGS_MODULUS, POISSON_RATIO };
+enum { NORMAL_MODULUS, SHEAR_MODULUS, DAMPING_RATIO, SLIDING, COEFFICIENTS };
+enum { GRIP, LAST_CONTACT_RADIUS = GRIP + 3, HISTORY };
+
+static const scree_property PROPERTIES[] = {
+    SCREE_RESTITUTION,
+    SCREE_FRICTION,
+    {{"youngs_modulus", 0, SCREE_NUMBER, "Pa", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
+      .help = "if left out, the softest that holds contact.overlap"}, SCREE_UNMIXED, INFINITY},
+    {{"poisson_ratio", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"}, SCREE_UNMIXED, NAN},
+    {{0}}};
+
+static double normal_compliance(const double *material) {
+    return (1 - material[POISSON_RATIO] * material[POISSON_RATIO]) / material[YOUNGS_MODULUS];
+}
+
+static double shear_compliance(const double *material) {
+    return 2 * (2 - material[POISSON_RATIO]) * (1 + material[POISSON_RATIO]) / material[YOUNGS_MODULUS];
+}
+
+static void mix(const void *self, const scree_material_pair *materials, double *coefficients) {
+    (void)self;
+    coefficients[NORMAL_MODULUS] = 1 / (normal_compliance(materials->first) + normal_compliance(materials->second));
+    coefficients[SHEAR_MODULUS] = 1 / (shear_compliance(materials->first) + shear_compliance(materials->second));
+    coefficients[DAMPING_RATIO] = scree_damping_ratio(materials->mixed[RESTITUTION], 1.5);
+    coefficients[SLIDING] = materials->mixed[FRICTION];
+}
+
+static scree_law_bounds bounds(const double *coefficients, double radius, double overlap) {
+    double contact_radius = sqrt(radius * overlap);
+    return (scree_law_bounds){2 * coefficients[NORMAL_MODULUS] * contact_radius, 8 * coefficients[SHEAR_MODULUS] * contact_radius,
+                              coefficients[DAMPING_RATIO], coefficients[SLIDING]};
+}
+
+SCREE_KERNEL void hertz_mindlin(scree_contact *contact, const double *coefficients, double *history) {
+    double contact_radius = sqrt(contact->radius * contact->overlap);
+    double normal = 2 * coefficients[NORMAL_MODULUS] * contact_radius, tangential = 8 * coefficients[SHEAR_MODULUS] * contact_radius;
+    double spring = 2.0 / 3 * normal * contact->overlap, damping = 2 * coefficients[DAMPING_RATIO];
+    double push = scree_push(contact, spring, damping * sqrt(contact->mass * normal));
+    contact->energy += 0.4 * spring * contact->overlap;
+
+    /* A contact that shrinks lets go of the shear that its lost rim carried. */
+    double kept = contact_radius / scree_max(scree_max(history[LAST_CONTACT_RADIUS], contact_radius), SCREE_TINY);
+    history[GRIP] *= kept, history[GRIP + 1] *= kept, history[GRIP + 2] *= kept;
+    history[LAST_CONTACT_RADIUS] = contact_radius;
+    scree_grip(contact, history + GRIP, tangential, damping * sqrt(contact->mass * tangential), coefficients[SLIDING] * push);
+}
+
+SCREE_LAW_LOOP(apply, hertz_mindlin, COEFFICIENTS, HISTORY)
+
+static const scree_law LAW = {
+    {sizeof LAW, SCREE_LAW, "hertz_mindlin", SCREE_VERSION, "Hertz's elastic contact, with damping and Mindlin's friction"},
+    .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART, .properties = PROPERTIES, .stiffness = "youngs_modulus",
+    .coefficient_count = COEFFICIENTS, .history_count = HISTORY, .tangent_vectors = 1, .mix = mix, .bounds = bounds, .apply = apply};
+
+SCREE_EXPORT(&LAW.plugin);

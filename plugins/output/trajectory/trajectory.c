@@ -1,0 +1,89 @@
+/* HDF5 has no journal, so a kill can ruin a file that is open. Each frame therefore goes to a closed file of its own,
+ * which ParaView can open, and they are joined at the end. */
+#include "vtkhdf.h"
+
+#include <scree/output.h>
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { CHUNK_ROWS = 8192 };
+
+typedef struct trajectory {
+    const char *folder, *unfinished;
+    long frames;
+} trajectory;
+
+static bool cannot_write(const char *path, scree_error *error) { return scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno)); }
+
+static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+    (void)path, (void)now;
+    trajectory *output = self;
+    H5dont_atexit(); /* after a failed write, HDF5's own clean-up crashes on the file that it could not close */
+    if (!(output->folder = results->claim(results, "trajectory.frames", error))) return false;
+    if (mkdir(output->folder, 0777) != 0 && errno != EEXIST) return cannot_write(output->folder, error);
+    return (output->unfinished = results->claim(results, "trajectory.frames/unfinished", error)) != NULL;
+}
+
+static void copy_particles(frame *to, const scree_snapshot *now) {
+    const scree_particles *p = now->host->particles;
+    double *const *columns[ARRAY_COUNT] = {[POSITION] = p->position, [RADIUS] = &p->reach, [ORIENTATION] = p->orientation,
+                                           [VELOCITY] = p->velocity, [SPIN] = p->spin, [FORCE] = p->force};
+    to->time = now->host->time;
+    for (size_t k = 0; k < to->count; k++) {
+        size_t i = now->order[k];
+        to->arrays[ID][k] = (double)p->id[i], to->arrays[SPECIES][k] = p->species[i];
+        for (int a = 0; a < ARRAY_COUNT; a++)
+            for (size_t c = 0, width = frame_width(a); columns[a] && c < width; c++) to->arrays[a][k * width + c] = columns[a][c][i];
+    }
+}
+
+static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
+    trajectory *output = self;
+    char name[64];
+    snprintf(name, sizeof name, "trajectory.frames/%06ld.vtkhdf", output->frames);
+    const char *path = results->claim(results, name, error);
+    if (!path) return false;
+    frame current;
+    size_t count = now->host->particles->count;
+    hid_t file = frame_allocate(&current, count) ? vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false) : H5I_INVALID_HID;
+    if (file >= 0) copy_particles(&current, now);
+    bool ok = file >= 0 && vtkhdf_append(file, &current);
+    ok = file >= 0 && H5Fclose(file) >= 0 && ok && rename(output->unfinished, path) == 0;
+    frame_release(&current);
+    output->frames += ok;
+    return ok || cannot_write(path, error);
+}
+
+static const char *frame_path(const trajectory *output, long index, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%s/%06ld.vtkhdf", output->folder, index);
+    return path;
+}
+
+static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+    (void)results;
+    const trajectory *output = self;
+    char part[PATH_MAX];
+    /* A chunk that a frame leaves part full is packed again by the next, so it should not be much larger than one. */
+    size_t count = now->host->particles->count;
+    hid_t file = vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 256 : CHUNK_ROWS, true);
+    bool ok = file >= 0;
+    for (long index = 0; ok && index < output->frames; index++) {
+        frame stored;
+        ok = vtkhdf_read(frame_path(output, index, part), &stored) && vtkhdf_append(file, &stored);
+        frame_release(&stored);
+    }
+    if (file < 0 || H5Fclose(file) < 0 || !ok || rename(output->unfinished, path) != 0)
+        return scree_fail_at(error, path, 0, "cannot write it: %s; the frames are kept in %s", strerror(errno), output->folder);
+    for (long index = 0; index < output->frames; index++) remove(frame_path(output, index, part));
+    remove(output->folder);
+    return true;
+}
+
+static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "trajectory", SCREE_VERSION, "trajectory.vtkhdf: frames that ParaView opens", NULL, sizeof(trajectory)},
+                                    "trajectory.vtkhdf", start, record, finish};
+
+SCREE_EXPORT(&OUTPUT.plugin);

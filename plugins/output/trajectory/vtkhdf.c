@@ -1,0 +1,155 @@
+#include "vtkhdf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FORMAT_VERSION = 1, TOPOLOGY_COUNT = 4, STEP_CHUNK = 64 };
+
+static const struct array {
+    const char *name;
+    size_t width;
+    bool is_whole;
+} ARRAYS[ARRAY_COUNT] = {{"Points", 3}, {"id", 1, true}, {"species", 1, true}, {"bounding_radius", 1}, {"orientation", 4}, {"velocity", 3}, {"spin", 3}, {"force", 3}};
+
+static const char *const TOPOLOGIES[TOPOLOGY_COUNT] = {"Vertices", "Lines", "Polygons", "Strips"};
+
+size_t frame_width(int array) { return ARRAYS[array].width; }
+
+bool frame_allocate(frame *made, size_t count) {
+    *made = (frame){.count = count};
+    for (int a = 0; a < ARRAY_COUNT; a++)
+        if (!(made->arrays[a] = malloc((count + 1) * ARRAYS[a].width * sizeof(double)))) return false;
+    return true;
+}
+
+void frame_release(frame *made) {
+    for (int a = 0; a < ARRAY_COUNT; a++) free(made->arrays[a]);
+}
+
+typedef struct path {
+    char text[96];
+} path;
+
+static path path_of(const char *group, const char *name) {
+    path joined;
+    snprintf(joined.text, sizeof joined.text, "/VTKHDF/%s/%s", group, name);
+    return joined;
+}
+
+static path array_path(int array) { return path_of(array == POSITION ? "." : "PointData", ARRAYS[array].name); }
+
+static bool create_table(hid_t file, path at, hid_t type, size_t width, size_t chunk_rows, bool compress) {
+    int rank = width > 1 ? 2 : 1;
+    hid_t space = H5Screate_simple(rank, (hsize_t[]){0, width}, (hsize_t[]){H5S_UNLIMITED, width});
+    hid_t links = H5Pcreate(H5P_LINK_CREATE), layout = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_create_intermediate_group(links, 1);
+    H5Pset_chunk(layout, rank, (hsize_t[]){chunk_rows, width});
+    H5Pset_obj_track_times(layout, 0);
+    if (compress) H5Pset_shuffle(layout), H5Pset_deflate(layout, 1);
+    hid_t table = H5Dcreate2(file, at.text, type, space, links, layout, H5P_DEFAULT);
+    H5Pclose(layout), H5Pclose(links), H5Sclose(space);
+    return table >= 0 && H5Dclose(table) >= 0;
+}
+
+static bool set_attribute(hid_t file, const char *group, const char *name, hid_t type, hsize_t count, const void *values) {
+    if (H5Aexists_by_name(file, group, name, H5P_DEFAULT) > 0) H5Adelete_by_name(file, group, name, H5P_DEFAULT);
+    hid_t space = count > 1 ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
+    hid_t attribute = H5Acreate_by_name(file, group, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    bool ok = H5Awrite(attribute, type, values) >= 0;
+    H5Sclose(space);
+    return H5Aclose(attribute) >= 0 && ok;
+}
+
+static bool set_text(hid_t file, const char *group, const char *name, const char *text, size_t length) {
+    hid_t type = H5Tcopy(H5T_C_S1);
+    bool ok = H5Tset_size(type, length) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0 && set_attribute(file, group, name, type, 1, text);
+    H5Tclose(type);
+    return ok;
+}
+
+static bool create_counts(hid_t file, const char *group, const char *name, size_t width) {
+    return create_table(file, path_of(group, name), H5T_STD_I64LE, width, STEP_CHUNK, false);
+}
+
+hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress) {
+    static const char TYPE[] = "PolyData", WRITER[] = "Scree " SCREE_VERSION "; SI units";
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    bool ok = file >= 0 && create_counts(file, ".", "NumberOfPoints", 1) && create_table(file, path_of("Steps", "Values"), H5T_IEEE_F64LE, 1, STEP_CHUNK, false) &&
+              create_counts(file, "Steps", "PartOffsets", 1) && create_counts(file, "Steps", "NumberOfParts", 1) && create_counts(file, "Steps", "PointOffsets", 1) &&
+              create_counts(file, "Steps", "CellOffsets", TOPOLOGY_COUNT) && create_counts(file, "Steps", "ConnectivityIdOffsets", TOPOLOGY_COUNT);
+    for (int a = 0; ok && a < ARRAY_COUNT; a++)
+        ok = create_table(file, array_path(a), ARRAYS[a].is_whole ? H5T_STD_I64LE : H5T_IEEE_F64LE, ARRAYS[a].width, chunk_rows, compress) &&
+             (a == POSITION || create_counts(file, "Steps/PointDataOffsets", ARRAYS[a].name, 1));
+    for (int t = 0; ok && t < TOPOLOGY_COUNT; t++)
+        ok = create_counts(file, TOPOLOGIES[t], "NumberOfCells", 1) && create_counts(file, TOPOLOGIES[t], "NumberOfConnectivityIds", 1) &&
+             create_table(file, path_of(TOPOLOGIES[t], "Offsets"), H5T_STD_I64LE, 1, t ? STEP_CHUNK : chunk_rows, compress) &&
+             create_table(file, path_of(TOPOLOGIES[t], "Connectivity"), H5T_STD_I64LE, 1, chunk_rows, compress);
+    ok = ok && set_attribute(file, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0}) && set_text(file, "/VTKHDF", "Type", TYPE, sizeof TYPE - 1) &&
+         set_attribute(file, "/", "scree_format", H5T_NATIVE_INT, 1, &(int){FORMAT_VERSION}) && set_text(file, "/", "writer", WRITER, sizeof WRITER - 1);
+    if (!ok && file >= 0) H5Fclose(file);
+    return ok ? file : H5I_INVALID_HID;
+}
+
+static size_t count_rows(hid_t file, path at) {
+    hsize_t size[2] = {0};
+    hid_t table = H5Dopen2(file, at.text, H5P_DEFAULT), space = H5Dget_space(table);
+    H5Sget_simple_extent_dims(space, size, NULL);
+    H5Sclose(space), H5Dclose(table);
+    return size[0];
+}
+
+static bool append_rows(hid_t file, path at, size_t rows, size_t width, const double *values) {
+    if (rows == 0) return true;
+    hsize_t before = count_rows(file, at), added[2] = {rows, width};
+    hid_t table = H5Dopen2(file, at.text, H5P_DEFAULT);
+    bool ok = H5Dset_extent(table, (hsize_t[]){before + rows, width}) >= 0;
+    hid_t stored = H5Dget_space(table), given = H5Screate_simple(width > 1 ? 2 : 1, added, NULL);
+    ok = ok && H5Sselect_hyperslab(stored, H5S_SELECT_SET, (hsize_t[]){before, 0}, NULL, added, NULL) >= 0 &&
+         H5Dwrite(table, H5T_NATIVE_DOUBLE, given, stored, H5P_DEFAULT, values) >= 0;
+    H5Sclose(given), H5Sclose(stored);
+    return H5Dclose(table) >= 0 && ok;
+}
+
+static bool append_one(hid_t file, const char *group, const char *name, double value) { return append_rows(file, path_of(group, name), 1, 1, &value); }
+
+static bool append_cells(hid_t file, size_t count) {
+    double *indices = malloc((count + 1) * sizeof *indices);
+    bool ok = indices != NULL;
+    for (size_t i = 0; ok && i <= count; i++) indices[i] = (double)i;
+    for (int t = 0; ok && t < TOPOLOGY_COUNT; t++) {
+        size_t cells = t == 0 ? count : 0;
+        ok = append_one(file, TOPOLOGIES[t], "NumberOfCells", (double)cells) && append_one(file, TOPOLOGIES[t], "NumberOfConnectivityIds", (double)cells) &&
+             append_rows(file, path_of(TOPOLOGIES[t], "Offsets"), cells + 1, 1, indices) && append_rows(file, path_of(TOPOLOGIES[t], "Connectivity"), cells, 1, indices);
+    }
+    free(indices);
+    return ok;
+}
+
+bool vtkhdf_append(hid_t file, const frame *added) {
+    size_t steps = count_rows(file, path_of("Steps", "Values"));
+    double points = (double)count_rows(file, array_path(POSITION)), cell_offsets[TOPOLOGY_COUNT] = {points};
+    bool ok = append_one(file, ".", "NumberOfPoints", (double)added->count) && append_cells(file, added->count) && append_one(file, "Steps", "Values", added->time) &&
+              append_one(file, "Steps", "PartOffsets", (double)steps) && append_one(file, "Steps", "NumberOfParts", 1) && append_one(file, "Steps", "PointOffsets", points) &&
+              append_rows(file, path_of("Steps", "CellOffsets"), 1, TOPOLOGY_COUNT, cell_offsets) &&
+              append_rows(file, path_of("Steps", "ConnectivityIdOffsets"), 1, TOPOLOGY_COUNT, cell_offsets);
+    for (int a = 0; ok && a < ARRAY_COUNT; a++)
+        ok = append_rows(file, array_path(a), added->count, ARRAYS[a].width, added->arrays[a]) &&
+             (a == POSITION || append_one(file, "Steps/PointDataOffsets", ARRAYS[a].name, points));
+    return ok && set_attribute(file, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 1, &(int64_t){(int64_t)steps + 1});
+}
+
+static bool read_table(hid_t file, path at, size_t rows, double *values) {
+    hid_t table = H5Dopen2(file, at.text, H5P_DEFAULT);
+    bool ok = count_rows(file, at) == rows && H5Dread(table, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+    return H5Dclose(table) >= 0 && ok;
+}
+
+bool vtkhdf_read(const char *name, frame *found) {
+    *found = (frame){0};
+    hid_t file = H5Fopen(name, H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (file < 0) return false;
+    bool ok = frame_allocate(found, count_rows(file, array_path(POSITION))) && read_table(file, path_of("Steps", "Values"), 1, &found->time);
+    for (int a = 0; ok && a < ARRAY_COUNT; a++) ok = read_table(file, array_path(a), found->count, found->arrays[a]);
+    return H5Fclose(file) >= 0 && ok;
+}

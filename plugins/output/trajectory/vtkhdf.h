@@ -1,0 +1,27 @@
+/* Frames of particles as VTKHDF poly data: a point and a vertex cell for each. */
+#ifndef VTKHDF_H
+#define VTKHDF_H
+
+#include <hdf5.h>
+#include <stdbool.h>
+
+enum { POSITION, ID, SPECIES, RADIUS, ORIENTATION, VELOCITY, SPIN, FORCE, ARRAY_COUNT };
+
+/* In memory every value is a double, which holds any id exactly. */
+typedef struct frame {
+    double time;
+    size_t count;
+    double *arrays[ARRAY_COUNT];
+} frame;
+
+bool frame_allocate(frame *made, size_t count);
+void frame_release(frame *made);
+size_t frame_width(int array);
+
+/* These return false, or a negative handle, on any failure. */
+hid_t vtkhdf_create(const char *path, size_t chunk_rows, bool compress);
+bool vtkhdf_append(hid_t file, const frame *added);
+/* Reads a file of one frame. Release the frame even after a failure. */
+bool vtkhdf_read(const char *path, frame *found);
+
+#endif

@@ -1,0 +1,80 @@
+#include "vacancy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BINS_PER_AXIS = 128 };
+
+/* The image of a point that is nearest to the box. */
+static scree_vec beside_box(const vacancy *space, scree_vec point) {
+    scree_vec middle = vec_middle(space->box.min, space->box.max);
+    return vec_add(middle, scree_nearest_image(&space->host->cell, vec_sub(point, middle)));
+}
+
+static int coordinate(const vacancy *space, scree_vec point, int axis) {
+    double share = vec_get(vec_sub(point, space->box.min), axis) / scree_max(vec_get(vec_sub(space->box.max, space->box.min), axis), SCREE_TINY);
+    return (int)scree_clamp(share * space->size[axis], 0, space->size[axis] - 1);
+}
+
+/* The bins wrap round, for a box that spans a periodic cell. */
+static int bin(const vacancy *space, scree_vec point, int x, int y, int z) {
+    const int *n = space->size;
+    return (coordinate(space, point, 0) + x + n[0]) % n[0] +
+           n[0] * ((coordinate(space, point, 1) + y + n[1]) % n[1] + n[1] * ((coordinate(space, point, 2) + z + n[2]) % n[2]));
+}
+
+bool vacancy_occupy(vacancy *space, size_t particle) {
+    if (space->count == space->capacity) {
+        struct occupant *grown = realloc(space->occupants, (size_t)(space->capacity = 2 * space->capacity + 64) * sizeof *grown);
+        if (!grown) return false;
+        space->occupants = grown;
+    }
+    int *first = &space->first[bin(space, beside_box(space, scree_get(space->host->particles->position, particle)), 0, 0, 0)];
+    space->occupants[space->count] = (struct occupant){particle, *first};
+    *first = space->count++;
+    return true;
+}
+
+bool vacancy_open(vacancy *space, const scree_host *host, scree_box box, double reach) {
+    const scree_particles *p = host->particles;
+    *space = (vacancy){host, box};
+    double range = 2 * reach;
+    for (size_t i = 0; i < p->count; i++) range = scree_max(range, reach + p->reach[i]);
+    size_t bins = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        space->size[axis] = (int)scree_clamp(vec_get(vec_sub(box.max, box.min), axis) / range, 1, MAX_BINS_PER_AXIS);
+        bins *= (size_t)space->size[axis];
+    }
+    if (!(space->first = malloc(bins * sizeof *space->first))) return false;
+    memset(space->first, 0xff, bins * sizeof *space->first);
+    for (size_t i = 0; i < p->count; i++) {
+        scree_vec point = beside_box(space, scree_get(p->position, i));
+        if (vec_distance(point, vec_min(vec_max(point, box.min), box.max)) < range && !vacancy_occupy(space, i)) return false;
+    }
+    return true;
+}
+
+void vacancy_close(vacancy *space) {
+    free(space->first);
+    free(space->occupants);
+}
+
+/* A long pellet fits a tube that its bounding sphere does not, so near a wall its surface is tested. */
+static bool clears_walls(const scree_host *host, const scree_placed *placed) {
+    const scree_solid *solid = placed->solid;
+    if (host->wall_distance(host, placed->position) > solid->facts.reach) return true;
+    for (size_t i = 0; i < solid->nodes.count; i++)
+        if (host->wall_distance(host, scree_to_world(placed, solid->nodes.points[i])) < solid->nodes.cover / 4) return false;
+    return solid->nodes.count > 0;
+}
+
+bool vacancy_fits(const vacancy *space, const scree_placed *placed) {
+    const scree_particles *p = space->host->particles;
+    for (int around = 0; around < 27; around++)
+        for (int k = space->first[bin(space, placed->position, around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1)]; k >= 0; k = space->occupants[k].next) {
+            size_t i = space->occupants[k].particle;
+            double reach = placed->solid->facts.reach + p->reach[i];
+            if (vec_norm2(scree_nearest_image(&space->host->cell, vec_sub(scree_get(p->position, i), placed->position))) <= reach * reach) return false;
+        }
+    return clears_walls(space->host, placed);
+}

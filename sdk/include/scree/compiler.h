@@ -1,0 +1,35 @@
+/* The compiler features that the other headers rely on. GCC and Clang have them all. */
+#ifndef SCREE_COMPILER_H
+#define SCREE_COMPILER_H
+
+#ifdef __cplusplus
+#define SCREE_BEGIN extern "C" {
+#define SCREE_END }
+#else
+#define SCREE_BEGIN
+#define SCREE_END
+#endif
+
+/* A function of one item. It is inlined into the loop that wraps it, so that the loop becomes vector code. Keep it to
+ * the C that OpenCL shares: arithmetic, sqrt, `?:` and the helpers of vector.h. */
+#define SCREE_KERNEL static inline __attribute__((always_inline))
+
+/* Compiles a function once per vector width, and picks at load time. Without fused multiply-add, which the SDK's
+ * flags forbid, every width gives the same bits. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define SCREE_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define SCREE_VECTORISED
+#endif
+
+/* Precedes a loop whose iterations touch separate data. */
+#ifdef __clang__
+#define SCREE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define SCREE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/* Items per batched call: enough to hide the call, few enough to stay in the first-level cache. */
+#define SCREE_BLOCK 64
+
+#endif

@@ -1,0 +1,17 @@
+/* Writing files so that no failed write goes unseen. */
+#ifndef SCREE_FILE_H
+#define SCREE_FILE_H
+
+#include "error.h"
+
+#include <stdio.h>
+
+SCREE_BEGIN
+
+FILE *scree_create_file(const char *path, scree_error *error);
+/* These two report any write that failed since the file was created. */
+bool scree_flush_file(FILE *file, const char *path, scree_error *error);
+bool scree_close_file(FILE *file, const char *path, scree_error *error);
+
+SCREE_END
+#endif

@@ -1,0 +1,78 @@
+/* The scene, as boundaries, sources, solvers and outputs see it. The host owns it all. Its services are for the main
+ * thread, unless they say otherwise. */
+#ifndef SCREE_HOST_H
+#define SCREE_HOST_H
+
+#include "detector.h"
+#include "particles.h"
+
+SCREE_BEGIN
+
+typedef struct scree_species {
+    const char *name;
+    int material;
+    double density;
+    const scree_solid *solid; /* with the parameters in the scene; single particles may differ */
+} scree_species;
+
+typedef struct scree_wall {
+    scree_placed placed;
+    int boundary, material;
+} scree_wall;
+
+/* The periodic cell. `length` is 0 along an axis that does not repeat. */
+typedef struct scree_cell {
+    scree_vec min, length;
+} scree_cell;
+
+/* The nearest image of the offset between two points in the cell. */
+SCREE_KERNEL double scree_fold(double offset, double length) {
+    return offset > length / 2 ? offset - length : offset < -length / 2 ? offset + length : offset;
+}
+SCREE_KERNEL scree_vec scree_nearest_image(const scree_cell *cell, scree_vec offset) {
+    return vec(scree_fold(offset.x, cell->length.x), scree_fold(offset.y, cell->length.y),
+               scree_fold(offset.z, cell->length.z));
+}
+
+/* The space that holds a bed. */
+typedef struct scree_container {
+    scree_box box; /* infinite at the top if nothing marks it */
+    int axis;      /* that gravity runs along */
+    double up;     /* 1 or -1 */
+    double area;   /* of the cross-section */
+} scree_container;
+
+typedef struct scree_new_particle {
+    int species;
+    const scree_solid *solid; /* from `vary`; NULL for the species' own */
+    scree_vec position, velocity, spin;
+    scree_quat orientation;
+} scree_new_particle;
+
+typedef struct scree_host scree_host;
+struct scree_host {
+    size_t size;
+    scree_vec gravity;
+    uint64_t seed;
+    double time;
+    const scree_species *species;
+    size_t species_count;
+    const scree_wall *walls;
+    size_t wall_count;
+    scree_cell cell;
+    const scree_particles *particles;
+
+    /* From a boundary, the particle is fixed; from a source, free. It moves the arrays of `particles`. */
+    bool (*add_particle)(const scree_host *host, const scree_new_particle *particle, scree_error *error);
+    /* The species' solid with some of its shape's number parameters changed, or NULL on an error. */
+    const scree_solid *(*vary)(const scree_host *host, int species, size_t count, const scree_param *const *params,
+                               const double *values, scree_error *error);
+    /* The distance to the nearest wall: negative inside one, infinite if there is none. Any thread. */
+    double (*wall_distance)(const scree_host *host, scree_vec point);
+    /* Finds the container around `inside` or, given NULL, the one that the boundaries suggest. */
+    bool (*find_container)(const scree_host *host, const scree_vec *inside, scree_container *container,
+                           scree_error *error);
+};
+
+SCREE_END
+#endif

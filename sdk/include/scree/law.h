@@ -1,0 +1,109 @@
+/* Laws turn one contact point into force and torque. The author writes one function for one contact, and
+ * SCREE_LAW_LOOP makes the vector loop. A law never sees a shape, so it works with all of them and with walls. */
+#ifndef SCREE_LAW_H
+#define SCREE_LAW_H
+
+#include "plugin.h"
+
+SCREE_BEGIN
+
+/* Limits on all the laws of a scene together. */
+#define SCREE_MAX_PROPERTIES 16
+#define SCREE_MAX_COEFFICIENTS 16
+#define SCREE_MAX_HISTORY 16
+
+typedef struct scree_contact {
+    scree_vec normal;   /* the way the first body is pushed */
+    double overlap;     /* positive */
+    scree_vec velocity; /* of the first body's surface against the second's */
+    scree_vec spin;     /* of the first body against the second */
+    double radius;      /* R*, from the radii of equal volume */
+    double mass;        /* m*, the mass that a push along the normal meets here */
+    double step;        /* the time since the last call; 0 on a run's first */
+    /* Add to these. They hold what the laws earlier in the scene's list gave. */
+    scree_vec force, torque; /* on the first body; the second gets the opposite */
+    double energy;           /* stored elastically */
+} scree_contact;
+
+/* Columns that belong to one law: value k of contact i is `[k][i]`. */
+typedef double scree_column[SCREE_BLOCK];
+
+typedef struct scree_contact_block {
+    size_t count;
+    double step;
+    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, force[3], torque[3], energy;
+} scree_contact_block;
+
+typedef enum scree_mixing {
+    SCREE_UNMIXED, /* the law combines the two materials' values by itself */
+    SCREE_LESSER,
+    SCREE_GEOMETRIC_MEAN
+} scree_mixing;
+
+/* A number that the law needs of each material. An entry of the scene's `pairs` can set a mixed one directly. */
+typedef struct scree_property {
+    scree_param param; /* a SCREE_NUMBER; its offset is unused */
+    scree_mixing mixing;
+    double rigid; /* its value for a wall with no material; NaN takes the particle's */
+} scree_property;
+
+/* Each array follows the order of the law's properties. */
+typedef struct scree_material_pair {
+    const double *first, *second, *mixed;
+} scree_material_pair;
+
+/* What the time step and the detectors' tolerance are chosen from. */
+typedef struct scree_law_bounds {
+    double normal_stiffness, tangential_stiffness; /* the greatest, up to the given overlap */
+    double damping_ratio, friction;
+} scree_law_bounds;
+
+enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4, SCREE_COHESIVE_PART = 8 };
+
+typedef struct scree_law {
+    scree_plugin plugin;
+    unsigned parts;                   /* laws stack if they share none */
+    const scree_property *properties; /* ends with {0} */
+    /* The optional parameter or property to which the elastic force is proportional. Where a scene leaves it out, the
+     * solver chooses it. NULL if there is none. */
+    const char *stiffness;
+    int coefficient_count;
+    /* History is zero when a point first touches, and follows the point until it parts. Its first 3 * tangent_vectors
+     * values are vectors in the contact plane, which are turned with the contact before each call. */
+    int history_count, tangent_vectors;
+    /* Before the run, for each pair of materials: works out the coefficients that the kernel reads. */
+    void (*mix)(const void *self, const scree_material_pair *materials, double *coefficients);
+    scree_law_bounds (*bounds)(const double *coefficients, double radius, double overlap);
+    /* Any thread. */
+    void (*apply)(scree_contact_block *block, scree_column *coefficients, scree_column *history);
+} scree_law;
+
+SCREE_KERNEL scree_vec scree_column_vec(scree_column *columns, size_t i) {
+    return vec(columns[0][i], columns[1][i], columns[2][i]);
+}
+SCREE_KERNEL void scree_set_column_vec(scree_column *columns, size_t i, scree_vec v) {
+    columns[0][i] = v.x, columns[1][i] = v.y, columns[2][i] = v.z;
+}
+
+/* Defines `apply` from `SCREE_KERNEL void kernel(scree_contact *, const double *coefficients, double *history)`. */
+#define SCREE_LAW_LOOP(name, kernel, coefficient_count, history_count) \
+    SCREE_VECTORISED static void name(scree_contact_block *b, scree_column *coefficients, scree_column *history) { \
+        const size_t count = b->count; \
+        const double step = b->step; \
+        SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) { \
+            double given[(coefficient_count) + 1], kept[(history_count) + 1]; \
+            for (int k = 0; k < (coefficient_count); k++) given[k] = coefficients[k][i]; \
+            for (int k = 0; k < (history_count); k++) kept[k] = history[k][i]; \
+            scree_contact c = {scree_column_vec(b->normal, i), b->overlap[i], scree_column_vec(b->velocity, i), \
+                               scree_column_vec(b->spin, i), b->radius[i], b->mass[i], step, \
+                               scree_column_vec(b->force, i), scree_column_vec(b->torque, i), b->energy[i]}; \
+            kernel(&c, given, kept); \
+            for (int k = 0; k < (history_count); k++) history[k][i] = kept[k]; \
+            scree_set_column_vec(b->force, i, c.force); \
+            scree_set_column_vec(b->torque, i, c.torque); \
+            b->energy[i] = c.energy; \
+        } \
+    }
+
+SCREE_END
+#endif

@@ -1,0 +1,68 @@
+/* Parameters are declared, not parsed. From a table of scree_param the host checks the scene, converts units, fills
+ * in defaults, writes `resolved.yaml` and answers `scree plugins NAME`. Pointers that it stores in an instance belong
+ * to the host and outlive the instance. */
+#ifndef SCREE_PARAM_H
+#define SCREE_PARAM_H
+
+#include "vector.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+SCREE_BEGIN
+
+typedef enum scree_param_type {
+    /* type               stored as        when SCREE_OPTIONAL and absent */
+    SCREE_NUMBER,     /* double           NaN */
+    SCREE_INTEGER,    /* long             -1 */
+    SCREE_VECTOR,     /* scree_vec        all NaN */
+    SCREE_QUATERNION, /* scree_quat, unit all NaN */
+    SCREE_CHOICE,     /* int, the index   -1 */
+    SCREE_CHOICES,    /* unsigned, a bit for each index; 0 */
+    SCREE_TEXT,       /* const char *     NULL */
+    SCREE_PATH,       /* const char *, a readable file, which is copied beside the results; NULL */
+    SCREE_SPECIES,    /* int, the index into scree_host.species; -1 */
+    SCREE_RECORD,     /* a struct described by `fields`; every field absent */
+    SCREE_LIST,       /* scree_list of such structs; empty */
+    SCREE_DEFERRED    /* const void *, a part of the scene that the host reads by itself; not for plugins */
+} scree_param_type;
+
+typedef enum scree_range {
+    SCREE_ANY,
+    SCREE_POSITIVE,
+    SCREE_NOT_NEGATIVE,
+    SCREE_BETWEEN /* `min` to `max`, both included */
+} scree_range;
+
+typedef struct scree_list {
+    const void *items;
+    size_t count;
+} scree_list;
+
+/* As a `fallback`: the parameter may be left out, and has no default. */
+#define SCREE_OPTIONAL ""
+
+typedef struct scree_param {
+    const char *name; /* where it ends in `diameter`, a scene may give the matching `radius` */
+    size_t offset;    /* in the instance */
+    scree_param_type type;
+    const char *unit; /* SI, in UDUNITS spelling; NULL for a pure number */
+    scree_range range;
+    double min, max;
+    const char *fallback; /* the default, as YAML; NULL if the parameter is required */
+    const char *help;
+    const char *const *choices;       /* ends with NULL */
+    const struct scree_param *fields; /* of a record or a list's items */
+    size_t item_size;                 /* of a list's items */
+} scree_param;
+
+/* Opens a declaration: `{SCREE_PARAM(ring, bore), SCREE_NUMBER, "m", SCREE_POSITIVE, .help = "..."}`. */
+#define SCREE_PARAM(type, member) #member, offsetof(type, member)
+#define SCREE_LENGTH(type, member) SCREE_PARAM(type, member), SCREE_NUMBER, "m", SCREE_POSITIVE
+
+/* The number parameter that `key` sets, or NULL. `factor` turns the key's value into the parameter's: 2 for a radius
+ * that stands for a diameter. */
+const scree_param *scree_find_number(const scree_param *params, const char *key, double *factor);
+
+SCREE_END
+#endif

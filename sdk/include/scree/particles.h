@@ -1,0 +1,49 @@
+/* The particle store: one array per quantity, owned by the host. The order follows a space-filling curve and changes
+ * between steps, as do the pointers; only `id` is lasting. */
+#ifndef SCREE_PARTICLES_H
+#define SCREE_PARTICLES_H
+
+#include "solid.h"
+
+SCREE_BEGIN
+
+#define SCREE_MAX_PARTICLE_STATE 16
+
+typedef struct scree_particles {
+    size_t count;
+    int64_t *id; /* from 0 in order of creation; the fixed particles of boundaries count down from -1 */
+    int32_t *species, *material;
+    int32_t *boundary; /* the one that a fixed particle belongs to, or -1 */
+    const scree_solid **solid;
+    double *position[3];    /* of the centre of mass */
+    double *orientation[4]; /* turns the shape's frame into the world */
+    double *velocity[3], *spin[3], *momentum[3]; /* the last is angular; all are in the world frame */
+    double *force[3], *torque[3];
+    double *mass, *inverse_mass; /* the inverses are zero for a fixed particle */
+    double *inverse_inertia[6];  /* in the shape's frame, in the order of scree_sym */
+    double *reach, *equal_radius;
+    double *overlap;                         /* the deepest now */
+    double *elastic_energy;                  /* its half of each contact with a particle, and all of each with a wall */
+    double *state[SCREE_MAX_PARTICLE_STATE]; /* what the integrator declared; zero at first */
+} scree_particles;
+
+SCREE_KERNEL scree_vec scree_get(double *const *columns, size_t i) {
+    return vec(columns[0][i], columns[1][i], columns[2][i]);
+}
+SCREE_KERNEL void scree_set(double *const *columns, size_t i, scree_vec v) {
+    columns[0][i] = v.x, columns[1][i] = v.y, columns[2][i] = v.z;
+}
+SCREE_KERNEL scree_quat scree_orientation(const scree_particles *p, size_t i) {
+    return quat(p->orientation[0][i], p->orientation[1][i], p->orientation[2][i], p->orientation[3][i]);
+}
+SCREE_KERNEL void scree_set_orientation(const scree_particles *p, size_t i, scree_quat q) {
+    p->orientation[0][i] = q.w;
+    scree_set(p->orientation + 1, i, vec(q.x, q.y, q.z));
+}
+SCREE_KERNEL scree_sym scree_inverse_inertia(const scree_particles *p, size_t i) {
+    double *const *c = p->inverse_inertia;
+    return sym(c[0][i], c[1][i], c[2][i], c[3][i], c[4][i], c[5][i]);
+}
+
+SCREE_END
+#endif

@@ -1,0 +1,28 @@
+/* Sources add particles, at the start or as the run goes. */
+#ifndef SCREE_SOURCE_H
+#define SCREE_SOURCE_H
+
+#include "host.h"
+
+SCREE_BEGIN
+
+/* What is still to come. The stiffness and the step are chosen from it before the first step. */
+typedef struct scree_forecast {
+    int species;
+    size_t count;
+    double speed;    /* the greatest at which a particle will land */
+    double duration; /* roughly how long it will feed */
+} scree_forecast;
+
+typedef struct scree_source {
+    scree_plugin plugin;
+    size_t state_size; /* of plain data that changes during the run; the host owns it, and zeroes it first */
+    /* Called once, after the boundaries. Adds the particles that are there from the start, and forecasts the rest. */
+    bool (*prepare)(void *self, const scree_host *host, scree_forecast *forecast, scree_error *error);
+    /* Optional. Called between steps: at time 0, then once `*next_time` has come, until it is set to INFINITY. A
+     * particle added here must touch nothing. Failure ends the run. */
+    bool (*feed)(const void *self, void *state, const scree_host *host, double *next_time, scree_error *error);
+} scree_source;
+
+SCREE_END
+#endif

@@ -1,0 +1,41 @@
+/* Parts for laws made of springs, dampers and Coulomb friction. */
+#ifndef SCREE_SPRING_H
+#define SCREE_SPRING_H
+
+#include "law.h"
+
+SCREE_BEGIN
+
+/* The standard properties. Laws that share them can be compared on one material. */
+#define SCREE_RESTITUTION \
+    {{"restitution", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 1, .help = "rebound speed over impact speed"}, \
+     SCREE_GEOMETRIC_MEAN, NAN}
+#define SCREE_FRICTION \
+    {{"friction", 0, SCREE_NUMBER, NULL, SCREE_NOT_NEGATIVE, .help = "Coulomb's coefficient"}, SCREE_LESSER, NAN}
+
+/* The ratio z for which a damper c = 2 z sqrt(m dF/dx), beside a spring F ~ x^exponent and never pulling, rebounds
+ * with the given restitution. No finite damper gives 0, so anything lower than 0.005 is taken as that. */
+double scree_damping_ratio(double restitution, double exponent);
+
+/* Adds the push of a spring and its damper, which never pull, and returns it. */
+SCREE_KERNEL double scree_push(scree_contact *contact, double spring_force, double damper) {
+    double push = scree_max(spring_force - damper * vec_dot(contact->velocity, contact->normal), 0);
+    contact->force = vec_step(contact->force, push, contact->normal);
+    return push;
+}
+
+/* Adds a tangential spring and damper that slide at the force `limit`. `history` holds the spring's force, as one
+ * tangent vector. It grows in increments: stiffness times total displacement would create energy whenever the
+ * stiffness rose. */
+SCREE_KERNEL void scree_grip(scree_contact *contact, double *history, double stiffness, double damper, double limit) {
+    scree_vec slip = vec_across(contact->velocity, contact->normal);
+    scree_vec spring = vec_step(vec(history[0], history[1], history[2]), -stiffness * contact->step, slip);
+    spring = vec_scale(spring, scree_min(limit / scree_max(vec_norm(spring), SCREE_TINY), 1));
+    scree_vec force = vec_step(spring, -damper, slip);
+    contact->force = vec_step(contact->force, scree_min(limit / scree_max(vec_norm(force), SCREE_TINY), 1), force);
+    contact->energy += vec_norm2(spring) / scree_max(2 * stiffness, SCREE_TINY);
+    history[0] = spring.x, history[1] = spring.y, history[2] = spring.z;
+}
+
+SCREE_END
+#endif
