@@ -1,4 +1,4 @@
-add_library(scree_sdk STATIC src/damping.c src/faces.c src/file.c src/nodes.c src/plugin.c src/solid.c)
+add_library(scree_sdk STATIC src/damping.c src/faces.c src/file.c src/nodes.c src/plugin.c src/points.c src/solid.c)
 add_library(Scree::sdk ALIAS scree_sdk)
 target_include_directories(scree_sdk PUBLIC include)
 target_link_libraries(scree_sdk PUBLIC m)

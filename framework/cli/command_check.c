@@ -1,7 +1,7 @@
 #include "commands.h"
 
-/* Of a dense bed: partners within the skin, and values that a detector and a law keep for a pair of shaped bodies. */
-enum { BALL_PARTNERS = 10, SHAPE_PARTNERS = 18, VALUES_PER_MANIFOLD = 48 };
+/* Of a dense bed: pairs for each particle, and values that a detector and a law keep for a pair of shaped bodies. */
+enum { BALL_PAIRS = 7, SHAPE_PAIRS = 10, VALUES_PER_MANIFOLD = 48 };
 
 void describe_plan(const simulation *sim, FILE *to) {
     if (sim->materials.stiffness_name) fprintf(to, "%s: %.4g (chosen)\n", sim->materials.stiffness_name, sim->materials.chosen_stiffness);
@@ -30,10 +30,10 @@ static void list_detectors(const simulation *sim) {
 
 static double estimate_megabytes(const simulation *sim, size_t particles) {
     size_t history = (size_t)sim->lists.history_count * sizeof(double);
-    size_t partners = sim->world.all_balls ? BALL_PARTNERS : SHAPE_PARTNERS;
-    size_t pair = sim->world.all_balls ? 2 * (sizeof(scree_pair) + history)
-                                       : 2 * (sizeof(scree_pair) + sizeof(scree_manifold)) + VALUES_PER_MANIFOLD * sizeof(double);
-    size_t each = store_bytes_per_particle(&sim->store) + sizeof(grid_item) + partners * (sizeof(scree_slot) + sizeof(uint32_t) + pair / 2);
+    size_t of_balls = 2 * (sizeof(uint64_t) + history) + 2 * sizeof(uint32_t);
+    size_t of_shapes = 2 * (sizeof(scree_pair) + sizeof(scree_manifold) + sizeof(scree_slot)) + VALUES_PER_MANIFOLD * sizeof(double);
+    size_t each = store_bytes_per_particle(&sim->store) + sizeof(grid_item) + sizeof(scree_solid) +
+                  (sim->world.all_balls ? BALL_PAIRS * of_balls : SHAPE_PAIRS * of_shapes);
     return ceil((double)particles * (double)each / 1e6);
 }
 

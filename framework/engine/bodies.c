@@ -87,6 +87,7 @@ bool bodies_add(const scree_host *host, const scree_new_particle *particle, scre
         return scree_fail(error, "the %s at (%g, %g, %g) m is centred behind a wall; positions are in metres",
                           solid->plugin->name, at.x, at.y, at.z);
     }
+    if (sim->free_made == INT32_MAX) return scree_fail(error, "a run can make at most %d particles", INT32_MAX);
     if (!store_append(&sim->store, error)) return false;
     const scree_particles *p = &sim->store.particles;
     size_t i = p->count - 1;

@@ -5,7 +5,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { PIECE = 256 };
+/* A large tile shares few pairs with others. The largest still fits a core's second-level cache. */
+enum { SMALLEST_TILE = 128, LARGEST_TILE = 2048, TILES_PER_THREAD = 4 };
 #define WALL_BIT 0x80000000U
 
 typedef struct build {
@@ -13,63 +14,99 @@ typedef struct build {
     store *all;
     const scree_host *host;
     const detector_table *detectors;
-    uint32_t *first_slot, *first_ball, *first_general;
+    size_t tile_size;
+    uint32_t *first_slot, *first_pair;
     atomic_bool failed;
 } build;
 
-static bool takes_ball_path(const build *b, size_t i, size_t j) {
-    const scree_particles *p = &b->all->particles;
-    return b->detectors->has_ball_path && b->host->species[p->species[i]].solid->is_ball && b->host->species[p->species[j]].solid->is_ball;
-}
+/* Where one tile's partners go. Its search starts again with more room if either array is too short. */
+typedef struct harvest {
+    ball_pair *balls;
+    size_t ball_count, ball_room;
+    uint32_t *others;
+    size_t other_count, other_room;
+} harvest;
 
-/* Drops pairs of fixed particles, and sorts the rest by id. */
-static size_t arrange(const scree_particles *p, size_t i, uint32_t *partners, size_t count) {
+static bool is_ball(const build *b, size_t i) { return b->detectors->has_ball_path && b->host->species[b->all->particles.species[i]].solid->is_ball; }
+
+/* Parts the particles found near i into pairs of balls and other partners, and sorts the latter by id. */
+static size_t arrange(const build *b, const scree_tile *tile, uint32_t i, harvest *crop, size_t count) {
+    const int64_t *id = b->all->particles.id;
+    uint32_t *partners = crop->others + crop->other_count;
+    bool first_is_ball = is_ball(b, i);
     size_t kept = 0;
     for (size_t n = 0; n < count; n++) {
         uint32_t partner = partners[n];
-        if (p->id[i] < 0 && p->id[partner] < 0) continue;
+        if (id[i] < 0 && id[partner] < 0) continue;
+        if (first_is_ball && is_ball(b, partner)) {
+            crop->balls[crop->ball_count] = ball_pair_of(id, i, partner);
+            crop->ball_count += (size_t)(partner > i) | (size_t)(partner < tile->begin); /* within the tile, each pair is met twice */
+            continue;
+        }
         size_t at = kept++;
-        for (; at > 0 && p->id[partners[at - 1]] > p->id[partner]; at--) partners[at] = partners[at - 1];
+        for (; at > 0 && id[partners[at - 1]] > id[partner]; at--) partners[at] = partners[at - 1];
         partners[at] = partner;
     }
     return kept;
 }
 
-/* Leaves each particle's counts at [i + 1], ready for a running sum. Returns the room needed, which may be too much. */
-static size_t list_piece(build *b, size_t begin, size_t end, uint32_t *partners, size_t room) {
+/* Sets a bit for each of a block's particles that is near the wall. */
+static uint64_t near_wall(const build *b, const scree_placed *wall, size_t begin, size_t count) {
+    _Static_assert(SCREE_BLOCK <= 64, "a block's particles must fit the mask");
     const scree_particles *p = &b->all->particles;
-    size_t used = 0;
-    for (size_t i = begin; i < end; i++) {
-        size_t count = grid_find(&b->near->cells, p, i, partners + used, room - used);
-        if (used + count + b->host->wall_count >= room) return used + count + b->host->wall_count;
-        count = arrange(p, i, partners + used, count);
-        uint32_t balls = 0, general = 0;
-        for (size_t n = 0; n < count; n++)
-            if (p->id[i] < p->id[partners[used + n]]) ++*(takes_ball_path(b, i, partners[used + n]) ? &balls : &general);
-        for (size_t w = 0; p->id[i] >= 0 && w < b->host->wall_count; w++) {
-            const scree_placed *wall = &b->host->walls[w].placed;
-            if (scree_solid_distance(wall->solid, scree_to_solid(wall, scree_get(p->position, i))) < p->reach[i] + b->near->skin)
-                partners[used + count++] = WALL_BIT | (uint32_t)w, general++;
-        }
-        b->first_slot[i + 1] = (uint32_t)count, b->first_ball[i + 1] = balls, b->first_general[i + 1] = general;
-        used += count;
+    double x[SCREE_BLOCK] = {0}, y[SCREE_BLOCK] = {0}, z[SCREE_BLOCK] = {0}, distance[SCREE_BLOCK];
+    const scree_frame frame = frame_of(wall->orientation);
+    for (size_t k = 0; k < count; k++) {
+        scree_vec point = frame_unrotate(frame, vec_sub(scree_get(p->position, begin + k), wall->position));
+        x[k] = point.x, y[k] = point.y, z[k] = point.z;
     }
-    return used;
+    wall->solid->distances(wall->solid->self, count, x, y, z, distance);
+    uint64_t mask = 0;
+    for (size_t k = 0; k < count; k++) mask |= (uint64_t)(distance[k] < p->reach[begin + k] + b->near->skin) << k;
+    return mask;
+}
+
+/* Leaves each particle's counts at [i + 1], ready for a running sum. Returns false if it ran out of room. */
+static bool search_tile(build *b, const scree_tile *tile, harvest *crop, uint64_t *wall_masks) {
+    const scree_particles *p = &b->all->particles;
+    const size_t walls = b->host->wall_count;
+    for (size_t i = tile->begin; i < tile->end; i++) {
+        for (size_t w = 0; i % SCREE_BLOCK == 0 && w < walls; w++)
+            wall_masks[w] = near_wall(b, &b->host->walls[w].placed, i, tile->end - i < SCREE_BLOCK ? tile->end - i : SCREE_BLOCK);
+        uint32_t *partners = crop->others + crop->other_count, owned = 0;
+        size_t count = grid_find(&b->near->cells, p, i, partners, crop->other_room - crop->other_count);
+        if (crop->other_count + count + walls >= crop->other_room) return crop->other_room = 2 * (crop->other_room + count + walls), false;
+        if (crop->ball_count + count >= crop->ball_room) return crop->ball_room = 2 * (crop->ball_room + count), false;
+        count = arrange(b, tile, (uint32_t)i, crop, count);
+        for (size_t n = 0; n < count; n++) owned += p->id[i] < p->id[partners[n]];
+        for (size_t w = 0; p->id[i] >= 0 && w < walls; w++)
+            if (wall_masks[w] >> i % SCREE_BLOCK & 1) partners[count++] = WALL_BIT | (uint32_t)w, owned++;
+        b->first_slot[i + 1] = (uint32_t)count, b->first_pair[i + 1] = owned;
+        crop->other_count += count;
+    }
+    return true;
 }
 
 static void find_partners(void *context, size_t begin, size_t end) {
     build *b = context;
-    buffer *room = &b->near->partners[begin / PIECE];
-    for (size_t wanted = 4 * (size_t)PIECE; buffer_fit(room, wanted, sizeof(uint32_t));) {
-        size_t capacity = room->bytes / sizeof(uint32_t), needed = list_piece(b, begin, end, room->data, capacity);
-        if (needed < capacity) return;
-        wanted = 2 * needed;
-    }
-    b->failed = true;
+    lists *near = b->near;
+    size_t index = begin / b->tile_size;
+    scree_tile *tile = (scree_tile *)near->tiles.data + index;
+    *tile = (scree_tile){begin, end};
+    buffer *others = &near->partners[index];
+    harvest crop = {.ball_room = 8 * b->tile_size, .other_room = others->bytes / sizeof(uint32_t) + !others->data * b->tile_size};
+    do {
+        crop.ball_count = crop.other_count = 0;
+        crop.others = buffer_fit(others, crop.other_room, sizeof(uint32_t));
+        crop.balls = parallel_scratch(3 * crop.ball_room * sizeof(ball_pair) + b->host->wall_count * sizeof(uint64_t));
+    } while (crop.others && crop.balls && !search_tile(b, tile, &crop, (uint64_t *)(crop.balls + 3 * crop.ball_room)));
+    if (!crop.others || !crop.balls ||
+        !tile_build(tile, &near->now.tiles.memory[index], crop.balls, crop.ball_count, &near->before.tiles, b->all, near->pairs.history_stride))
+        b->failed = true;
 }
 
 static const uint32_t *partners_of(const build *b, size_t i) {
-    return (const uint32_t *)b->near->partners[i / PIECE].data + (b->first_slot[i] - b->first_slot[i / PIECE * PIECE]);
+    return (const uint32_t *)b->near->partners[i / b->tile_size].data + (b->first_slot[i] - b->first_slot[i - i % b->tile_size]);
 }
 
 static scree_pair make_pair(const build *b, uint32_t i, uint32_t slot, uint32_t partner) {
@@ -80,29 +117,15 @@ static scree_pair make_pair(const build *b, uint32_t i, uint32_t slot, uint32_t 
     return (scree_pair){i, partner, {slot, b->first_slot[partner] + at}};
 }
 
-static void carry_ball(const build *b, size_t index, scree_pair pair) {
-    const list_generation *before = &b->near->before;
-    size_t count = (size_t)b->near->history_count;
-    double *history = b->near->pairs.ball_history + index * count;
-    const uint32_t *first = before->first_ball.data;
-    uint32_t owner = b->all->listed_index[pair.first], partner = b->all->listed_index[pair.second];
-    const double *old = NULL;
-    for (uint32_t k = owner == NOT_LISTED ? 0 : first[owner]; owner != NOT_LISTED && !old && k < first[owner + 1]; k++)
-        if (((const scree_pair *)before->balls.data)[k].second == partner) old = (const double *)before->history.data + k * count;
-    for (size_t h = 0; h < count; h++) history[h] = old ? old[h] : 0;
-    /* A pair that parts on the coming step must still have its history cleared. */
-    b->near->pairs.ball_touching[index] = old != NULL;
-}
-
 static scree_manifold carry_manifold(const build *b, scree_pair pair, bool is_wall) {
     const list_generation *before = &b->near->before;
-    const uint32_t *first = before->first_general.data;
+    const uint32_t *first = before->first_pair.data;
     uint32_t owner = b->all->listed_index[pair.first], partner = is_wall ? pair.second : b->all->listed_index[pair.second];
     for (uint32_t k = owner == NOT_LISTED ? 0 : first[owner]; owner != NOT_LISTED && k < first[owner + 1]; k++) {
         scree_manifold *old = (scree_manifold *)before->manifolds.data + k;
-        if (old->is_wall != is_wall || ((const scree_pair *)before->general.data)[k].second != partner) continue;
+        if (old->is_wall != is_wall || ((const scree_pair *)before->pairs.data)[k].second != partner) continue;
         scree_manifold carried = *old;
-        old->data = NULL;
+        old->anchors = NULL;
         return carried;
     }
     const int32_t *species = b->all->particles.species;
@@ -113,37 +136,33 @@ static scree_manifold carry_manifold(const build *b, scree_pair pair, bool is_wa
 static void fill_pairs(void *context, size_t begin, size_t end) {
     const build *b = context;
     const int64_t *id = b->all->particles.id;
-    scree_pair *balls = b->near->now.balls.data, *general = b->near->now.general.data;
+    scree_pair *pairs = b->near->now.pairs.data;
     memset(b->near->pairs.slots + b->first_slot[begin], 0, (b->first_slot[end] - b->first_slot[begin]) * sizeof(scree_slot));
-    for (size_t i = begin; i < end; i++) {
-        const uint32_t *partner = partners_of(b, i);
-        size_t ball = b->first_ball[i], other = b->first_general[i];
+    const uint32_t *partner = partners_of(b, begin);
+    for (size_t i = begin, index = b->first_pair[begin]; i < end; i++) {
         for (uint32_t slot = b->first_slot[i]; slot < b->first_slot[i + 1]; slot++, partner++) {
             bool is_wall = *partner & WALL_BIT;
             if (!is_wall && id[*partner] < id[i]) continue;
-            scree_pair pair = make_pair(b, (uint32_t)i, slot, *partner);
-            if (!is_wall && takes_ball_path(b, i, pair.second)) {
-                balls[ball] = pair;
-                carry_ball(b, ball++, pair);
-            } else {
-                general[other] = pair;
-                b->near->pairs.manifolds[other++] = carry_manifold(b, pair, is_wall);
-            }
+            pairs[index] = make_pair(b, (uint32_t)i, slot, *partner);
+            b->near->pairs.manifolds[index] = carry_manifold(b, pairs[index], is_wall);
+            index++;
         }
     }
 }
 
 static void release_manifolds(list_generation *generation) {
-    for (size_t k = 0; k < generation->general_count; k++) free(((scree_manifold *)generation->manifolds.data)[k].data);
-    generation->general_count = 0;
+    for (size_t k = 0; k < generation->count; k++) free(((scree_manifold *)generation->manifolds.data)[k].anchors);
+    generation->count = 0;
 }
 
-static bool fit_pieces(lists *near, size_t count) {
-    if (count <= near->piece_count) return true;
+static bool fit_tiles(lists *near, size_t count, size_t size) {
+    near->pairs.tiles = buffer_fit(&near->tiles, count, sizeof(scree_tile));
+    if (!near->pairs.tiles || !tiling_fit(&near->now.tiles, count, size)) return false;
+    if (count <= near->partner_capacity) return true;
     buffer *grown = realloc(near->partners, count * sizeof *grown);
     if (!grown) return false;
-    memset(grown + near->piece_count, 0, (count - near->piece_count) * sizeof *grown);
-    near->partners = grown, near->piece_count = count;
+    memset(grown + near->partner_capacity, 0, (count - near->partner_capacity) * sizeof *grown);
+    near->partners = grown, near->partner_capacity = count;
     return true;
 }
 
@@ -155,41 +174,31 @@ static bool running_sum(uint32_t *counts, size_t count) {
 
 static bool fit_pairs(const build *b, size_t count) {
     lists *near = b->near;
-    size_t balls = b->first_ball[count], general = b->first_general[count];
     scree_pairs *pairs = &near->pairs;
-    *pairs = (scree_pairs){
-        .ball_count = balls,
-        .balls = buffer_fit(&near->now.balls, balls, sizeof(scree_pair)),
-        .ball_history = buffer_fit(&near->now.history, balls * (size_t)near->history_count, sizeof(double)),
-        .ball_touching = buffer_fit(&near->touching, balls, sizeof(bool)),
-        .general_count = general,
-        .general = buffer_fit(&near->now.general, general, sizeof(scree_pair)),
-        .manifolds = buffer_fit(&near->now.manifolds, general, sizeof(scree_manifold)),
-        .first_slot = b->first_slot,
-        .slots = buffer_fit(&near->slots, b->first_slot[count], sizeof(scree_slot))};
-    return pairs->balls && pairs->ball_history && pairs->ball_touching && pairs->general && pairs->manifolds && pairs->slots;
+    pairs->pairs = buffer_fit(&near->now.pairs, b->first_pair[count], sizeof(scree_pair));
+    pairs->manifolds = buffer_fit(&near->now.manifolds, b->first_pair[count], sizeof(scree_manifold));
+    pairs->slots = buffer_fit(&near->slots, b->first_slot[count], sizeof(scree_slot));
+    pairs->first_slot = b->first_slot;
+    return pairs->pairs && pairs->manifolds && pairs->slots;
 }
 
 bool lists_build(lists *near, store *all, const scree_host *host, const detector_table *detectors) {
-    size_t count = all->particles.count;
+    size_t count = all->particles.count, size = SMALLEST_TILE, threads = (size_t)parallel_threads();
+    while (size < LARGEST_TILE && count / size > (threads > 1 ? TILES_PER_THREAD * threads : 0)) size *= 2;
     list_generation spare = near->before;
     near->before = near->now;
     near->now = spare;
-    near->pairs = (scree_pairs){0};
-    build b = {near, all, host, detectors, buffer_fit(&near->first_slot, count + 1, sizeof(uint32_t)),
-               buffer_fit(&near->now.first_ball, count + 1, sizeof(uint32_t)),
-               buffer_fit(&near->now.first_general, count + 1, sizeof(uint32_t)), false};
-    if (!b.first_slot || !b.first_ball || !b.first_general || !fit_pieces(near, count / PIECE + 1) ||
-        !grid_build(&near->cells, &all->particles, &host->cell, near->skin))
+    near->pairs = (scree_pairs){.history_stride = ((size_t)near->history_count + 3) / 4 * 4};
+    build b = {near, all, host, detectors, size, buffer_fit(&near->first_slot, count + 1, sizeof(uint32_t)),
+               buffer_fit(&near->now.first_pair, count + 1, sizeof(uint32_t)), false};
+    size_t tile_count = (count + size - 1) / size;
+    if (!b.first_slot || !b.first_pair || !fit_tiles(near, tile_count, size) || !grid_build(&near->cells, &all->particles, &host->cell, near->skin))
         return false;
-    parallel_run(count, PIECE, find_partners, &b);
-    if (b.failed || !running_sum(b.first_slot, count) || !running_sum(b.first_ball, count) ||
-        !running_sum(b.first_general, count) || !fit_pairs(&b, count)) {
-        near->pairs = (scree_pairs){0};
-        return false;
-    }
-    parallel_run(count, PIECE, fill_pairs, &b);
-    near->now.general_count = near->pairs.general_count;
+    parallel_run(count, size, find_partners, &b);
+    if (b.failed || !running_sum(b.first_slot, count) || !running_sum(b.first_pair, count) || !fit_pairs(&b, count)) return false;
+    parallel_run(count, size, fill_pairs, &b);
+    near->pairs.tile_count = tile_count;
+    near->now.count = near->pairs.count = b.first_pair[count];
     release_manifolds(&near->before);
 
     for (size_t i = 0; i < count; i++) {
@@ -201,18 +210,14 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
 
 static void release_generation(list_generation *generation) {
     release_manifolds(generation);
-    buffer *rooms[] = {&generation->balls, &generation->history, &generation->general, &generation->manifolds,
-                       &generation->first_ball, &generation->first_general};
-    for (size_t k = 0; k < sizeof rooms / sizeof(void *); k++) free(rooms[k]->data);
+    tiling_release(&generation->tiles);
+    free(generation->pairs.data), free(generation->manifolds.data), free(generation->first_pair.data);
 }
 
 void lists_release(lists *near) {
     release_generation(&near->now);
     release_generation(&near->before);
     grid_release(&near->cells);
-    for (size_t k = 0; k < near->piece_count; k++) free(near->partners[k].data);
-    free(near->partners);
-    free(near->first_slot.data);
-    free(near->slots.data);
-    free(near->touching.data);
+    for (size_t k = 0; k < near->partner_capacity; k++) free(near->partners[k].data);
+    free(near->partners), free(near->first_slot.data), free(near->slots.data), free(near->tiles.data);
 }

@@ -3,7 +3,7 @@
 #define LISTS_H
 
 #include "grid.h"
-#include "store.h"
+#include "tiles.h"
 
 #include <scree/solver.h>
 
@@ -16,8 +16,9 @@ typedef struct detector_table {
 
 /* The pairs that one build made. Particle i owns those in which it is first. */
 typedef struct list_generation {
-    buffer balls, history, general, manifolds, first_ball, first_general;
-    size_t general_count;
+    tiling tiles;
+    buffer pairs, manifolds, first_pair;
+    size_t count;
 } list_generation;
 
 typedef struct lists {
@@ -26,9 +27,9 @@ typedef struct lists {
     double skin;
     grid cells;
     list_generation now, before;
-    buffer first_slot, slots, touching;
-    buffer *partners; /* for each piece of the store, its particles' partners end to end */
-    size_t piece_count;
+    buffer first_slot, slots, tiles;
+    buffer *partners; /* for each tile, its particles' other partners end to end */
+    size_t partner_capacity;
 } lists;
 
 bool lists_build(lists *near, store *all, const scree_host *host, const detector_table *detectors);

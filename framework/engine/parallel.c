@@ -1,5 +1,7 @@
 #include "parallel.h"
 
+#include "buffer.h"
+
 #include <omp.h>
 #include <stdatomic.h>
 
@@ -30,6 +32,18 @@ void parallel_run(size_t count, size_t grain, scree_task *task, void *context) {
         share *from = &shares[((size_t)omp_get_thread_num() + k) % share_count];
         for (size_t piece; (piece = atomic_fetch_add_explicit(&from->next, 1, memory_order_relaxed)) < from->end;)
             task(context, piece * grain, (piece + 1) * grain < count ? (piece + 1) * grain : count);
+    }
+}
+
+static _Thread_local buffer scratch;
+
+void *parallel_scratch(size_t bytes) { return buffer_fit(&scratch, bytes, 1); }
+
+void parallel_release_scratch(void) {
+#pragma omp parallel
+    {
+        free(scratch.data);
+        scratch = (buffer){0};
     }
 }
 

@@ -3,6 +3,12 @@
 
 static void set_stiffness(const scree_world *world, double value) { materials_set_stiffness(&simulation_of(world->host)->materials, value); }
 
+static void *scratch(const scree_world *world, size_t bytes) {
+    void *memory = parallel_scratch(bytes);
+    if (!memory) simulation_of(world->host)->out_of_memory = true;
+    return memory;
+}
+
 static bool prepare_species(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
     sim->host.species = sim->species = arena_alloc(&loaded->reader.memory, loaded->species_count, sizeof *sim->species);
@@ -108,7 +114,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                              .add_particle = bodies_add, .vary = bodies_vary, .wall_distance = space_wall_distance,
                              .find_container = space_find_container};
     sim->world = (scree_world){sizeof(scree_world), &sim->host, &sim->lists.pairs, &sim->materials.laws, integrator,
-                               .parallel = parallel_run, .detect = contacts_detect, .forget = contacts_forget, .set_stiffness = set_stiffness};
+                               .parallel = parallel_run, .scratch = scratch, .detect = contacts_detect, .forget = contacts_forget, .set_stiffness = set_stiffness};
     if (integrator->state_count > SCREE_MAX_PARTICLE_STATE)
         return node_fail(error, loaded->integrator.place, "the integrator declares over %d values a particle", SCREE_MAX_PARTICLE_STATE);
     store_init(&sim->store, integrator->state_count);
@@ -124,4 +130,5 @@ void simulation_release(simulation *sim) {
     for (size_t i = 0; i < sim->solid_count; i++) scree_solid_release(sim->solids[i]);
     lists_release(&sim->lists);
     store_release(&sim->store);
+    parallel_release_scratch();
 }

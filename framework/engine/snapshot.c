@@ -20,12 +20,12 @@ static void add_load(scree_boundary_load *load, scree_vec position, scree_vec fo
 static void add_wall_loads(const simulation *sim, uint32_t i, scree_boundary_load *loads) {
     const scree_pairs *pairs = &sim->lists.pairs;
     uint32_t listed = sim->store.listed_index[i];
-    if (listed == NOT_LISTED || !pairs->general_count) return;
-    const uint32_t *first = sim->lists.now.first_general.data;
+    if (listed == NOT_LISTED || !pairs->count) return;
+    const uint32_t *first = sim->lists.now.first_pair.data;
     for (uint32_t k = first[listed]; k < first[listed + 1]; k++) {
         if (!pairs->manifolds[k].is_wall) continue;
-        const scree_slot *slot = &pairs->slots[pairs->general[k].slot[0]];
-        add_load(&loads[sim->walls[pairs->general[k].second].boundary], scree_get(sim->store.particles.position, i),
+        const scree_slot *slot = &pairs->slots[pairs->pairs[k].slot[0]];
+        add_load(&loads[sim->walls[pairs->pairs[k].second].boundary], scree_get(sim->store.particles.position, i),
                  vec_scale(slot->force, -1), vec_scale(slot->torque, -1));
     }
 }

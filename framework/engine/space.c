@@ -32,7 +32,7 @@ static void add_walls(simulation *sim, int index, const scree_layout *layout) {
         const scree_wall_shape *shape = &layout->walls[k];
         scree_solid *solid = arena_alloc(memory, 1, sizeof *solid);
         *solid = (scree_solid){boundary->instance.plugin, shape->self, shape->distances, shape->faces,
-                               {.reach = INFINITY, .width = INFINITY, .convex = shape->convex}, .is_wall = true};
+                               {.reach = INFINITY, .width = INFINITY, .thickness = INFINITY, .convex = shape->convex}, .is_wall = true};
         scree_wall wall = {space_boundary_pose(boundary), index, boundary->material};
         wall.placed.solid = solid;
         ARENA_APPEND(memory, sim->walls, sim->host.wall_count, wall);

@@ -18,7 +18,7 @@ void store_init(store *all, int state_count) {
     for (size_t k = 0; k < sizeof narrow / sizeof *narrow; k++) add_columns(all, narrow[k], 1, sizeof(int32_t));
     double **vectors[] = {p->position, p->velocity, p->spin, p->momentum, p->force, p->torque, all->listed_position};
     for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++) add_columns(all, vectors[k], 3, sizeof(double));
-    double **scalars[] = {&p->mass, &p->inverse_mass, &p->reach, &p->equal_radius, &p->overlap, &p->elastic_energy};
+    double **scalars[] = {&p->mass, &p->inverse_mass, &p->reach, &p->equal_radius, &p->travel, &p->overlap, &p->elastic_energy};
     for (size_t k = 0; k < sizeof scalars / sizeof *scalars; k++) add_columns(all, scalars[k], 1, sizeof(double));
     add_columns(all, p->orientation, 4, sizeof(double));
     add_columns(all, p->inverse_inertia, 6, sizeof(double));

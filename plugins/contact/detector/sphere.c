@@ -14,9 +14,8 @@ SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
 }
 
 /* The nearest part of a wall is a face, unless the foot of the perpendicular lies past another: then it is their edge. */
-static scree_face nearest_part(const scree_solid *wall, scree_vec centre) {
-    scree_face faces[SCREE_MAX_FACES];
-    int count = scree_solid_faces(wall, centre, faces), best = 0;
+static scree_face nearest_part(const scree_face *faces, int count) {
+    int best = 0;
     for (int k = 1; k < count; k++)
         if (faces[k].distance > faces[best].distance) best = k;
     for (int k = 0; k < count && faces[best].distance > 0; k++) {
@@ -27,20 +26,19 @@ static scree_face nearest_part(const scree_solid *wall, scree_vec centre) {
     return faces[best];
 }
 
+/* The ball rolls on the other's tangent plane. On a wall that is one plane, that holds for good. */
 static void detect(const void *self, scree_query *query) {
     (void)self;
-    const scree_placed *ball = &query->first, *other = &query->second;
-    scree_vec offset = vec_sub(ball->position, other->position), normal = vec_norm2(offset) > 0 ? offset : vec(0, 0, 1);
-    double distance;
-    if (other->solid->is_wall) {
-        scree_face part = nearest_part(other->solid, scree_to_solid(other, ball->position));
-        distance = part.distance, normal = quat_rotate(other->orientation, part.normal);
-    } else {
-        distance = vec_norm(offset) - other->solid->facts.reach, normal = vec_unit(normal);
-    }
-    double gap = distance - ball->solid->facts.reach;
-    query->point_count = gap < 0;
-    query->points[0] = (scree_point){vec_step(ball->position, gap / 2 - distance, normal), normal, gap, 1, 0, query->previous_points ? 0 : -1};
+    const scree_solid *ball = query->first.solid, *other = query->second.solid;
+    scree_vec centre = scree_to_solid(&query->second, query->first.position);
+    scree_face faces[SCREE_MAX_FACES];
+    int count = scree_solid_faces(other, centre, faces);
+    scree_face part = nearest_part(faces, count);
+    scree_vec foot = vec_sub(vec_step(centre, -part.distance, part.normal), other->facts.centre);
+    query->anchors[0] = (scree_anchor){{{0}, foot}, part.normal, ball->facts.reach, .flatter = 1};
+    query->anchor_count = 1;
+    bool is_plane = other->is_wall && other->facts.convex && count == 1 && sym_trace(part.curvature) == 0;
+    query->slack = is_plane ? INFINITY : query->tolerance * scree_min(ball->facts.width, other->facts.width);
 }
 
 static int rank(const scree_solid *first, const scree_solid *second, scree_error *why_not) {

@@ -1,4 +1,5 @@
-/* Detectors turn two solids into contact points, grouped in patches. They know nothing of force. */
+/* Detectors turn two solids into patches of contact points. They know nothing of force. A point is anchored in both
+ * solids, so that it follows their motion, and the detector need only be asked again once they have moved enough. */
 #ifndef SCREE_DETECTOR_H
 #define SCREE_DETECTOR_H
 
@@ -7,6 +8,7 @@
 SCREE_BEGIN
 
 #define SCREE_MAX_POINTS 24
+#define SCREE_MAX_PATCH_POINTS 5
 #define SCREE_MAX_PAIR_STATE 512
 
 /* A solid with its centre of mass at `position`. For a wall, that is the origin of its frame. */
@@ -16,30 +18,32 @@ typedef struct scree_placed {
     scree_quat orientation;
 } scree_placed;
 
-typedef struct scree_point {
-    scree_vec position; /* midway between the surfaces */
-    scree_vec normal;   /* the way the first solid is pushed */
-    double gap;         /* negative where they overlap */
-    /* Scales the law's force. A lone point has 1. Points that merge share it, so that the force has no jump. */
-    double weight;
-    int patch;  /* the points of a patch are adjacent in the list */
-    int parent; /* the point of the previous call whose history this one inherits, or -1 */
-} scree_point;
+/* A point of the sharper solid against a tangent plane of the flatter one. Its gap is the height of the one over the
+ * other, so its force has a potential. A new point inherits the history of the nearest old one. */
+typedef struct scree_anchor {
+    scree_vec on[2];  /* from each solid's centre of mass, in its own frame */
+    scree_vec normal; /* the way the first solid is pushed, in the flatter one's frame */
+    double rounding;  /* the sharper point is the centre of a ball of this radius */
+    /* Above 0 only on the first point of a patch. That point is then the deepest, and the rest are the patch's corners.
+     * As corners further off than this come to bear, they take over from it: on a flat patch its place is arbitrary. */
+    double spread;
+    uint8_t flatter; /* 0 or 1 */
+    uint8_t patch;   /* the points of a patch are adjacent in the list */
+} scree_anchor;
 
 typedef struct scree_query {
     /* Set by the host. Only `second` can be a wall. */
     scree_placed first, second;
-    /* The error allowed in a point's position, as a share of the smaller width; 0 asks for a fresh answer. */
+    /* How far anchors may be carried, as a share of the smaller width; 0 asks for a fresh answer at each step. */
     double tolerance;
-    const double *state; /* what the detector last stored for this pair */
+    const double *state; /* what the detector last stored for this pair, or NULL */
     int state_count;     /* 0 when the bounding spheres have just met */
-    int previous_points;
 
-    /* Set by the detector. They arrive as 0, 0 and -1. */
-    int point_count; /* points that do not yet touch may be among them */
-    double slack;    /* the surfaces can move this far against each other without touching */
+    /* Set by the detector. They arrive as 0, -1 and -1. */
+    double slack;        /* the answer holds until the surfaces have moved this far against each other */
+    int anchor_count;    /* list all that could touch within the slack; left at -1, they stay as they are */
     int new_state_count; /* left at -1, the state stays as it is */
-    scree_point points[SCREE_MAX_POINTS];
+    scree_anchor anchors[SCREE_MAX_POINTS];
     double new_state[SCREE_MAX_PAIR_STATE];
 } scree_query;
 
@@ -54,11 +58,11 @@ typedef struct scree_detector {
 /* Ability: pairs of balls, a block at a time and with no state. Any thread. */
 #define SCREE_BALL_PAIRS "scree.ball_pairs/1"
 typedef struct scree_ball_block {
-    size_t count;
     double offset[3][SCREE_BLOCK]; /* in: first centre less second; out: the normal */
     double radius[2][SCREE_BLOCK];
     double gap[SCREE_BLOCK];    /* out */
     double arm[2][SCREE_BLOCK]; /* out: from each centre to the contact point */
+    size_t count;
 } scree_ball_block;
 typedef struct scree_ball_pairs_table {
     void (*detect)(scree_ball_block *block);
@@ -70,6 +74,15 @@ static inline scree_vec scree_to_solid(const scree_placed *placed, scree_vec poi
 }
 static inline scree_vec scree_to_world(const scree_placed *placed, scree_vec point) {
     return vec_add(quat_rotate(placed->orientation, vec_sub(point, placed->solid->facts.centre)), placed->position);
+}
+
+/* Anchors a point of the world that lies midway between the surfaces. The gap is negative where they overlap. */
+static inline scree_anchor scree_anchor_at(const scree_query *query, scree_vec point, scree_vec normal, double gap, bool second_is_flatter) {
+    const scree_placed *first = &query->first, *second = &query->second;
+    scree_anchor anchor = {{quat_unrotate(first->orientation, vec_sub(vec_step(point, gap / 2, normal), first->position)),
+                            quat_unrotate(second->orientation, vec_sub(vec_step(point, -gap / 2, normal), second->position))},
+                           quat_unrotate((second_is_flatter ? second : first)->orientation, normal), 0, 0, second_is_flatter, 0};
+    return anchor;
 }
 
 SCREE_END

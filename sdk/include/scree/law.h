@@ -29,9 +29,9 @@ typedef struct scree_contact {
 typedef double scree_column[SCREE_BLOCK];
 
 typedef struct scree_contact_block {
+    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, force[3], torque[3], energy;
     size_t count;
     double step;
-    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, force[3], torque[3], energy;
 } scree_contact_block;
 
 typedef enum scree_mixing {

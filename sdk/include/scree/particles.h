@@ -22,6 +22,7 @@ typedef struct scree_particles {
     double *mass, *inverse_mass; /* the inverses are zero for a fixed particle */
     double *inverse_inertia[6];  /* in the shape's frame, in the order of scree_sym */
     double *reach, *equal_radius;
+    double *travel; /* a bound on how far any point of it has moved; the solver keeps it */
     double *overlap;                         /* the deepest now */
     double *elastic_energy;                  /* its half of each contact with a particle, and all of each with a wall */
     double *state[SCREE_MAX_PARTICLE_STATE]; /* what the integrator declared; zero at first */

@@ -32,7 +32,7 @@ typedef struct scree_solid {
     const void *self;
     scree_distances *distances;
     int (*faces)(const void *self, scree_vec point, scree_face *faces); /* or NULL; call scree_solid_faces */
-    scree_shape_facts facts; /* of a wall, only `convex` */
+    scree_shape_facts facts; /* of a wall, only `convex`; its lengths are infinite */
     bool is_ball, is_wall;
     scree_nodes nodes; /* none for a ball or a wall */
 } scree_solid;

@@ -1,6 +1,6 @@
 /* Solvers decide how contacts move bodies. The host's loop calls `move`, brings the lists of pairs up to date, and
- * calls `interact`. To give the same bits on any number of threads, each pair writes only its own two slots, and each
- * particle adds its slots in order. */
+ * calls `interact`. The lists are laid out so that each particle can add up its contacts in the order of its partners'
+ * ids, with no lock. That gives the same bits on any number of threads, whenever the lists were built. */
 #ifndef SCREE_SOLVER_H
 #define SCREE_SOLVER_H
 
@@ -11,7 +11,20 @@
 
 SCREE_BEGIN
 
-/* Two bodies that are close. The first has the lower id, or the second is a wall. */
+/* A run of particles, with every pair of balls that one of them is in. A pair that joins two tiles is in both, and each
+ * applies it to its own particle only. Going through the pairs in order visits each particle's partners in order. */
+typedef struct scree_tile {
+    size_t begin, end;
+    size_t guest_count;
+    const uint32_t *guests; /* the partners in other tiles */
+    size_t pair_count;
+    /* Sorted by id, the lower first. They count from the tile's first particle, and go on through its guests. */
+    const uint32_t (*pairs)[2];
+    double *history; /* `history_stride` values for each pair, aligned for vector loads; zero unless it touches */
+    bool *touching;  /* false only if the history is zero */
+} scree_tile;
+
+/* Any other two bodies that are close. The first has the lower id, or the second is a wall. */
 typedef struct scree_pair {
     uint32_t first, second; /* indices of particles, or the second of a wall */
     uint32_t slot[2];       /* a wall has none */
@@ -23,22 +36,23 @@ typedef struct scree_slot {
     double energy, overlap;
 } scree_slot;
 
-/* What a pair that is not two balls keeps from step to step. It follows the pair through rebuilds. */
+/* What such a pair keeps from step to step. It follows the pair through rebuilds. */
 typedef struct scree_manifold {
-    double slack; /* the solver takes the pair's motion off it, and calls `detect` when none is left */
-    double *data; /* the history of each point, then the detector's state */
-    uint16_t point_count, state_count, capacity;
-    uint8_t detector;
+    double due;   /* the solver's: the sum of the two particles' `travel` at which to call `detect` again */
+    double mass;  /* the solver's */
+    scree_anchor *anchors; /* then each point's history, then the detector's state */
+    uint16_t state_count, capacity;
+    uint8_t point_count, detector;
     bool is_wall, touching;
 } scree_manifold;
 
+static inline double *scree_point_history(const scree_manifold *manifold) { return (double *)(manifold->anchors + manifold->point_count); }
+
 typedef struct scree_pairs {
-    size_t ball_count;
-    const scree_pair *balls;
-    double *ball_history; /* `history_count` values for each */
-    bool *ball_touching;
-    size_t general_count;
-    const scree_pair *general;
+    size_t tile_count, history_stride; /* the stride is a multiple of 4 */
+    const scree_tile *tiles;
+    size_t count;
+    const scree_pair *pairs;
     scree_manifold *manifolds;
     const uint32_t *first_slot; /* particle i has the slots from [i] up to [i + 1]: partners by id, then walls */
     scree_slot *slots;
@@ -76,11 +90,14 @@ struct scree_world {
 
     /* Runs the task over 0 to `count` in pieces of `grain`, on all threads, and returns when all are done. */
     void (*parallel)(size_t count, size_t grain, scree_task *task, void *context);
-    /* Runs the pair's detector on a query whose solids and tolerance are set, stores its state, and gives each point
-     * its parent's history. Any thread. If memory runs out it finds no points, and the run stops after the step. */
+    /* Memory of the calling thread, on a cache line's boundary, until its next call. If memory runs out it is NULL, and
+     * the run stops after the step. Any thread. */
+    void *(*scratch)(const scree_world *world, size_t bytes);
+    /* Runs the pair's detector on a query whose solids and tolerance are set, stores the answer, and passes the history
+     * on. If memory runs out it finds no points, and the run stops after the step. Any thread. */
     void (*detect)(const scree_world *world, scree_manifold *manifold, scree_query *query);
-    /* Drops a pair's state. Call it on each step that the bounding spheres are apart, so that no result depends on
-     * when the pair left the list. Any thread. */
+    /* Drops all that a pair keeps. Call it on the first step that the bounding spheres are apart, so that no result
+     * depends on when the pair left the list. Any thread. */
     void (*forget)(scree_manifold *manifold);
     /* During `plan`: gives this value to every stiffness that the scene left open. */
     void (*set_stiffness)(const scree_world *world, double value);

@@ -32,11 +32,12 @@ static buried find_buried(const scree_placed *owner, const scree_placed *other) 
 void detect_centroid(scree_query *query) {
     const scree_placed *first = &query->first, *second = &query->second;
     buried ours = find_buried(first, second), theirs = find_buried(second, first);
+    query->anchor_count = 0;
     if (ours.count + theirs.count == 0) return;
     scree_vec centroid = vec_scale(vec_add(ours.sum, theirs.sum), 1.0 / (ours.count + theirs.count));
     scree_vec in_second = scree_to_solid(second, centroid), normal = vec_unit(vec_sub(vec_unit(theirs.normal), vec_unit(ours.normal)));
     if (second->solid->is_wall) normal = quat_rotate(second->orientation, scree_solid_nearest_face(second->solid, in_second).normal);
     double gap = scree_solid_distance(first->solid, scree_to_solid(first, centroid)) + scree_solid_distance(second->solid, in_second);
-    query->point_count = gap < 0;
-    query->points[0] = (scree_point){centroid, normal, gap, 1, 0, query->previous_points ? 0 : -1};
+    query->anchor_count = gap < 0;
+    query->anchors[0] = scree_anchor_at(query, centroid, normal, gap, true);
 }

@@ -5,20 +5,20 @@
 
 #include "sdf.h"
 
-enum { MAX_CORNERS = 4 };
+enum { MAX_CORNERS = SCREE_MAX_PATCH_POINTS - 1 };
 
 /* A point of each solid, in that solid's own frame. */
-typedef struct anchor {
+typedef struct tie {
     scree_vec on[2];
-} anchor;
+} tie;
 
 typedef struct patch {
     double budget;  /* the travel left before it is sought again */
     double points;  /* 0 while it cannot touch within the budget; else 1 for the deepest point, and its corners */
     double flatter; /* the solid in whose frame the normal is */
-    double near;    /* a corner within this of the deepest point says nothing about flatness */
+    double spread; /* see scree_anchor */
     scree_vec normal;
-    anchor anchors[]; /* at least the deepest point */
+    tie anchors[]; /* at least the deepest point */
 } patch;
 
 typedef struct pair_state {
@@ -29,13 +29,13 @@ typedef struct pair_state {
     double patches;       /* they follow */
 } pair_state;
 
-static inline size_t patch_size(const patch *p) { return sizeof *p + (p->points > 1 ? (size_t)p->points : 1) * sizeof(anchor); }
+static inline size_t patch_size(const patch *p) { return sizeof *p + (p->points > 1 ? (size_t)p->points : 1) * sizeof(tie); }
 static inline patch *first_patch(const pair_state *state) { return (patch *)(state + 1); }
 static inline patch *next_patch(const patch *p) { return (patch *)((const char *)p + patch_size(p)); }
 
 /* patch.c. Anchors a meeting, with at most `room` points. */
 void patch_make(const pairing *pair, const meeting *deepest, int room, patch *made);
-/* The points of all patches now, in the second solid's frame, with their weights. Returns their number. */
-int patches_place(const pairing *pair, const pair_state *state, scree_point *points);
+/* Writes the points of all patches for the host, and returns their number. */
+int patches_publish(const pairing *pair, const pair_state *state, scree_anchor *anchors);
 
 #endif

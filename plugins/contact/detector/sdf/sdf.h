@@ -49,9 +49,4 @@ int add_meeting(const pairing *pair, meetings *known, const meeting *found);
 void detect_patches(scree_query *query);
 void detect_centroid(scree_query *query);
 
-static inline double ramp(double value, double from, double to) {
-    double t = scree_clamp((value - from) / (to - from), 0, 1);
-    return t * t * (3 - 2 * t);
-}
-
 #endif

@@ -7,7 +7,10 @@
  * Where the pair touches, a meeting can split in two, so the search comes sooner. */
 static const double MARGIN = 0.05, TOUCHING_MARGIN = 0.02;
 
-_Static_assert(sizeof(pair_state) + MAX_PATCHES * (sizeof(patch) + (MAX_CORNERS + 1) * sizeof(anchor)) <= SCREE_MAX_PAIR_STATE * sizeof(double),
+/* The share of a budget at which it counts as spent. With less left, the pair would be asked about at every step. */
+static const double DUE = 0.8;
+
+_Static_assert(sizeof(pair_state) + MAX_PATCHES * (sizeof(patch) + (MAX_CORNERS + 1) * sizeof(tie)) <= SCREE_MAX_PAIR_STATE * sizeof(double),
                "the state must fit the query");
 
 static meeting recall(const pairing *pair, const patch *old) {
@@ -33,7 +36,7 @@ static void follow(const pairing *pair, const pair_state *old, double travel, me
     const patch *p = first_patch(old);
     for (int index = 0; index < (int)old->patches; index++, p = next_patch(p)) {
         meeting found = recall(pair, p);
-        bool keeps = p->budget > travel;
+        bool keeps = DUE * p->budget > travel;
         if (!keeps && !descend(pair, found.point, &found)) continue;
         int at = add_meeting(pair, known, &found);
         if (at >= 0) kept[at] = keeps ? p : NULL;
@@ -46,7 +49,7 @@ static size_t refresh(const pairing *pair, const pair_state *old, double travel,
     const patch *kept[MAX_PATCHES] = {0};
     if (old) follow(pair, old, travel, &known, kept);
     state->search_budget = old ? old->search_budget - travel : 0;
-    bool searches = state->search_budget <= 0 || (old && known.count < (int)old->patches);
+    bool searches = !old || travel >= DUE * old->search_budget || known.count < (int)old->patches;
     if (searches) {
         if (known.count == MAX_PATCHES) known.count = 0, memset(kept, 0, sizeof kept); /* places may change hands */
         scree_vec before[MAX_PATCHES];
@@ -77,44 +80,23 @@ static size_t refresh(const pairing *pair, const pair_state *old, double travel,
     return (size_t)((char *)p - (char *)state) / sizeof(double);
 }
 
-/* The nearest old point, with those that did not touch, and so have no history, counted as further off. */
-static int find_parent(const pairing *pair, const scree_point *point, const scree_point *old, int old_count) {
-    int parent = -1;
-    double nearest = INFINITY;
-    for (int k = 0; k < old_count; k++) {
-        double distance = vec_distance(point->position, old[k].position) + (old[k].gap < 0 ? 0 : 0.1 * pair->size);
-        if (vec_dot(point->normal, old[k].normal) > 0.7 && distance < nearest) nearest = distance, parent = k;
-    }
-    return parent;
-}
-
 void detect_patches(scree_query *query) {
     const scree_placed *first = &query->first, *second = &query->second;
     scree_quat orientation = quat_mul(quat_inverse(second->orientation), first->orientation);
     scree_vec position = scree_to_solid(second, first->position);
+    const pair_state *old = (const pair_state *)query->state;
+    double travel = old ? vec_distance(position, old->position) + first->solid->facts.reach * quat_chord(orientation, old->orientation) : 0;
+    
+    if (old && travel < DUE * old->budget) {
+        query->slack = old->budget - travel;
+        return;
+    }
     pairing pair = {{first->solid, second->solid}, frame_of(orientation), .size = scree_min(first->solid->facts.width, second->solid->facts.width)};
     pair.origin = vec_sub(position, frame_rotate(pair.turn, first->solid->facts.centre));
     pair.tolerance = query->tolerance * pair.size;
-
-    const pair_state *old = query->state_count ? (const pair_state *)query->state : NULL;
-    double travel = old ? vec_distance(position, old->position) + first->solid->facts.reach * quat_chord(orientation, old->orientation) : 0;
-    if (old && travel < old->budget) {
-        query->point_count = patches_place(&pair, old, query->points);
-        query->slack = old->budget - travel;
-    } else {
-        pair_state *state = (pair_state *)query->new_state;
-        state->position = position, state->orientation = orientation;
-        query->new_state_count = (int)refresh(&pair, old, travel, state);
-        query->point_count = patches_place(&pair, state, query->points);
-        query->slack = state->budget;
-        scree_point before[SCREE_MAX_POINTS];
-        int before_count = old && query->point_count ? patches_place(&pair, old, before) : 0;
-        for (int k = 0; k < query->point_count; k++) query->points[k].parent = find_parent(&pair, &query->points[k], before, before_count);
-    }
-    for (int k = 0; k < query->point_count; k++) {
-        scree_point *point = &query->points[k];
-        query->slack = scree_min(query->slack, point->gap);
-        point->position = scree_to_world(second, point->position);
-        point->normal = quat_rotate(second->orientation, point->normal);
-    }
+    pair_state *state = (pair_state *)query->new_state;
+    state->position = position, state->orientation = orientation;
+    query->new_state_count = (int)refresh(&pair, old, travel, state);
+    query->anchor_count = patches_publish(&pair, state, query->anchors);
+    query->slack = state->budget;
 }

@@ -1,67 +1,124 @@
-/* Pairs of balls: each stage runs over a whole block, so that the arithmetic is vector code. */
+/* Pairs of balls, a tile at a time. The tile's particles are packed into rows of four values that stay in the cache.
+ * Four rows at a time are transposed into the columns that the detector and the laws read, and back. */
 #include "soft.h"
 
 #include <string.h>
 
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
+
+typedef struct packed {
+    quad *place;     /* position and radius */
+    quad (*move)[2]; /* velocity and inverse mass; spin and material */
+    quad (*load)[2]; /* force and energy; torque and overlap */
+    bool one_material;
+} packed;
+
 typedef struct ball_batch {
     batch laws;
-    scree_ball_block balls;
-    scree_column spin[2][3], inverse_mass;
-    uint32_t pair[SCREE_BLOCK];
-    const double *coefficients[SCREE_BLOCK]; /* those that each lane holds, so that one material is copied once */
+    _Alignas(64) scree_ball_block balls;
+    _Alignas(64) scree_column second[3], spin[2][3], material[2], inverse_mass, reaction[3];
+    uint32_t pair[SCREE_BLOCK + 4];
 } ball_batch;
 
-static void part(const scree_world *world, size_t index) {
-    const scree_pairs *pairs = world->pairs;
-    size_t history_count = (size_t)world->laws->history_count;
-    pairs->ball_touching[index] = false;
-    pairs->slots[pairs->balls[index].slot[0]] = pairs->slots[pairs->balls[index].slot[1]] = (scree_slot){0};
-    memset(pairs->ball_history + index * history_count, 0, history_count * sizeof(double));
+SCREE_KERNEL void transpose(const quad *a, const quad *b, const quad *c, const quad *d, quad *w, quad *x, quad *y, quad *z) {
+    quad ab_even = __builtin_shufflevector(*a, *b, 0, 4, 2, 6), ab_odd = __builtin_shufflevector(*a, *b, 1, 5, 3, 7);
+    quad cd_even = __builtin_shufflevector(*c, *d, 0, 4, 2, 6), cd_odd = __builtin_shufflevector(*c, *d, 1, 5, 3, 7);
+    *w = __builtin_shufflevector(ab_even, cd_even, 0, 1, 4, 5), *x = __builtin_shufflevector(ab_odd, cd_odd, 0, 1, 4, 5);
+    *y = __builtin_shufflevector(ab_even, cd_even, 2, 3, 6, 7), *z = __builtin_shufflevector(ab_odd, cd_odd, 2, 3, 6, 7);
+}
+
+/* Four rows become lanes i to i + 3 of a vector's columns and of one more. */
+SCREE_KERNEL void to_columns(const quad *rows, scree_column *vector, double *last, size_t i) {
+    transpose(rows, rows + 1, rows + 2, rows + 3, (quad *)(vector[0] + i), (quad *)(vector[1] + i), (quad *)(vector[2] + i), (quad *)(last + i));
+}
+
+SCREE_KERNEL void to_rows(scree_column *vector, const double *last, size_t i, quad *rows) {
+    transpose((quad *)(vector[0] + i), (quad *)(vector[1] + i), (quad *)(vector[2] + i), (const quad *)(last + i), rows, rows + 1, rows + 2, rows + 3);
+}
+
+SCREE_VECTORISED static void pack(const scree_particles *particles, const scree_tile *tile, packed *local) {
+    const scree_particles p = *particles;
+    const packed rows = *local;
+    size_t own = tile->end - tile->begin;
+    int mixed = 0;
+    for (size_t k = 0; k < own + tile->guest_count; k++) {
+        size_t i = k < own ? tile->begin + k : tile->guests[k - own];
+        rows.place[k] = (quad){p.position[0][i], p.position[1][i], p.position[2][i], p.reach[i]};
+        rows.move[k][0] = (quad){p.velocity[0][i], p.velocity[1][i], p.velocity[2][i], p.inverse_mass[i]};
+        rows.move[k][1] = (quad){p.spin[0][i], p.spin[1][i], p.spin[2][i], p.material[i]};
+        rows.load[k][0] = rows.load[k][1] = (quad){0};
+        mixed |= p.material[i] ^ p.material[tile->begin];
+    }
+    local->one_material = !mixed;
+}
+
+static void unpack(const scree_particles *particles, const scree_tile *tile, const packed *local) {
+    const scree_particles p = *particles;
+    for (size_t i = tile->begin; i < tile->end; i++) {
+        const double *load = (const double *)local->load[i - tile->begin];
+        scree_set(p.force, i, vec(load[0], load[1], load[2]));
+        scree_set(p.torque, i, vec(load[4], load[5], load[6]));
+        p.elastic_energy[i] = load[3], p.overlap[i] = load[7];
+    }
 }
 
 /* Fills the block with pairs that overlap, and returns the first pair not yet looked at. */
-static size_t select_pairs(const scree_world *world, ball_batch *block, size_t index, size_t end) {
-    const scree_particles *p = world->host->particles;
-    const double *x = p->position[0], *y = p->position[1], *z = p->position[2], *reach = p->reach;
-    const scree_pair *pairs = world->pairs->balls;
-    const bool *touched = world->pairs->ball_touching;
+SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block, size_t index) {
+    const scree_tile own = *tile;
     const scree_cell cell = world->host->cell;
     const bool periodic = vec_norm2(cell.length) > 0;
+    const size_t stride = world->pairs->history_stride;
+    const quad *place = local->place;
     size_t count = 0;
-    for (; index < end && count < SCREE_BLOCK; index++) {
-        uint32_t a = pairs[index].first, b = pairs[index].second;
-        scree_vec offset = vec(x[a] - x[b], y[a] - y[b], z[a] - z[b]);
+    for (; index < own.pair_count && count < SCREE_BLOCK; index++) {
+        const double *a = (const double *)&place[own.pairs[index][0]], *b = (const double *)&place[own.pairs[index][1]];
+        scree_vec offset = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
         if (periodic) offset = scree_nearest_image(&cell, offset);
-        double first = reach[a], second = reach[b];
-        bool touches = vec_norm2(offset) < (first + second) * (first + second);
-        scree_set_column_vec(block->balls.offset, count, offset);
-        block->balls.radius[0][count] = first, block->balls.radius[1][count] = second;
+        bool touches = vec_norm2(offset) < (a[3] + b[3]) * (a[3] + b[3]);
         block->pair[count] = (uint32_t)index;
         count += touches;
-        if (touched[index] > touches) part(world, index);
+        if (own.touching[index] > touches) memset(own.history + index * stride, 0, stride * sizeof(double));
+        own.touching[index] = touches;
     }
+    for (size_t pad = count; pad % 4; pad++) block->pair[pad] = block->pair[0];
     block->balls.count = block->laws.contacts.count = count;
     return index;
 }
 
-static void gather(const scree_world *world, ball_batch *block) {
-    const scree_particles p = *world->host->particles;
-    const scree_laws laws = *world->laws;
-    const scree_pairs pairs = *world->pairs;
-    for (size_t i = 0, count = block->balls.count; i < count; i++) {
-        size_t index = block->pair[i];
-        uint32_t a = pairs.balls[index].first, b = pairs.balls[index].second;
-        scree_set_column_vec(block->laws.contacts.velocity, i, vec_sub(scree_get(p.velocity, a), scree_get(p.velocity, b)));
-        scree_set_column_vec(block->spin[0], i, scree_get(p.spin, a));
-        scree_set_column_vec(block->spin[1], i, scree_get(p.spin, b));
-        block->inverse_mass[i] = p.inverse_mass[a] + p.inverse_mass[b];
-        const double *history = pairs.ball_history + index * (size_t)laws.history_count;
-        for (int h = 0; h < laws.history_count; h++) block->laws.history[h][i] = history[h];
-        const double *coefficients = scree_coefficients(&laws, p.material[a], p.material[b]);
-        if (coefficients == block->coefficients[i]) continue;
-        block->coefficients[i] = coefficients;
-        for (int k = 0; k < laws.coefficient_count; k++) block->laws.coefficients[k][i] = coefficients[k];
+SCREE_VECTORISED static void gather(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block) {
+    const packed rows = *local;
+    const scree_tile own = *tile;
+    const size_t count = block->balls.count, stride = world->pairs->history_stride;
+    for (size_t i = 0; i < count; i += 4) {
+        quad first[4], second[4], velocity[4], first_spin[4], second_spin[4];
+        for (size_t k = 0; k < 4; k++) {
+            uint32_t a = own.pairs[block->pair[i + k]][0], b = own.pairs[block->pair[i + k]][1];
+            first[k] = rows.place[a], second[k] = rows.place[b];
+            velocity[k] = rows.move[a][0] - rows.move[b][0] * (quad){1, 1, 1, -1};
+            first_spin[k] = rows.move[a][1], second_spin[k] = rows.move[b][1];
+        }
+        to_columns(first, block->balls.offset, block->balls.radius[0], i);
+        to_columns(second, block->second, block->balls.radius[1], i);
+        to_columns(velocity, block->laws.contacts.velocity, block->inverse_mass, i);
+        to_columns(first_spin, block->spin[0], block->material[0], i);
+        to_columns(second_spin, block->spin[1], block->material[1], i);
+        for (size_t h = 0; h < stride; h += 4) {
+            quad history[4];
+            for (size_t k = 0; k < 4; k++) history[k] = *(const quad *)(own.history + block->pair[i + k] * stride + h);
+            to_columns(history, block->laws.history + h, block->laws.history[h + 3], i);
+        }
     }
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = vec_get(world->host->cell.length, axis);
+        double *offset = block->balls.offset[axis];
+        for (size_t i = 0; i < count; i++) offset[i] -= block->second[axis][i];
+        for (size_t i = 0; length > 0 && i < count; i++) offset[i] = scree_fold(offset[i], length);
+    }
+}
+
+static void set_coefficients(const scree_laws *laws, ball_batch *block, size_t lane, double first_material, double second_material) {
+    const double *coefficients = scree_coefficients(laws, (int)first_material, (int)second_material);
+    for (int k = 0; k < laws->coefficient_count; k++) block->laws.coefficients[k][lane] = coefficients[k];
 }
 
 SCREE_VECTORISED static void describe(ball_batch *block) {
@@ -82,35 +139,66 @@ SCREE_VECTORISED static void describe(ball_batch *block) {
     }
 }
 
-SCREE_VECTORISED static void scatter(const scree_world *world, ball_batch *block) {
-    const scree_pairs pairs = *world->pairs;
+SCREE_KERNEL void add_load(quad *load, const quad *force, const quad *torque) {
+    load[0] += *force;
+    quad sum = load[1] + *torque, deeper;
+    for (int k = 0; k < 4; k++) deeper[k] = scree_max(load[1][k], (*torque)[k]);
+    load[1] = __builtin_shufflevector(sum, deeper, 0, 1, 2, 7);
+}
+
+SCREE_VECTORISED static void scatter(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block) {
     scree_contact_block *contacts = &block->laws.contacts;
-    const int history_count = world->laws->history_count;
-    for (size_t i = 0, count = contacts->count; i < count; i++) {
-        size_t index = block->pair[i];
-        scree_vec force = scree_column_vec(contacts->force, i), torque = scree_column_vec(contacts->torque, i);
-        scree_vec lever = vec_cross(force, scree_column_vec(contacts->normal, i));
-        double energy = contacts->energy[i] / 2, overlap = contacts->overlap[i];
-        pairs.slots[pairs.balls[index].slot[0]] = (scree_slot){force, vec_step(torque, block->balls.arm[0][i], lever), energy, overlap};
-        pairs.slots[pairs.balls[index].slot[1]] =
-            (scree_slot){vec_scale(force, -1), vec_sub(vec_scale(lever, block->balls.arm[1][i]), torque), energy, overlap};
-        double *history = pairs.ball_history + index * (size_t)history_count;
-        for (int h = 0; h < history_count; h++) history[h] = block->laws.history[h][i];
-        pairs.ball_touching[index] = true;
+    const size_t count = contacts->count, stride = world->pairs->history_stride;
+    const packed rows = *local;
+    const scree_tile own = *tile;
+    SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) {
+        scree_vec lever = vec_cross(scree_column_vec(contacts->force, i), scree_column_vec(contacts->normal, i));
+        scree_vec torque = scree_column_vec(contacts->torque, i);
+        scree_set_column_vec(contacts->torque, i, vec_step(torque, block->balls.arm[0][i], lever));
+        scree_set_column_vec(block->reaction, i, vec_sub(vec_scale(lever, block->balls.arm[1][i]), torque));
+        contacts->energy[i] /= 2;
+    }
+    for (size_t i = 0; i < count; i += 4) {
+        const size_t lanes = count - i < 4 ? count - i : 4;
+        quad force[4], torque[4], reaction[4], history[4];
+        to_rows(contacts->force, contacts->energy, i, force);
+        to_rows(contacts->torque, contacts->overlap, i, torque);
+        to_rows(block->reaction, contacts->overlap, i, reaction);
+        for (size_t k = 0; k < lanes; k++) {
+            const uint32_t *pair = own.pairs[block->pair[i + k]];
+            quad opposite = force[k] * (quad){-1, -1, -1, 1};
+            add_load(rows.load[pair[0]], &force[k], &torque[k]);
+            add_load(rows.load[pair[1]], &opposite, &reaction[k]);
+        }
+        for (size_t h = 0; h < stride; h += 4) {
+            to_rows(block->laws.history + h, block->laws.history[h + 3], i, history);
+            for (size_t k = 0; k < lanes; k++) *(quad *)(own.history + block->pair[i + k] * stride + h) = history[k];
+        }
     }
 }
 
-void collide_balls(void *context, size_t begin, size_t end) {
-    const interaction *now = context;
+void collide_balls(const interaction *now, const scree_tile *tile) {
+    const scree_world *world = now->world;
+    const scree_particles *p = world->host->particles;
+    size_t count = tile->end - tile->begin + tile->guest_count;
+    quad *rows = world->scratch(world, 5 * count * sizeof(quad));
+    if (!rows) return;
+    packed local = {rows + 4 * count, (quad(*)[2])rows, (quad(*)[2])(rows + 2 * count)};
+    pack(p, tile, &local);
+
     ball_batch block;
-    memset(block.coefficients, 0, sizeof block.coefficients);
     block.laws.contacts.step = now->step;
-    while (begin < end) {
-        begin = select_pairs(now->world, &block, begin, end);
-        now->world->ball_detector->detect(&block.balls);
-        gather(now->world, &block);
+    for (size_t lane = 0; local.one_material && lane < SCREE_BLOCK && lane < tile->pair_count; lane++)
+        set_coefficients(world->laws, &block, lane, p->material[tile->begin], p->material[tile->begin]);
+    for (size_t next = 0; next < tile->pair_count;) {
+        next = select_pairs(world, tile, &local, &block, next);
+        gather(world, tile, &local, &block);
+        for (size_t lane = 0; !local.one_material && lane < block.balls.count; lane++)
+            set_coefficients(world->laws, &block, lane, block.material[0][lane], block.material[1][lane]);
+        world->ball_detector->detect(&block.balls);
         describe(&block);
-        batch_apply(&block.laws, now->world->laws);
-        scatter(now->world, &block);
+        batch_apply(&block.laws, world->laws);
+        scatter(world, tile, &local, &block);
     }
+    unpack(p, tile, &local);
 }

@@ -1,13 +1,20 @@
-/* Every pair but those of two balls: the detector gives points, which queue up for the laws. */
+/* Every pair but those of two balls. Anchored points follow the bodies and queue up for the laws. The detector is asked
+ * only when the bodies have travelled as far as its last answer allowed. */
 #include "soft.h"
+
+#include <scree/points.h>
 
 #include <string.h>
 
-/* Positions are relative to the first body's centre. A wall stands still, and has no slot. */
+
+
+/* A wall stands still, and has no slot. */
 typedef struct pair_motion {
     uint32_t index[2];
     int bodies;
-    scree_vec centre[2], velocity[2], spin[2];
+    scree_vec offset; /* from the first centre to the second */
+    scree_vec velocity[2], spin[2];
+    scree_frame frame[2];
 } pair_motion;
 
 typedef struct queued_point {
@@ -59,120 +66,144 @@ static double patch_mass(const scree_particles *p, const pair_motion *motion, co
     centre = vec_scale(centre, 1 / total);
     for (int b = 0; b < motion->bodies; b++) {
         size_t i = motion->index[b];
-        scree_vec lever = quat_unrotate(scree_orientation(p, i), vec_cross(vec_sub(centre, motion->centre[b]), points->normal));
+        scree_vec lever = frame_unrotate(motion->frame[b], vec_cross(b ? vec_sub(centre, motion->offset) : centre, points->normal));
         inverse += p->inverse_mass[i] + sym_form(scree_inverse_inertia(p, i), lever);
     }
     return deepest / (inverse * scree_max(total, deepest));
 }
 
-static void enqueue(queue *waiting, const pair_motion *motion, const scree_point *point) {
-    scree_contact_block *contacts = &waiting->laws.contacts;
-    size_t i = contacts->count;
-    queued_point *queued = &waiting->points[i];
-    queued->weight = point->weight;
-    queued->arm[0] = point->position, queued->arm[1] = vec_sub(point->position, motion->centre[1]);
-    scree_vec first = vec_add(motion->velocity[0], vec_cross(motion->spin[0], queued->arm[0]));
-    scree_vec second = vec_add(motion->velocity[1], vec_cross(motion->spin[1], queued->arm[1]));
-    scree_set_column_vec(contacts->normal, i, point->normal);
-    scree_set_column_vec(contacts->velocity, i, vec_sub(first, second));
-    scree_set_column_vec(contacts->spin, i, vec_sub(motion->spin[0], motion->spin[1]));
-    contacts->overlap[i] = -point->gap;
-    waiting->laws.twist[i] = vec_dot(vec_middle(motion->spin[0], motion->spin[1]), point->normal);
-}
-
-static void enqueue_pair(const scree_world *world, queue *waiting, size_t index, const pair_motion *motion, const double *coefficients) {
+static inline void enqueue(const scree_world *world, queue *waiting, const scree_pair *pair, const pair_motion *motion, const scree_point *point,
+                           double mass, double *history) {
     const scree_particles *p = world->host->particles;
     const scree_laws *laws = world->laws;
-    const scree_pair *pair = &world->pairs->general[index];
-    scree_manifold *manifold = &world->pairs->manifolds[index];
-    const scree_point *points = waiting->query.points;
-    const int count = waiting->query.point_count;
-    double radius = p->equal_radius[pair->first], mass = 0;
-    if (!manifold->is_wall) radius = radius * p->equal_radius[pair->second] / (radius + p->equal_radius[pair->second]);
-    scree_slot *slots[2] = {&world->pairs->slots[pair->slot[0]], manifold->is_wall ? NULL : &world->pairs->slots[pair->slot[1]]};
+    scree_contact_block *contacts = &waiting->laws.contacts;
+    const size_t i = contacts->count;
+    const bool is_wall = motion->bodies == 1;
+    scree_vec arm = vec_sub(point->position, motion->offset);
+    waiting->points[i] = (queued_point){{&world->pairs->slots[pair->slot[0]], is_wall ? NULL : &world->pairs->slots[pair->slot[1]]},
+                                        {point->position, arm}, point->weight, history};
+    scree_vec first = vec_add(motion->velocity[0], vec_cross(motion->spin[0], point->position));
+    scree_set_column_vec(contacts->velocity, i, vec_sub(first, vec_add(motion->velocity[1], vec_cross(motion->spin[1], arm))));
+    scree_set_column_vec(contacts->normal, i, point->normal);
+    scree_set_column_vec(contacts->spin, i, vec_sub(motion->spin[0], motion->spin[1]));
+    waiting->laws.twist[i] = vec_dot(vec_middle(motion->spin[0], motion->spin[1]), point->normal);
+    double radius = p->equal_radius[pair->first];
+    contacts->radius[i] = is_wall ? radius : radius * p->equal_radius[pair->second] / (radius + p->equal_radius[pair->second]);
+    contacts->overlap[i] = -point->gap, contacts->mass[i] = mass;
+    for (int h = 0; h < laws->history_count; h++) waiting->laws.history[h][i] = history[h];
 
-    for (int k = 0, patch_end = 0; k < count; k++) {
-        if (k == patch_end) {
-            while (patch_end < count && points[patch_end].patch == points[k].patch) patch_end++;
-            mass = patch_mass(p, motion, points + k, patch_end - k);
-        }
-        double *history = manifold->data + (size_t)k * (size_t)laws->history_count;
-        if (!(points[k].gap < 0)) {
-            for (int h = 0; h < laws->history_count; h++) history[h] = 0;
-            continue;
-        }
-        manifold->touching = true;
-        size_t i = waiting->laws.contacts.count;
-        enqueue(waiting, motion, &points[k]);
-        waiting->points[i].slot[0] = slots[0], waiting->points[i].slot[1] = slots[1], waiting->points[i].history = history;
-        waiting->laws.contacts.radius[i] = radius, waiting->laws.contacts.mass[i] = mass;
-        for (int h = 0; h < laws->history_count; h++) waiting->laws.history[h][i] = history[h];
-        for (int c = 0; waiting->coefficients[i] != coefficients && c < laws->coefficient_count; c++) waiting->laws.coefficients[c][i] = coefficients[c];
-        waiting->coefficients[i] = coefficients;
-        if (++waiting->laws.contacts.count == SCREE_BLOCK) flush(waiting, laws);
-    }
+    const double *coefficients = scree_coefficients(laws, p->material[pair->first], is_wall ? world->host->walls[pair->second].material : p->material[pair->second]);
+    for (int c = 0; waiting->coefficients[i] != coefficients && c < laws->coefficient_count; c++) waiting->laws.coefficients[c][i] = coefficients[c];
+    waiting->coefficients[i] = coefficients;
+    if (++contacts->count == SCREE_BLOCK) flush(waiting, laws);
 }
 
-/* Returns whether the bounding spheres overlap. */
-static bool locate(const scree_world *world, const scree_pair *pair, bool is_wall, pair_motion *motion) {
-    const scree_particles *p = world->host->particles;
-    scree_vec position = scree_get(p->position, pair->first);
-    if (is_wall) {
-        const scree_placed *wall = &world->host->walls[pair->second].placed;
-        motion->centre[1] = vec_sub(wall->position, position);
-        if (scree_solid_distance(wall->solid, scree_to_solid(wall, position)) >= p->reach[pair->first]) return false;
-    } else {
-        double reach = p->reach[pair->first] + p->reach[pair->second];
-        motion->centre[1] = scree_nearest_image(&world->host->cell, vec_sub(scree_get(p->position, pair->second), position));
-        if (vec_norm2(motion->centre[1]) >= reach * reach) return false;
-    }
+static inline scree_vec offset_of(const scree_host *host, const scree_pair *pair, bool is_wall) {
+    scree_vec position = scree_get(host->particles->position, pair->first);
+    if (is_wall) return vec_sub(host->walls[pair->second].placed.position, position);
+    return scree_nearest_image(&host->cell, vec_sub(scree_get(host->particles->position, pair->second), position));
+}
+
+static inline void describe_motion(const scree_host *host, const scree_pair *pair, bool is_wall, pair_motion *motion) {
+    const scree_particles *p = host->particles;
     motion->index[0] = pair->first, motion->index[1] = pair->second, motion->bodies = is_wall ? 1 : 2;
-    motion->centre[0] = vec(0, 0, 0);
+    motion->offset = offset_of(host, pair, is_wall);
     motion->velocity[0] = scree_get(p->velocity, pair->first), motion->spin[0] = scree_get(p->spin, pair->first);
-    motion->velocity[1] = is_wall ? vec(0, 0, 0) : scree_get(p->velocity, pair->second);
-    motion->spin[1] = is_wall ? vec(0, 0, 0) : scree_get(p->spin, pair->second);
-    return true;
+    motion->frame[0] = frame_of(scree_orientation(p, pair->first));
+    if (is_wall) {
+        motion->velocity[1] = motion->spin[1] = vec(0, 0, 0);
+        motion->frame[1] = frame_of(host->walls[pair->second].placed.orientation);
+    } else {
+        motion->velocity[1] = scree_get(p->velocity, pair->second), motion->spin[1] = scree_get(p->spin, pair->second);
+        motion->frame[1] = frame_of(scree_orientation(p, pair->second));
+    }
 }
 
-/* A bound on the speed at which the two surfaces can close. */
-static double closing_speed(const scree_particles *p, const pair_motion *motion) {
-    double first = p->reach[motion->index[0]], second = motion->bodies == 2 ? p->reach[motion->index[1]] : 0;
-    double squares = vec_norm2(vec_sub(motion->velocity[0], motion->velocity[1])) + vec_norm2(motion->spin[0]) * first * first +
-                     vec_norm2(motion->spin[1]) * second * second;
-    return sqrt(3 * squares);
+/* Returns whether any point touches. */
+SCREE_VECTORISED static bool follow_points(const scree_world *world, queue *waiting, const scree_pair *pair, scree_manifold *manifold) {
+    const scree_particles *p = world->host->particles;
+    const int count = manifold->point_count, history_count = world->laws->history_count;
+    const scree_anchor *anchors = manifold->anchors;
+    pair_motion motion;
+    describe_motion(world->host, pair, manifold->is_wall, &motion);
+    scree_point points[SCREE_MAX_POINTS];
+    for (int k = 0; k < count; k++) points[k] = scree_place_anchor(&anchors[k], &motion.frame[0], &motion.frame[1], motion.offset);
+    if (count > 1) {
+        const scree_solid *second = manifold->is_wall ? world->host->walls[pair->second].placed.solid : p->solid[pair->second];
+        scree_weigh_points(anchors, points, count, scree_finest_feature(p->solid[pair->first], second));
+    }
+    bool touching = false;
+    double *history = scree_point_history(manifold);
+    for (int k = 0, patch_end = 0; k < count; k++, history += history_count) {
+        if (k == patch_end) {
+            while (patch_end < count && anchors[patch_end].patch == anchors[k].patch) patch_end++;
+            /* A lone point's mass stays as it is until the detector moves it. */
+            if (count > 1 || manifold->mass == 0) manifold->mass = patch_mass(p, &motion, points + k, patch_end - k);
+        }
+        touching |= points[k].gap < 0;
+        if (points[k].gap < 0) enqueue(world, waiting, pair, &motion, &points[k], manifold->mass, history);
+        else for (int h = 0; h < history_count; h++) history[h] = 0;
+    }
+    return touching;
 }
 
-static void collide(const interaction *now, queue *waiting, size_t index) {
+static double gap_of_bounds(const scree_host *host, const scree_pair *pair, bool is_wall) {
+    const scree_particles *p = host->particles;
+    if (!is_wall) return vec_norm(offset_of(host, pair, false)) - (p->reach[pair->first] + p->reach[pair->second]);
+    const scree_placed *wall = &host->walls[pair->second].placed;
+    return scree_solid_distance(wall->solid, scree_to_solid(wall, scree_get(p->position, pair->first))) - p->reach[pair->first];
+}
+
+/* Returns the travel allowed until the next call. */
+static double redetect(const interaction *now, const scree_pair *pair, scree_manifold *manifold, scree_query *query) {
     const scree_world *world = now->world;
     const scree_particles *p = world->host->particles;
-    const scree_pair *pair = &world->pairs->general[index];
-    scree_manifold *manifold = &world->pairs->manifolds[index];
-    if (manifold->touching) world->pairs->slots[pair->slot[0]] = world->pairs->slots[pair->slot[1]] = (scree_slot){0};
-    manifold->touching = false;
-
-    pair_motion motion;
-    if (!locate(world, pair, manifold->is_wall, &motion)) {
-        if (manifold->data || manifold->slack > 0) world->forget(manifold);
-        return;
+    double clearance = gap_of_bounds(world->host, pair, manifold->is_wall);
+    if (clearance >= 0) {
+        if (manifold->anchors) world->forget(manifold);
+        return clearance;
     }
-    if (manifold->slack > 0 && (manifold->slack -= closing_speed(p, &motion) * now->step) > 0) return;
-
     const scree_wall *wall = manifold->is_wall ? &world->host->walls[pair->second] : NULL;
-    int first_material = p->material[pair->first], second_material = wall ? wall->material : p->material[pair->second];
-    scree_query *query = &waiting->query;
-    query->first = (scree_placed){p->solid[pair->first], motion.centre[0], scree_orientation(p, pair->first)};
+    query->first = (scree_placed){p->solid[pair->first], vec(0, 0, 0), scree_orientation(p, pair->first)};
     query->second = wall ? wall->placed : (scree_placed){p->solid[pair->second], .orientation = scree_orientation(p, pair->second)};
-    query->second.position = motion.centre[1];
-    query->tolerance = now->solver->tolerances[first_material * world->laws->material_count + second_material];
+    query->second.position = offset_of(world->host, pair, manifold->is_wall);
+    query->tolerance = now->solver->tolerances[p->material[pair->first] * world->laws->material_count + (wall ? wall->material : p->material[pair->second])];
     world->detect(world, manifold, query);
-    if (query->point_count) enqueue_pair(world, waiting, index, &motion, scree_coefficients(world->laws, first_material, second_material));
+    if (query->anchor_count >= 0) manifold->mass = 0;
+    /* A pair with no points must be looked at on the step that its bounds part. */
+    return manifold->point_count ? query->slack : scree_min(query->slack, -clearance);
 }
 
 void collide_shapes(void *context, size_t begin, size_t end) {
     const interaction *now = context;
+    const scree_world *world = now->world;
+    const scree_pairs lists = *world->pairs;
+    const double *travelled = world->host->particles->travel;
     queue waiting;
     memset(waiting.coefficients, 0, sizeof waiting.coefficients);
     waiting.laws.contacts.count = 0, waiting.laws.contacts.step = now->step;
-    for (size_t index = begin; index < end; index++) collide(now, &waiting, index);
-    if (waiting.laws.contacts.count) flush(&waiting, now->world->laws);
+
+    /* Most pairs need nothing. Listing the others first avoids a branch that cannot be predicted. */
+    size_t busy[PAIR_GRAIN + 1], count = 0;
+    for (size_t index = begin; index < end; index++) {
+        const scree_pair *pair = &lists.pairs[index];
+        const scree_manifold *manifold = &lists.manifolds[index];
+        double travel = travelled[pair->first] + travelled[manifold->is_wall ? pair->first : pair->second] * !manifold->is_wall;
+        busy[count] = index;
+        count += (size_t)(travel >= manifold->due) | (size_t)(manifold->point_count > 0) | (size_t)manifold->touching;
+    }
+    for (size_t k = 0; k < count; k++) {
+        const char *data = (const char *)lists.manifolds[busy[k]].anchors;
+        if (data) __builtin_prefetch(data), __builtin_prefetch(data + 64), __builtin_prefetch(data + 127);
+    }
+    for (size_t k = 0; k < count; k++) {
+        const scree_pair *pair = &lists.pairs[busy[k]];
+        scree_manifold *manifold = &lists.manifolds[busy[k]];
+        if (manifold->touching) lists.slots[pair->slot[0]] = lists.slots[pair->slot[1]] = (scree_slot){0};
+        double travel = travelled[pair->first] + (manifold->is_wall ? 0 : travelled[pair->second]);
+        if (travel >= manifold->due) manifold->due = travel + redetect(now, pair, manifold, &waiting.query);
+        manifold->touching = manifold->point_count && follow_points(world, &waiting, pair, manifold);
+        if (manifold->point_count && !manifold->touching && gap_of_bounds(world->host, pair, manifold->is_wall) >= 0) world->forget(manifold);
+    }
+    if (waiting.laws.contacts.count) flush(&waiting, world->laws);
 }

@@ -3,43 +3,61 @@
 
 #include <stdlib.h>
 
-enum { BALL_GRAIN = 1024, SHAPE_GRAIN = 96, PARTICLE_GRAIN = 256 };
+enum {  PARTICLE_GRAIN = 128 };
+
+SCREE_VECTORISED static void add_travel(const scree_particles *particles, size_t begin, size_t end, double step) {
+    const scree_particles p = *particles;
+    SCREE_INDEPENDENT for (size_t i = begin; i < end; i++)
+        p.travel[i] += step * (vec_norm(scree_get(p.velocity, i)) + p.reach[i] * vec_norm(scree_get(p.spin, i)));
+}
 
 static void move(const void *self, const scree_world *world, size_t begin, size_t end, double step) {
     (void)self;
     world->integrator->before(world->host->particles, &(scree_stride){begin, end, step, world->all_balls});
+    add_travel(world->host->particles, begin, end, step);
 }
 
-SCREE_VECTORISED static void sum_slots(const scree_world *world, size_t begin, size_t end) {
+/* Adds the slots and the weight to what the pairs of balls gave. */
+SCREE_VECTORISED static void sum_forces(const scree_world *world, size_t begin, size_t end) {
     const scree_particles p = *world->host->particles;
     const scree_vec gravity = world->host->gravity;
     const uint32_t *first = world->pairs->first_slot;
     const scree_slot *slots = world->pairs->slots;
+    const bool after_balls = world->ball_detector != NULL;
     for (size_t i = begin; i < end; i++) {
+        if (after_balls && first[i] == first[i + 1]) continue;
         scree_slot sum = {0};
+        if (after_balls) sum = (scree_slot){scree_get(p.force, i), scree_get(p.torque, i), p.elastic_energy[i], p.overlap[i]};
         for (const scree_slot *slot = slots + first[i]; slot < slots + first[i + 1]; slot++) {
             sum.force = vec_add(sum.force, slot->force);
             sum.torque = vec_add(sum.torque, slot->torque);
             sum.energy += slot->energy;
             sum.overlap = scree_max(sum.overlap, slot->overlap);
         }
-        scree_set(p.force, i, vec_step(sum.force, p.inverse_mass[i] > 0 ? p.mass[i] : 0, gravity));
+        scree_set(p.force, i, sum.force);
         scree_set(p.torque, i, sum.torque);
         p.elastic_energy[i] = sum.energy, p.overlap[i] = sum.overlap;
     }
+    SCREE_INDEPENDENT for (size_t i = begin; i < end; i++)
+        scree_set(p.force, i, vec_step(scree_get(p.force, i), p.mass[i] * (p.inverse_mass[i] > 0), gravity));
+}
+
+static void collide_tiles(void *context, size_t begin, size_t end) {
+    const interaction *now = context;
+    for (size_t t = begin; t < end; t++) collide_balls(now, &now->world->pairs->tiles[t]);
 }
 
 static void finish(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
-    sum_slots(world, begin, end);
+    sum_forces(world, begin, end);
     if (now->step > 0) world->integrator->after(world->host->particles, &(scree_stride){begin, end, now->step, world->all_balls});
 }
 
 static void interact(void *self, const scree_world *world, double step) {
     interaction now = {self, world, step};
-    world->parallel(world->pairs->ball_count, BALL_GRAIN, collide_balls, &now);
-    world->parallel(world->pairs->general_count, SHAPE_GRAIN, collide_shapes, &now);
+    if (world->ball_detector) world->parallel(world->pairs->tile_count, 1, collide_tiles, &now);
+    world->parallel(world->pairs->count, PAIR_GRAIN, collide_shapes, &now);
     world->parallel(world->host->particles->count, PARTICLE_GRAIN, finish, &now);
 }
 

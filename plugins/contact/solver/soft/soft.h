@@ -24,9 +24,12 @@ typedef struct batch {
 /* Turns the history with the contacts, and sets force, torque and energy. */
 void batch_apply(batch *block, const scree_laws *laws);
 
-/* Tasks over ranges of pairs. Their context is an interaction. */
-void collide_balls(void *context, size_t begin, size_t end);
+enum { PAIR_GRAIN = 256 };
+
+/* A task over at most PAIR_GRAIN pairs, whose context is an interaction. It fills their slots. */
 void collide_shapes(void *context, size_t begin, size_t end);
+/* Sets the force, torque, energy and overlap of a tile's particles to what its pairs of balls give. */
+void collide_balls(const interaction *now, const scree_tile *tile);
 
 bool soft_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
 
