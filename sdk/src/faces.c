@@ -31,14 +31,21 @@ static scree_face differentiate(const scree_solid *solid, scree_vec at, double h
     return (scree_face){d[0], vec_unit(vec(d[1] - d[2], d[3] - d[4], d[5] - d[6])), sym_scale(second, 1 / (h * h))};
 }
 
-/* The face seen from `at`, continued to `point`. A stencil across a ridge shows a huge curvature, and is moved. */
+/* A stencil across a ridge shows a huge curvature. */
+static bool straddles(const scree_face *face, double h) {
+    scree_sym c = face->curvature;
+    return (fabs(c.xx) + fabs(c.yy) + fabs(c.zz) + fabs(c.xy) + fabs(c.xz) + fabs(c.yz)) * h > 0.005;
+}
+
+/* The face seen from `at`, continued to `point`. */
 static scree_face probe(const scree_solid *solid, scree_vec at, scree_vec point) {
     double h = STENCIL * solid->facts.thickness;
     scree_face face = differentiate(solid, at, h);
-    for (int attempt = 0; attempt < 3 && fabs(sym_trace(face.curvature)) * h > 0.01; attempt++) {
-        at = vec_step(at, 8 * h, vec_with(vec(0.31, 0.17, 0.43), attempt, -1));
+    for (int attempt = 0; attempt < 6 && straddles(&face, h); attempt++) {
+        at = vec_step(at, 8 * h, vec_with(vec(0.31, 0.17, 0.43), attempt % 3, -1));
         face = differentiate(solid, at, h);
     }
+    if (straddles(&face, h)) face.curvature = sym_diagonal(0, 0, 0);
     scree_vec back = vec_sub(point, at), turn = sym_apply(face.curvature, back);
     face.distance += vec_dot(back, vec_step(face.normal, 0.5, turn));
     face.normal = vec_unit(vec_add(face.normal, turn));
@@ -67,10 +74,16 @@ int scree_solid_faces(const scree_solid *solid, scree_vec point, scree_face face
     return solid->faces ? solid->faces(solid->self, point, faces) : probe_faces(solid, point, faces);
 }
 
-scree_face scree_solid_nearest_face(const scree_solid *solid, scree_vec point) {
+scree_face scree_solid_nearest_part(const scree_solid *solid, scree_vec point) {
     scree_face faces[SCREE_MAX_FACES];
     int count = scree_solid_faces(solid, point, faces), nearest = 0;
     for (int k = 1; k < count; k++)
         if (faces[k].distance > faces[nearest].distance) nearest = k;
+    /* It is an edge if the foot of the perpendicular lies past another face. */
+    for (int k = 0; k < count && faces[nearest].distance > 0; k++) {
+        if (k == nearest || faces[k].distance <= faces[nearest].distance * vec_dot(faces[k].normal, faces[nearest].normal)) continue;
+        scree_vec to_edge = scree_move_onto_faces((scree_face[]){faces[nearest], faces[k]}, 2, 0);
+        return scree_flat_face(vec_norm(to_edge), vec_unit(vec_scale(to_edge, -1)));
+    }
     return faces[nearest];
 }

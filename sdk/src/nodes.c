@@ -7,6 +7,7 @@ static const double NODES_ACROSS_WIDTH = 7, NODES_ACROSS_WALL = 1.5;
 static const double NODE_BUDGET = 1200; /* a large or thin shape gets wider spacing rather than more nodes */
 static const double LEAST_SEPARATION = 0.68, COVER = 0.9; /* of the spacing */
 static const double CREASE_RISE = 0.12;
+static const double ON_SURFACE = 1e-4; /* of the spacing */
 
 static bool is_crowded(const scree_nodes *nodes, scree_vec point) {
     double least = LEAST_SEPARATION * nodes->spacing;
@@ -23,12 +24,12 @@ static int by_distance_descending(const void *a, const void *b) {
 /* Moves the point to where its `meeting` nearest faces meet: a corner, an edge or a face. */
 static bool project(const scree_solid *solid, int meeting, scree_vec *point) {
     double spacing = solid->nodes.spacing;
-    for (int round = 0; round < 4; round++) {
+    for (int round = 0; round < 6; round++) {
         scree_face faces[SCREE_MAX_FACES];
         int count = scree_solid_faces(solid, *point, faces);
         qsort(faces, (size_t)count, sizeof *faces, by_distance_descending);
         if (count < meeting || faces[meeting - 1].distance < -spacing) return false;
-        if (fabs(faces[0].distance) < 0.01 * spacing && faces[meeting - 1].distance > -0.01 * spacing) return true;
+        if (fabs(faces[0].distance) < ON_SURFACE * spacing && faces[meeting - 1].distance > -ON_SURFACE * spacing) return true;
         *point = vec_add(*point, scree_move_onto_faces(faces, meeting, 0));
     }
     return false;

@@ -13,31 +13,16 @@ SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
     }
 }
 
-/* The nearest part of a wall is a face, unless the foot of the perpendicular lies past another: then it is their edge. */
-static scree_face nearest_part(const scree_face *faces, int count) {
-    int best = 0;
-    for (int k = 1; k < count; k++)
-        if (faces[k].distance > faces[best].distance) best = k;
-    for (int k = 0; k < count && faces[best].distance > 0; k++) {
-        if (k == best || faces[k].distance <= faces[best].distance * vec_dot(faces[k].normal, faces[best].normal)) continue;
-        scree_vec to_edge = scree_move_onto_faces((scree_face[]){faces[best], faces[k]}, 2, 0);
-        return scree_flat_face(vec_norm(to_edge), vec_unit(vec_scale(to_edge, -1)));
-    }
-    return faces[best];
-}
-
 /* The ball rolls on the other's tangent plane. On a wall that is one plane, that holds for good. */
 static void detect(const void *self, scree_query *query) {
     (void)self;
     const scree_solid *ball = query->first.solid, *other = query->second.solid;
     scree_vec centre = scree_to_solid(&query->second, query->first.position);
-    scree_face faces[SCREE_MAX_FACES];
-    int count = scree_solid_faces(other, centre, faces);
-    scree_face part = nearest_part(faces, count);
+    scree_face part = scree_solid_nearest_part(other, centre), faces[SCREE_MAX_FACES];
     scree_vec foot = vec_sub(vec_step(centre, -part.distance, part.normal), other->facts.centre);
     query->anchors[0] = (scree_anchor){{{0}, foot}, part.normal, ball->facts.reach, .flatter = 1};
     query->anchor_count = 1;
-    bool is_plane = other->is_wall && other->facts.convex && count == 1 && sym_trace(part.curvature) == 0;
+    bool is_plane = other->is_wall && other->facts.convex && sym_trace(part.curvature) == 0 && scree_solid_faces(other, centre, faces) == 1;
     query->slack = is_plane ? INFINITY : query->tolerance * scree_min(ball->facts.width, other->facts.width);
 }
 

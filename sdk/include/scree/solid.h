@@ -48,7 +48,8 @@ static inline double scree_solid_distance(const scree_solid *solid, scree_vec po
     return distance;
 }
 int scree_solid_faces(const scree_solid *solid, scree_vec point, scree_face faces[SCREE_MAX_FACES]);
-scree_face scree_solid_nearest_face(const scree_solid *solid, scree_vec point);
+/* The distance and direction from the nearest face or edge. */
+scree_face scree_solid_nearest_part(const scree_solid *solid, scree_vec point);
 
 /* The shortest move that brings one, two or three faces to the given distance, to first order. Faces too nearly
  * parallel to an earlier one are left out. */

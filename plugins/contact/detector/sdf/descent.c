@@ -121,14 +121,19 @@ static double balance(const descent *d, scree_vec *push) {
     return distance;
 }
 
+static double first_weight(const descent *d) {
+    double weight = 0;
+    for (int k = 0; k < d->first_count; k++) weight += d->weights[k];
+    return weight;
+}
+
 /* With one solid's middle inside the other, no faces balance. The way out is then by the other's nearest face. */
 static scree_vec way_out(const descent *d) {
-    double first_weight = 0;
-    for (int k = 0; k < d->first_count; k++) first_weight += d->weights[k];
-    int begin = first_weight > 0.5 ? d->first_count : 0, end = first_weight > 0.5 ? d->count : d->first_count, nearest = begin;
+    bool first_is_inside = first_weight(d) > 0.5;
+    int begin = first_is_inside ? d->first_count : 0, end = first_is_inside ? d->count : d->first_count, nearest = begin;
     for (int k = begin; k < end; k++)
         if (d->faces[k].distance > d->faces[nearest].distance) nearest = k;
-    return vec_scale(d->faces[nearest].normal, first_weight > 0.5 ? 0.5 : -0.5);
+    return vec_scale(d->faces[nearest].normal, first_is_inside ? 0.5 : -0.5);
 }
 
 static void describe(const descent *d, double push, meeting *found) {
@@ -171,10 +176,11 @@ bool descend(const pairing *pair, scree_vec start, meeting *found) {
         double change = vec_distance(shift, d.shift);
         /* Far apart, all that is wanted is a bound. */
         double enough = scree_max(precision(pair), found->gap / 16);
-        if ((steps > 1 && length < enough && change < enough && !buried) || steps == MAX_STEPS) {
+        bool balanced = first_weight(&d) > 0 && first_weight(&d) < 1 - 1e-9 && !buried;
+        if ((steps > 1 && length < enough && change < enough && balanced) || steps == MAX_STEPS) {
             found->point = d.point;
             describe(&d, strength, found);
-            return length < NEARLY_THERE * pair->size && vec_norm2(found->normal) > 0.5;
+            return length < NEARLY_THERE * pair->size && vec_norm2(found->normal) > 0.5 && (balanced || found->gap < 0);
         }
         d.shift = shift;
         /* The point has to follow the shift, and must not be held back for it. */

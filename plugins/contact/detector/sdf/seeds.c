@@ -102,7 +102,7 @@ static double seed_from(const pairing *pair, int owner, double margin, seeds *li
         scree_vec centre = vec_add(frame_rotate(seen.turn, solid->facts.centre), seen.origin);
         double gap = scree_solid_distance(seen.other, centre) - solid->facts.reach;
         if (gap >= margin) return gap;
-        scree_vec point = vec_step(centre, -solid->facts.reach, scree_solid_nearest_face(seen.other, centre).normal);
+        scree_vec point = vec_step(centre, -solid->facts.reach, scree_solid_nearest_part(seen.other, centre).normal);
         add_seed(list, (struct seed){owner == 0 ? point : from_first(pair, point), gap, 0});
         return gap;
     }
@@ -121,10 +121,10 @@ static double seed_from(const pairing *pair, int owner, double margin, seeds *li
 /* Beside a crease, two meetings can lie closer together than the nodes do. */
 static bool is_explained(const pairing *pair, const meetings *known, const struct seed *seed) {
     if (pair->solid[0]->nodes.has_creases || pair->solid[1]->nodes.has_creases) return false;
-    for (int k = 0; k < known->count; k++)
-        if (vec_norm2(vec_across(vec_sub(seed->point, known->items[k].point), known->items[k].normal)) < seed->spacing * seed->spacing &&
-            fabs(vec_dot(vec_sub(seed->point, known->items[k].point), known->items[k].normal)) < seed->spacing + fabs(known->items[k].gap))
-            return true;
+    for (const meeting *old = known->items; old < known->items + known->count; old++) {
+        double range = seed->spacing + fabs(old->gap) / 2;
+        if (old->gap <= seed->distance && vec_norm2(vec_sub(seed->point, old->point)) < range * range) return true;
+    }
     return false;
 }
 

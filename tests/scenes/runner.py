@@ -1,0 +1,115 @@
+"""Runs the built program on scenes given as dictionaries, and reads what it wrote."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+from scipy.spatial.transform import Rotation
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SCREE_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "bin" / "scree"
+TEST_PLUGINS = BUILD / "test_plugins"
+G = 9.81
+STILL = [0, 0, 0]
+INTEGRATORS = ["verlet", "half_step", "endpoint_euler"]
+LAWS = ["hertz_mindlin", "hooke"]
+SHAPES = {
+    "sphere": {"type": "sphere", "diameter": 0.01},
+    "cylinder": {"type": "cylinder", "diameter": 0.01, "length": 0.01},
+    "ring": {"type": "ring", "diameter": 0.01, "bore": 0.006, "length": 0.01},
+    "lobed": {"type": "lobed", "lobes": 3, "diameter": 0.01, "lobe_diameter": 0.005, "length": 0.012},
+    "perforated": {"type": "perforated", "holes": 4, "diameter": 0.01, "bore": 0.0028, "length": 0.008},
+    "torus": {"type": "torus", "diameter": 0.012, "thickness": 0.004},
+    "mesh": {"type": "mesh", "path": str(ROOT / "configs/meshes/horseshoe.obj"), "scale": 0.005},
+}
+
+
+def shared(name):
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"needs ../shared/{name}")
+    return path
+
+
+def plain(value):
+    """The same data with no NumPy or path types in it."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple, np.ndarray)):
+        return [plain(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else str(value) if isinstance(value, Path) else value
+
+
+def quaternion(turn):
+    return np.roll(turn.as_quat(), 1, axis=-1)
+
+
+def material(**changes):
+    return {"density": 1500, "restitution": 0.3, "friction": 0.3, **changes}
+
+
+def scene(shape, particles=None, stuff=None, **keys):
+    """One species, p, of the material m."""
+    sources = {"sources": [{"type": "list", "species": "p", "particles": particles}]} if particles else {}
+    return {"materials": {"m": stuff or material()}, "species": {"p": {"material": "m", "shape": shape}},
+            **sources, **keys}
+
+
+def poured(shape, count, diameter=0.035, **keys):
+    return scene(shape, **{"boundaries": [{"type": "tube", "diameter": diameter, "height": 0.4}],
+                           "sources": [{"type": "pour", "species": "p", "count": count}],
+                           "time": {"until": "settled"}, **keys})
+
+
+class Result:
+    def __init__(self, folder):
+        self.folder = folder
+        self.summary = json.loads((folder / "summary.json").read_text())
+        self.final = self.table("final.csv")
+
+    def table(self, name):
+        return np.atleast_1d(np.genfromtxt(self.folder / name, delimiter=",", names=True, deletechars=""))
+
+    def columns(self, *names):
+        return np.column_stack([self.final[name] for name in names])
+
+    position = property(lambda self: self.columns("x", "y", "z"))
+    velocity = property(lambda self: self.columns("vx", "vy", "vz"))
+    spin = property(lambda self: self.columns("wx", "wy", "wz"))
+    turn = property(lambda self: Rotation.from_quat(self.columns("qx", "qy", "qz", "qw")))
+    log = property(lambda self: self.table("log.csv"))
+    final_bytes = property(lambda self: (self.folder / "final.csv").read_bytes())
+
+
+class Runner:
+    def __init__(self, folder):
+        self.folder = folder
+        self.runs = 0
+
+    def call(self, *arguments, **options):
+        return subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True,
+                              check=False, **options)
+
+    def write(self, described, name="scene.yaml"):
+        text = described if isinstance(described, str) else yaml.safe_dump(plain(described), sort_keys=False)
+        (self.folder / name).write_text(text)
+        return name
+
+    def run(self, described, *options, status=0):
+        self.runs += 1
+        name = described if isinstance(described, Path) else self.write(described)
+        done = self.call("run", name, "--out", f"out{self.runs}", "--plugin-dir", TEST_PLUGINS, "--quiet", *options)
+        assert done.returncode == status, done.stderr
+        result = Result(self.folder / f"out{self.runs}")
+        result.stderr = done.stderr
+        return result
+
+    def refuse(self, described, *options):
+        done = self.call("run", self.write(described), "--out", "refused", *options)
+        assert done.returncode == 2, done.stderr
+        assert not (self.folder / "refused").exists()
+        return done.stderr

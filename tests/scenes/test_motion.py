@@ -1,0 +1,134 @@
+"""Integrators, friction and rest, against rigid-body mechanics."""
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.integrate import solve_ivp
+from scipy.spatial.transform import Rotation
+
+import meshes
+from runner import G, INTEGRATORS, LAWS, SHAPES, STILL, material, quaternion, scene
+
+HARD = material(youngs_modulus=1e8)
+
+
+@pytest.fixture
+def brick(tmp_path):
+    return {"type": "mesh", "path": meshes.save(tmp_path / "brick.stl", meshes.box(1, 2, 3)), "cell": 0.1}
+
+
+@pytest.mark.parametrize("integrator", ["verlet", "half_step"])
+def test_free_fall_is_exact_and_the_duration_is_met(scree, integrator):
+    end = scree.run(scene(SHAPES["ring"], [{"position": STILL}], HARD, integrator=integrator,
+                          time={"duration": 1, "step": 0.003}))
+    assert (end.summary["time"], end.summary["steps"], end.summary["status"]) == (1, 334, "finished")
+    assert end.position[0] == approx([0, 0, -G / 2], rel=1e-13)
+    assert end.velocity[0] == approx([0, 0, -G], rel=1e-13)
+
+
+@pytest.mark.parametrize("integrator", INTEGRATORS)
+def test_a_brick_flips_about_its_middle_axis(scree, brick, integrator):
+    moments, spin = np.array([13, 10, 5]) / 12 * 9000, np.array([0.01, 1, 0])
+    euler = solve_ivp(lambda _, w: np.cross(moments * w, w) / moments, (0, 20), spin, rtol=1e-11, atol=1e-13)
+    for duration in (20, 2000):
+        end = scree.run(scene(brick, [{"position": STILL, "spin": spin}], HARD, gravity=STILL, integrator=integrator,
+                              time={"duration": duration, "step": 0.01}, outputs=["log"]))
+        own_spin = end.turn[0].inv().apply(end.spin[0])
+        assert end.turn[0].apply(moments * own_spin) == approx(moments * spin, abs=1e-6)
+        assert end.log["kinetic_energy"] == approx(moments @ spin**2 / 2, rel=1e-5)
+        if duration == 20:
+            assert own_spin[1] < -0.9 and own_spin == approx(euler.y[:, -1], abs=1e-3)
+
+
+@pytest.mark.parametrize("integrator, order", zip(INTEGRATORS, [2, 2, 1]))
+def test_errors_fall_at_the_integrators_order(scree, integrator, order):
+    """A tilted, spinning cylinder bobs on a frictionless linear spring, and never leaves it."""
+    tilt = 0.6
+    height = 0.005 * (np.cos(tilt) + np.sin(tilt)) - 1e-4
+    particle = {"position": [0, 0, height], "orientation": quaternion(Rotation.from_rotvec([tilt, 0, 0])), "spin": [1, 5, 20]}
+    states = []
+    for step in (2e-4, 1e-4, 5e-5):
+        end = scree.run(scene(SHAPES["cylinder"], [particle], material(restitution=1, friction=0), boundaries=["plane"],
+                              contact={"law": {"type": "hooke", "stiffness": 150}}, integrator=integrator,
+                              time={"duration": 0.02, "step": step}))
+        states.append((end.position[0], end.turn.as_matrix()[0]))
+    for coarse, middle, fine in zip(*states):
+        assert np.log2(np.linalg.norm(coarse - middle) / np.linalg.norm(middle - fine)) == approx(order, abs=0.15)
+
+
+@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("integrator", INTEGRATORS)
+def test_a_sliding_sphere_ends_rolling_at_five_sevenths(scree, law, integrator):
+    end = scree.run(scene(SHAPES["sphere"], [{"position": [0, 0, 0.005], "velocity": [0.5, 0, 0]}], boundaries=["plane"],
+                          contact={"law": law}, integrator=integrator, time={"duration": 0.2}))
+    assert (end.velocity[0, 0], end.spin[0, 1] * 0.005) == approx((0.5 * 5 / 7,) * 2, rel=0.003)
+
+
+@pytest.mark.parametrize("shape", ["sphere", "ring"])
+def test_an_impact_is_the_same_at_any_scale(scree, shape):
+    ends = []
+    for size in (1e-5, 1e-3, 1):
+        scaled = {key: value * size / 0.01 if key != "type" else value for key, value in SHAPES[shape].items()}
+        particles = [{"position": STILL, "orientation": [0.9, 0.1, 0.3, 0.2]},
+                     {"position": [1.5 * size, 0.4 * size, 0.2 * size], "velocity": [-1, 0, 0], "orientation": [0.5, -0.6, 0.1, 0.4]}]
+        end = scree.run(scene(scaled, particles, HARD, gravity=STILL, time={"duration": size}))
+        ends.append(np.c_[end.position / size, end.velocity, end.spin * size])
+    assert abs(ends[0][0, 3]) > 0.1
+    assert ends[0] == approx(ends[1], abs=1e-6) and ends[2] == approx(ends[1], abs=1e-6)
+
+
+@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("pose", ["end", "side", "stack"])
+def test_cylinders_stay_at_rest(scree, law, pose):
+    turn = quaternion(Rotation.from_rotvec([np.pi / 2 * (pose == "side"), 0, 0]))
+    places = [[0, 0, 0.005 + 0.01 * k] for k in range(5 if pose == "stack" else 1)]
+    described = scene(SHAPES["cylinder"], [{"position": at, "orientation": turn} for at in places], boundaries=["plane"], contact={"law": law})
+    early, late = (scree.run({**described, "time": {"duration": duration}}) for duration in (1, 5))
+    assert late.position[:, :2] == approx(0, abs=1e-7)
+    assert late.position == approx(early.position, abs=1e-8)
+    assert (late.turn * early.turn.inv()).magnitude() == approx(0, abs=1e-5)
+    assert late.summary["kinetic_energy"] < 1e-14 and late.summary["max_overlap"] < 5e-5
+
+
+@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("block", ["cylinder", "mesh"])
+def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block):
+    shape = ({"type": "cylinder", "diameter": 0.03, "length": 0.01} if block == "cylinder" else
+             {"type": "mesh", "path": meshes.save(tmp_path / "block.obj", meshes.box(0.03, 0.02, 0.01)), "cell": 1e-3})
+
+    def run(slope, duration):
+        return scree.run(scene(shape, [{"position": [0, 0, 0.005]}], material(friction=0.4), boundaries=["plane"], contact={"law": law},
+                               gravity=[G * np.sin(slope), 0, -G * np.cos(slope)], time={"duration": duration}))
+
+    gentle, steep = np.arctan(0.4) - 0.02, np.arctan(0.4) + 0.1
+    assert run(gentle, 2).position == approx(run(gentle, 1).position, abs=1e-8)
+    gained = run(steep, 0.6).velocity[0, 0] - run(steep, 0.2).velocity[0, 0]
+    assert gained / 0.4 == approx(G * (np.sin(steep) - 0.4 * np.cos(steep)), rel=0.01)
+
+
+def gas(shape, boundary, duration):
+    random = np.random.default_rng(5)
+    particles = [{"position": [0.009 + 0.018 * x, 0.009 + 0.018 * y, 0.009 + 0.018 * z], "velocity": random.normal(size=3),
+                  "orientation": random.normal(size=4)} for x in (0, 1) for y in (0, 1) for z in (0, 1)]
+    return scene(shape, particles, material(restitution=1, friction=0, youngs_modulus=3e9), gravity=STILL,
+                 boundaries=[{"type": boundary, "min": STILL, "max": [0.036] * 3}], time={"duration": duration},
+                 outputs=[{"type": "log", "every": 2e-5}])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_an_elastic_gas_keeps_its_energy(scree, shape):
+    log = scree.run(gas(SHAPES[shape], "box", 1.2)).log
+    contacts_begun = np.count_nonzero(np.diff((log["max_overlap"] > 0).astype(int)) == 1)
+    energy = (log["kinetic_energy"] + log["elastic_energy"])[log["max_overlap"] == 0]
+    print(contacts_begun, energy[-1] / energy[0])
+    assert contacts_begun > 8 * 100
+    assert energy == approx(energy[0], rel=0.02)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_momentum_is_kept_in_a_periodic_cell(scree, shape):
+    described = gas(SHAPES[shape], "periodic", 0.1)
+    start = np.array([particle["velocity"] for particle in described["sources"][0]["particles"]])
+    end = scree.run(described)
+    assert np.abs(end.velocity - start).max() > 0.5
+    assert end.velocity.sum(0) == approx(start.sum(0), abs=1e-12)
+    assert (end.position >= 0).all() and (end.position <= 0.036).all()
