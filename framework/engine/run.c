@@ -103,7 +103,9 @@ bool run_step(run *going, scree_error *error) {
     double duration = sim->scene->time.duration;
     bool last = sim->steps + 1 == going->total_steps, shortened = last && !isnan(duration), settled = false;
     double time_after = shortened ? duration : (double)(sim->steps + 1) * sim->step;
-    if (!simulation_advance(sim, shortened ? duration - sim->host.time : sim->step, time_after, error) || !record_due(going, error) ||
+    /* The end is recorded anyway, so a short last step must not give two records of it. */
+    bool nearly_over = duration - time_after < sim->step / 2;
+    if (!simulation_advance(sim, shortened ? duration - sim->host.time : sim->step, time_after, error) || (!nearly_over && !record_due(going, error)) ||
         (going->total_steps < 0 && !settling_check(&going->watch, sim, &settled, error)))
         return false;
     if (last || settled) going->status = last ? "finished" : "settled";

@@ -20,7 +20,7 @@ static const scree_param CONTACT[] = {
     {SCREE_PARAM(scene_contact, detector), SCREE_DEFERRED, .fallback = "auto"},
     {SCREE_PARAM(scene_contact, law), SCREE_DEFERRED, .fallback = DEFAULT_LAW},
     {SCREE_PARAM(scene_contact, overlap), SCREE_NUMBER, NULL, SCREE_BETWEEN, 1e-7, 0.1, .fallback = "0.5%"},
-    {SCREE_PARAM(scene_contact, skin), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0.001, 2, .fallback = "30%"},
+    {SCREE_PARAM(scene_contact, skin), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0.001, 2, .fallback = "20%"},
     {0}};
 
 static const scree_param TOP[] = {

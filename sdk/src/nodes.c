@@ -75,7 +75,7 @@ static bool spans_crease(const scree_solid *solid, scree_vec a, scree_vec b) {
     return !solid->facts.convex && scree_solid_distance(solid, vec_middle(a, b)) > CREASE_RISE * vec_distance(a, b);
 }
 
-/* A node with few neighbours lists itself for the rest. */
+/* A node with few neighbours lists itself for the rest. One beside a crease lists only itself. */
 static void link_node(scree_solid *solid, size_t node) {
     scree_nodes *nodes = &solid->nodes;
     uint16_t *nearest = nodes->neighbours[node];
@@ -87,7 +87,8 @@ static void link_node(scree_solid *solid, size_t node) {
         if (other == node || here >= square[k]) continue;
         if (spans_crease(solid, nodes->points[node], nodes->points[other])) {
             nodes->has_creases = true;
-            continue;
+ for (k = 0; k < SCREE_NODE_NEIGHBOURS; k++) nearest[k] = (uint16_t)node;
+ return;
         }
         for (; k > 0 && here < square[k - 1]; k--) square[k] = square[k - 1], nearest[k] = nearest[k - 1];
         square[k] = here, nearest[k] = (uint16_t)other;

@@ -1,49 +1,60 @@
 #include <scree/points.h>
 
-static const double TWO_POINTS = 0.2; /* of the finest feature: points this far apart each have their own weight */
+/* In units of the finest feature: between these distances, two points go from sharing one weight to each having its own. */
+static const double ONE_POINT = 0.02, TWO_POINTS = 0.2;
 
 static double ramp(double value, double from, double to) {
-    if (value <= from) return 0;
-    if (value >= to) return 1;
-    double t = (value - from) / (to - from);
+    double t = scree_clamp((value - from) / (to - from), 0, 1);
     return t * t * (3 - 2 * t);
 }
 
-/* The patch is flat once a far corner is half as deep as the deepest point. Near corners count only then, for on a
- * curved contact they would just repeat that point. */
-static void weigh_corners(double spread, scree_point *points, int count) {
-    double deepest = 0, flatness = 0, far[SCREE_MAX_POINTS];
-    for (int k = 0; k < count; k++) deepest = scree_min(deepest, points[k].gap);
+
+
+/* Shares of the corners that sum to 1 and whose centre is the deepest point, by moving least squares. If that point is
+ * at a corner, the whole share is that corner's. */
+static void interpolate(const scree_point *points, int count, double extent, double *shares) {
+    scree_vec mean = {0}, arms[SCREE_MAX_POINTS];
+    double total = 0;
     for (int k = 1; k < count; k++) {
-        far[k] = points[k].gap < 0 ? ramp(vec_norm2(vec_sub(points[k].position, points[0].position)), spread * spread, 4 * spread * spread) : 0;
-        flatness = scree_max(flatness, far[k] * ramp(-points[k].gap, 0, -deepest / 2));
+        arms[k] = vec_scale(vec_across(vec_sub(points[k].position, points[0].position), points[0].normal), 1 / extent);
+        total += shares[k] = points[k].weight / (vec_norm2(arms[k]) + 1e-6);
+        mean = vec_step(mean, shares[k], arms[k]);
     }
-    points[0].weight = 1 - flatness;
-    for (int k = 1; k < count; k++) points[k].weight = far[k] + (1 - far[k]) * flatness;
+    mean = vec_scale(mean, 1 / total);
+    scree_sym scatter = sym_diagonal(0.01, 0.01, 0.01); /* corners in a line say nothing across it */
+    for (int k = 1; k < count; k++) scatter = sym_step(scatter, shares[k], sym_outer(vec_sub(arms[k], mean)));
+    scree_vec slope = sym_apply(sym_inverse(scatter), mean);
+    for (int k = 1; k < count; k++) shares[k] *= 1 / total - vec_dot(slope, vec_sub(arms[k], mean));
 }
 
-static bool bears(const scree_point *point) { return point->gap < 0 && point->weight > 0; }
+void scree_weigh_patch(scree_point *points, int count, double spread) {
+    double extent = 0, shares[SCREE_MAX_POINTS];
+    points[0].weight = 1;
+    for (int i = 1; i < count; i++) {
+        double crowd = 0;
+        for (int j = 1; j < count; j++) {
+            double distance = vec_distance(points[i].position, points[j].position);
+ crowd += 1 - ramp(distance, spread / 4, 2 * spread), extent = scree_max(extent, distance);
+        }
+        points[i].weight = 1 / crowd;
+    }
+    double width = ramp(extent, 1.5 * spread, 2.5 * spread);
+    if (width > 0) interpolate(points, count, extent, shares);
+    for (int k = 1; k < count; k++) points[k].weight = width > 0 ? width * scree_clamp(points[k].weight - shares[k], 0, 1.25 * points[k].weight) : 0;
+}
 
-static void share(scree_point *points, int count, double feature) {
+void scree_share_weights(scree_point *points, const uint8_t *patches, int count, double finest_feature, double tolerance) {
     double crowd[SCREE_MAX_POINTS];
     for (int i = 0; i < count; i++) {
-        crowd[i] = points[i].weight;
-        for (int j = 0; j < i && bears(&points[i]); j++) {
-            double square = vec_norm2(vec_sub(points[i].position, points[j].position));
-            if (square > TWO_POINTS * TWO_POINTS * feature * feature || !bears(&points[j])) continue;
-            double alike = (1 - ramp(sqrt(square), SCREE_ONE_POINT * feature, TWO_POINTS * feature)) * ramp(vec_dot(points[i].normal, points[j].normal), 0.7, 0.95);
-            crowd[i] += alike * points[j].weight * scree_min(points[j].gap / points[i].gap, 1);
-            crowd[j] += alike * points[i].weight * scree_min(points[i].gap / points[j].gap, 1);
+        crowd[i] = 0;
+        double own = 0, depth = scree_max(-points[i].gap, 0) + tolerance;
+        for (int j = 0; j < count; j++) {
+            double close = 1 - ramp(vec_distance(points[i].position, points[j].position) / finest_feature, ONE_POINT, TWO_POINTS);
+ double as_deep = scree_clamp(1 - (points[j].gap - points[i].gap) / scree_max(depth, SCREE_TINY), 0, 1);
+            double alike = points[j].weight * as_deep * close * ramp(vec_dot(points[i].normal, points[j].normal), 0.7, 0.95);
+            crowd[i] += alike, own += patches[i] == patches[j] ? alike : 0;
         }
+        crowd[i] /= scree_max(own, 1); /* a patch has settled its own weights */
     }
-    for (int i = 0; i < count; i++)
-        if (crowd[i] > 1) points[i].weight /= crowd[i];
-}
-
-void scree_weigh_points(const scree_anchor *anchors, scree_point *points, int count, double finest_feature) {
-    for (int begin = 0, end = 0; begin < count; begin = end) {
-        while (end < count && anchors[end].patch == anchors[begin].patch) end++;
-        if (anchors[begin].spread > 0 && end - begin > 1) weigh_corners(anchors[begin].spread, points + begin, end - begin);
-    }
-    share(points, count, finest_feature);
+    for (int i = 0; i < count; i++) points[i].weight /= scree_max(crowd[i], 1);
 }

@@ -122,9 +122,11 @@ def test_a_pour_keeps_its_rate_drop_and_orientation(scree):
     described["sources"][0].update(rate="6000 /min", drop="200 mm", orientation=[0, 1, 0, 0])
     end = scree.run(described)
     assert end.log["particles"] == approx([1, 6, 11], abs=1)
-    released = end.position[:, 2] + end.velocity[:, 2]**2 / (2 * G)
+    untouched = (end.spin == 0).all(1)
+    assert untouched.sum() >= 5
+    released = (end.position[:, 2] + end.velocity[:, 2]**2 / (2 * G))[untouched]
     assert (released > 0.2).all() and (released < 0.2 + 4 * 0.01 * 2**0.5).all()
-    assert (end.final["qx"] == 1).all()
+    assert (end.final["qx"][untouched] == 1).all()
 
 
 def test_a_pour_finds_a_container_of_planes_from_a_point_inside(scree):

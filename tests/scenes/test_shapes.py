@@ -95,13 +95,9 @@ def test_any_sphere_gives_hertzs_force(scree, tmp_path, kind):
 
 @pytest.mark.parametrize("body", ["egg", "block"])
 def test_a_finer_mesh_on_one_side_changes_nothing(scree, tmp_path, body):
-    if body == "egg":
-        coarse, fine = meshes.directions(2000), meshes.directions(20000)
-        even, uneven = (meshes.hull(points * [1, 0.8, 0.5]) for points in (coarse, np.vstack([coarse[coarse[:, 0] < 0], fine[fine[:, 0] > 0]])))
-    else:
-        even = meshes.split(meshes.split(meshes.box(2, 1.6, 1)))
-        right = even[:, :, 0].mean(1) > 0
-        uneven = np.vstack([even[~right], meshes.split(meshes.split(even[right]))])
+    even = meshes.hull(meshes.directions(1000) * [1, 0.8, 0.5]) if body == "egg" else meshes.split(meshes.split(meshes.box(2, 1.6, 1)))
+    right = even[:, :, 0].mean(1) > 0
+    uneven = np.vstack([even[~right], meshes.split(meshes.split(even[right]))])
     forces, poses = [], []
     for triangles in (even, uneven):
         shape = mesh(tmp_path / "body.stl", triangles, cell=0.04)

@@ -20,7 +20,7 @@ static void detect(const void *self, scree_query *query) {
     scree_vec centre = scree_to_solid(&query->second, query->first.position);
     scree_face part = scree_solid_nearest_part(other, centre), faces[SCREE_MAX_FACES];
     scree_vec foot = vec_sub(vec_step(centre, -part.distance, part.normal), other->facts.centre);
-    query->anchors[0] = (scree_anchor){{{0}, foot}, part.normal, ball->facts.reach, .flatter = 1};
+    query->anchors[0] = (scree_anchor){{{0}, foot}, part.normal, ball->facts.reach, 1, .flatter = 1};
     query->anchor_count = 1;
     bool is_plane = other->is_wall && other->facts.convex && sym_trace(part.curvature) == 0 && scree_solid_faces(other, centre, faces) == 1;
     query->slack = is_plane ? INFINITY : query->tolerance * scree_min(ball->facts.width, other->facts.width);

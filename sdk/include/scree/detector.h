@@ -8,7 +8,7 @@
 SCREE_BEGIN
 
 #define SCREE_MAX_POINTS 24
-#define SCREE_MAX_PATCH_POINTS 5
+
 #define SCREE_MAX_PAIR_STATE 512
 
 /* A solid with its centre of mass at `position`. For a wall, that is the origin of its frame. */
@@ -24,9 +24,7 @@ typedef struct scree_anchor {
     scree_vec on[2];  /* from each solid's centre of mass, in its own frame */
     scree_vec normal; /* the way the first solid is pushed, in the flatter one's frame */
     double rounding;  /* the sharper point is the centre of a ball of this radius */
-    /* Above 0 only on the first point of a patch. That point is then the deepest, and the rest are the patch's corners.
-     * As corners further off than this come to bear, they take over from it: on a flat patch its place is arbitrary. */
-    double spread;
+    double weight; /* scales the law's force; a lone point has 1 */
     uint8_t flatter; /* 0 or 1 */
     uint8_t patch;   /* the points of a patch are adjacent in the list */
 } scree_anchor;
@@ -81,7 +79,7 @@ static inline scree_anchor scree_anchor_at(const scree_query *query, scree_vec p
     const scree_placed *first = &query->first, *second = &query->second;
     scree_anchor anchor = {{quat_unrotate(first->orientation, vec_sub(vec_step(point, gap / 2, normal), first->position)),
                             quat_unrotate(second->orientation, vec_sub(vec_step(point, -gap / 2, normal), second->position))},
-                           quat_unrotate((second_is_flatter ? second : first)->orientation, normal), 0, 0, second_is_flatter, 0};
+                           quat_unrotate((second_is_flatter ? second : first)->orientation, normal), 0, 1, second_is_flatter, 0};
     return anchor;
 }
 

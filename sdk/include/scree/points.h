@@ -1,4 +1,4 @@
-/* For solvers: where a pair's anchored points are now, and how much each one counts. */
+/* Contact points in space: where an anchor is now, and how a detector can weigh its points. */
 #ifndef SCREE_POINTS_H
 #define SCREE_POINTS_H
 
@@ -18,7 +18,7 @@ SCREE_KERNEL scree_point scree_place_anchor(const scree_anchor *anchor, const sc
     scree_vec normal = frame_rotate(*(anchor->flatter ? second : first), anchor->normal);
     scree_vec on_first = frame_rotate(*first, anchor->on[0]), on_second = vec_add(frame_rotate(*second, anchor->on[1]), offset);
     double gap = vec_dot(vec_sub(on_first, on_second), normal) - anchor->rounding, inward = anchor->rounding + gap / 2;
-    scree_point point = {anchor->flatter ? vec_step(on_first, -inward, normal) : vec_step(on_second, inward, normal), normal, gap, 1};
+    scree_point point = {anchor->flatter ? vec_step(on_first, -inward, normal) : vec_step(on_second, inward, normal), normal, gap, anchor->weight};
     return point;
 }
 
@@ -27,12 +27,15 @@ static inline double scree_finest_feature(const scree_solid *first, const scree_
     return scree_min(scree_min(first->facts.width, second->facts.width), 2 * scree_min(first->facts.thickness, second->facts.thickness));
 }
 
-/* In units of that length: points this close count as one. */
-#define SCREE_ONE_POINT 0.02
+/* Weighs a patch, given as its deepest point and then the corners of the region that the surfaces share. The deepest
+ * point always counts in full, so a curved contact is one point. Each corner counts once, less its share of the deepest
+ * point. On a flat patch it therefore makes no difference where that point is, and the torque has no jump as a patch
+ * tilts through flat. Corners within about `spread` count as one. */
+void scree_weigh_patch(scree_point *points, int count, double spread);
 
-/* Sets the weights of two or more placed points, such that the force has no jump when points merge or part, or when a
- * patch passes through flat. */
-void scree_weigh_points(const scree_anchor *anchors, scree_point *points, int count, double finest_feature);
+/* Lowers the weights of points of different patches that come together, so that they count as one. `tolerance` is the
+ * length by which their gaps may yet change. */
+void scree_share_weights(scree_point *points, const uint8_t *patches, int count, double finest_feature, double tolerance);
 
 SCREE_END
 #endif

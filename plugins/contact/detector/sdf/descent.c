@@ -199,8 +199,8 @@ bool slide(const pairing *pair, const meeting *from, scree_vec pull, meeting *fo
         scree_vec push;
         double distance = balance(&d, &push), change = distance / scree_max(vec_dot(push, from->normal), 0.1);
         found->gap = change - vec_dot(d.shift, from->normal);
-        found->point = d.point;
-        if (length < precision(pair) && fabs(change) < precision(pair)) return vec_dot(vec_unit(push), from->normal) > 0.9;
+        found->point = d.point, found->bend = sym_scale(d.bend, 1 / scree_max(vec_norm(push), 0.1));
+ if (length < precision(pair) && fabs(change) < precision(pair)) return vec_dot(vec_unit(push), from->normal) > 0.9;
         d.shift = vec_scale(from->normal, -found->gap);
         if (fabs(change) > length) d.last_step = vec(0, 0, 0), d.trust = scree_max(d.trust, 2 * fabs(change));
     }

@@ -1,64 +1,115 @@
 /* A patch is its deepest point and, where faces or lines lie against each other, the corners of what they share. */
-#include "patch.h"
+#include "sdf.h"
 
-#include <scree/points.h>
+enum { CORNERS = 6 }; /* of an area and of a line, while one turns into the other */
+static const double LEAST_SPREAD = 0.12; /* of the pair's finest feature: a patch much smaller than this is one point */
+static const double SLOPE = 0.2;        /* of the gap, at which the search for a corner ends if no edge ends it first */
+static const double SAME_CORNER = 0.02; /* of the pair's size */
+static const double LEAST_WEIGHT = 2e-3;
 
-static const double LEAST_SPREAD = 0.25; /* of the pair's finest feature: a smaller patch is one point */
-/* The slope of the gap that ends the search for a corner. It rises with the depth, so that a curved contact's corners
- * stay near the deepest point or come clear of the surface. */
-static const double LEAST_SLOPE = 0.05, SLOPE_PER_DEPTH = 10, MOST_SLOPE = 0.3;
+typedef struct patch {
+    int count;
+    meeting points[1 + CORNERS];
+ double weights[1 + CORNERS];
+    double spread;
+} patch;
 
-/* Whether the gap could open by less than `rise` over `distance`, in some direction. */
-static bool may_be_flat(const meeting *at, scree_vec u, scree_vec v, double distance, double rise) {
-    scree_sym opening = sym_step(sym_scale(at->bend, distance * distance / (2 * rise)), distance * distance / (rise * rise), at->wedging);
-    double uu = sym_form(opening, u) - 1, vv = sym_form(opening, v) - 1, uv = vec_dot(u, sym_apply(opening, v));
-    return uu < 0 || uu * vv < uv * uv;
+/* The eigenvalues of a tensor within the contact plane, ascending, and the direction of the lesser. */
+typedef struct principal {
+    double low, high;
+    scree_vec direction;
+} principal;
+
+static principal in_plane(scree_sym tensor, scree_vec normal) {
+    scree_vec u = vec_perpendicular(normal), v = vec_cross(normal, u);
+    double uu = sym_form(tensor, u), vv = sym_form(tensor, v), uv = vec_dot(u, sym_apply(tensor, v));
+    double mean = (uu + vv) / 2, radius = sqrt((uu - vv) * (uu - vv) / 4 + uv * uv), low = mean - radius;
+    scree_vec direction = uu > vv ? vec_step(vec_scale(u, uv), low - uu, v) : vec_step(vec_scale(v, uv), low - vv, u);
+    return (principal){low, mean + radius, vec_norm2(direction) > 0 ? vec_unit(direction) : u};
 }
 
-static tie tie_at(const pairing *pair, const meeting *at) {
-    return (tie){{to_first(pair, vec_step(at->point, at->gap / 2, at->normal)), vec_step(at->point, -at->gap / 2, at->normal)}};
+/* A sharp anchor on a round body would topple off its point, and roll on for ever. So it gets the radius on which the
+ * pair rolls most easily. Across that it is then too blunt, which can only take energy away. */
+scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter) {
+    principal bend = in_plane(at->bend, at->normal);
+    double least = 0.5 / scree_min(pair->solid[0]->facts.reach, pair->solid[1]->facts.reach);
+    double rounding = bend.low > least ? 1 / bend.low : bend.high > least ? 1 / bend.high : 0;
+    scree_vec first = vec_step(at->point, at->gap / 2 + (flatter ? rounding : 0), at->normal);
+    return (scree_anchor){{to_first(pair, first), vec_step(at->point, -at->gap / 2 - (flatter ? 0 : rounding), at->normal)},
+                          flatter ? at->normal : frame_unrotate(pair->turn, at->normal), rounding, 1, (uint8_t)flatter, 0};
 }
 
-static int find_corners(const pairing *pair, const meeting *deepest, patch *made, meeting *corners) {
-    double feature = scree_finest_feature(pair->solid[0], pair->solid[1]), depth = scree_max(-deepest->gap, 0);
-    double slope = scree_min(LEAST_SLOPE + SLOPE_PER_DEPTH * depth / feature, MOST_SLOPE);
-    double tilt = 1.5 * pair->tolerance / pair->size; /* that can come about before the next search */
-    made->spread = scree_max(LEAST_SPREAD * feature, 2 * depth / slope);
-    /* The directions are fixed in the second solid, and skew to its axes, so that corners stay put and miss no edge. */
-    scree_vec u = vec_unit(vec_across(vec(0.7549, 0.5698, 0.3247), deepest->normal)), v = vec_cross(deepest->normal, u);
-    double rise = depth + tilt * made->spread;
-    if (!(rise > 0) || !may_be_flat(deepest, u, v, made->spread, rise)) return 0;
+static double softness(double opening) { return scree_clamp(2 - opening, 0, 1); }
 
-    int count = 0;
-    bool is_wide = false;
-    for (int k = 0; k < MAX_CORNERS; k++) {
-        meeting *corner = &corners[count];
-        if (!slide(pair, deepest, vec_scale(k % 2 ? v : u, k < 2 ? slope : -slope), corner)) continue;
-        double distance = vec_distance(corner->point, deepest->point);
-        bool wanted = corner->gap < scree_max(deepest->gap, 0) + pair->tolerance + tilt * distance;
-        for (int j = 0; j < count; j++) wanted &= vec_distance(corners[j].point, corner->point) > SCREE_ONE_POINT * feature;
-        count += wanted, is_wide |= wanted && distance > made->spread;
+/* The angle by which the pair can tilt before the next search. */
+static double tilt(const pairing *pair) { return 1.5 * pair->tolerance / pair->size; }
+
+/* Adds the corners that the pulls lead to, with their weights scaled by `share`. */
+static void add_corners(const pairing *pair, const scree_vec *pulls, int pull_count, double share, patch *made) {
+    if (share == 0) return;
+    const meeting *deepest = &made->points[0];
+    scree_point points[1 + CORNERS] = {{deepest->point, deepest->normal}};
+    int count = 1;
+    for (int k = 0; k < 2 * pull_count; k++) {
+        meeting *corner = &made->points[made->count + count - 1];
+        if (slide(pair, deepest, vec_scale(pulls[k / 2], k % 2 ? -1 : 1), corner)) points[count++].position = corner->point;
     }
-    return is_wide ? count : 0;
+    scree_weigh_patch(points, count, made->spread);
+    for (int k = 1; k < count; k++) made->weights[made->count++] = share * points[k].weight;
 }
 
-void patch_make(const pairing *pair, const meeting *deepest, int room, patch *made) {
-    bool may_touch = deepest->gap < 1.5 * pair->tolerance && room > 0;
-    *made = (patch){.budget = may_touch ? pair->tolerance : scree_max(0.8 * deepest->gap, 0), .points = may_touch, .flatter = deepest->flatter,
-                    .normal = deepest->flatter ? deepest->normal : frame_unrotate(pair->turn, deepest->normal)};
-    made->anchors[0] = tie_at(pair, deepest);
-    meeting corners[MAX_CORNERS];
-    int count = may_touch && room > MAX_CORNERS ? find_corners(pair, deepest, made, corners) : 0;
-    for (int k = 0; k < count; k++) made->anchors[k + 1] = tie_at(pair, &corners[k]);
-    made->points += count;
+static void find_corners(const pairing *pair, double feature, patch *made) {
+    const meeting *deepest = &made->points[0];
+    double depth = scree_max(-deepest->gap, 0);
+    /* A curved surface has come clear by the time its slope is reached this far off. */
+    made->spread = scree_max(LEAST_SPREAD * feature, 2 * depth / SLOPE);
+ double span = 1.5 * made->spread, rise = depth + tilt(pair) * span;
+    if (!(rise > 0)) return;
+    /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
+    principal opening = in_plane(sym_step(sym_scale(deepest->bend, span * span / (2 * rise)), span * span / (rise * rise), deepest->wedging), deepest->normal);
+    if (softness(opening.low) == 0) return;
+    /* An area's directions are fixed in the second solid, and skew to its axes, so that corners stay put and miss no edge. */
+    scree_vec u = vec_scale(vec_unit(vec_across(vec(0.7549, 0.5698, 0.3247), deepest->normal)), SLOPE);
+    add_corners(pair, (scree_vec[]){u, vec_cross(deepest->normal, u)}, 2, softness(opening.high), made);
+    /* Where a slanting edge ends a line, the pull drags its corner sideways off the line. So it is no stronger than it must be. */
+ add_corners(pair, (scree_vec[]){vec_scale(opening.direction, scree_min(2 * rise / span, SLOPE))}, 1, softness(opening.low) - softness(opening.high), made);
 }
 
-int patches_publish(const pairing *pair, const pair_state *state, scree_anchor *anchors) {
-    int count = 0;
-    const patch *p = first_patch(state);
-    for (int index = 0; index < (int)state->patches; index++, p = next_patch(p))
-        for (int k = 0; k < (int)p->points; k++)
-            anchors[count++] = (scree_anchor){{vec_sub(p->anchors[k].on[0], pair->solid[0]->facts.centre), vec_sub(p->anchors[k].on[1], pair->solid[1]->facts.centre)},
-                                              p->normal, 0, k == 0 ? p->spread : 0, (uint8_t)p->flatter, (uint8_t)index};
-    return count;
+/* Whether a patch only repeats the corners of deeper ones, as every start on one flat face does. */
+static bool repeats(const pairing *pair, const patch *made, const scree_point *earlier, int earlier_count) {
+    int wide = 0;
+    for (int k = 1; k < made->count; k++) {
+        bool found = false;
+        for (int j = 0; j < earlier_count; j++) found |= vec_distance(earlier[j].position, made->points[k].point) < SAME_CORNER * pair->size;
+        if (!found) return false;
+        wide += vec_distance(made->points[k].point, made->points[1].point) > 2.5 * made->spread;
+    }
+    return wide > 0;
+}
+
+int make_patches(const pairing *pair, const meeting *deepest, int count, scree_anchor *anchors) {
+    double feature = scree_finest_feature(pair->solid[0], pair->solid[1]);
+    scree_point all[MAX_PATCHES * (1 + CORNERS)], bearing[SCREE_MAX_POINTS];
+    uint8_t patches[SCREE_MAX_POINTS];
+    int seen = 0, used = 0;
+    for (int index = 0; index < count; index++) {
+        patch made;
+        made.count = 1, made.points[0] = deepest[index], made.weights[0] = 1;
+        /* Every patch keeps room for its deepest point. */
+        if (used + CORNERS + count - index <= SCREE_MAX_POINTS) find_corners(pair, feature, &made);
+        if (repeats(pair, &made, all, seen)) continue;
+        scree_point *points = all + seen;
+        for (int k = 0; k < made.count; k++) all[seen++] = (scree_point){made.points[k].point, made.points[k].normal, made.points[k].gap, made.weights[k]};
+        for (int k = 0; k < made.count; k++) {
+            double reachable = scree_max(points[0].gap, 0) + pair->tolerance + tilt(pair) * vec_distance(points[k].position, points[0].position);
+            if (points[k].weight < LEAST_WEIGHT || points[k].gap > reachable) continue;
+            scree_anchor *anchor = &anchors[used];
+            *anchor = anchor_meeting(pair, &made.points[k], deepest[index].flatter);
+            for (int side = 0; side < 2; side++) anchor->on[side] = vec_sub(anchor->on[side], pair->solid[side]->facts.centre);
+            bearing[used] = points[k], patches[used++] = anchor->patch = (uint8_t)index;
+        }
+    }
+    if (count > 1) scree_share_weights(bearing, patches, used, feature, pair->tolerance);
+    for (int k = 0; k < used; k++) anchors[k].weight = bearing[k].weight;
+    return used;
 }

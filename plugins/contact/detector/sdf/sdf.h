@@ -1,7 +1,7 @@
 #ifndef SDF_H
 #define SDF_H
 
-#include <scree/detector.h>
+#include <scree/points.h>
 
 /* Two solids in the second one's frame, where all the work is done. */
 typedef struct pairing {
@@ -14,6 +14,8 @@ typedef struct pairing {
 
 static inline scree_vec from_first(const pairing *pair, scree_vec point) { return vec_add(frame_rotate(pair->turn, point), pair->origin); }
 static inline scree_vec to_first(const pairing *pair, scree_vec point) { return frame_unrotate(pair->turn, vec_sub(point, pair->origin)); }
+
+static inline bool has_one_meeting(const pairing *pair) { return pair->solid[0]->facts.convex && pair->solid[1]->facts.convex; }
 
 /* Where two surfaces come closest, or overlap most. */
 typedef struct meeting {
@@ -44,6 +46,11 @@ typedef struct meetings {
 double search_all(const pairing *pair, double margin, meetings *known);
 /* Adds a meeting unless it repeats one. Returns its index, or -1. */
 int add_meeting(const pairing *pair, meetings *known, const meeting *found);
+
+/* patch.c. An anchor here holds points of the solids' own frames, not offsets from their centres. */
+scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter);
+/* Makes patches of the meetings, which are sorted by gap, and returns the number of anchors. */
+int make_patches(const pairing *pair, const meeting *deepest, int count, scree_anchor *anchors);
 
 /* The two methods. */
 void detect_patches(scree_query *query);

@@ -129,7 +129,7 @@ static bool is_explained(const pairing *pair, const meetings *known, const struc
 }
 
 double search_all(const pairing *pair, double margin, meetings *known) {
-    bool one_meeting = pair->solid[0]->facts.convex && pair->solid[1]->facts.convex;
+    bool one_meeting = has_one_meeting(pair);
     if (one_meeting && known->count) return margin;
     seeds list;
     list.count = 0;

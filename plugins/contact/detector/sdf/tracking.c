@@ -1,83 +1,81 @@
-/* Decides, from how far a pair has moved, what must be sought again: nothing, some patches, or the whole surfaces. */
-#include "patch.h"
+/* Decides, from how far a pair has moved, what must be sought again: nothing, some meetings, or the whole surfaces. */
+#include "sdf.h"
 
-#include <string.h>
-
-/* In units of the pair's size. Every meeting within the margin is tracked, so no other can touch within that travel.
- * Where the pair touches, a meeting can split in two, so the search comes sooner. */
-static const double MARGIN = 0.05, TOUCHING_MARGIN = 0.02;
-
+/* In units of the pair's size. Meetings within the margin are tracked. One can split in two, so the whole surfaces are
+ * searched again before the nearest could touch, though not sooner than a few tolerances or the least travel. */
+static const double MARGIN = 0.05, LEAST_TRAVEL = 0.002, TOLERANCES_PER_SEARCH = 6;
 /* The share of a budget at which it counts as spent. With less left, the pair would be asked about at every step. */
 static const double DUE = 0.8;
 
-_Static_assert(sizeof(pair_state) + MAX_PATCHES * (sizeof(patch) + (MAX_CORNERS + 1) * sizeof(tie)) <= SCREE_MAX_PAIR_STATE * sizeof(double),
-               "the state must fit the query");
+typedef struct tracked {
+    scree_anchor anchor;
+    double budget; /* the travel left before it could touch; 0 if it can now */
+} tracked;
 
-static meeting recall(const pairing *pair, const patch *old) {
-    scree_vec first = from_first(pair, old->anchors[0].on[0]), second = old->anchors[0].on[1];
-    scree_vec normal = old->flatter != 0 ? old->normal : frame_rotate(pair->turn, old->normal);
-    double gap = vec_dot(vec_sub(first, second), normal);
-    return (meeting){.point = old->flatter != 0 ? vec_step(first, -gap / 2, normal) : vec_step(second, gap / 2, normal), .normal = normal, .gap = gap};
+typedef struct pair_state {
+    scree_vec position; /* of the first solid's centre in the second's frame, when the budgets were set */
+    scree_quat orientation;
+    double budget;        /* the least of all */
+    double search_budget; /* the travel left before the whole surfaces are searched again */
+    tracked items[];
+} pair_state;
+
+_Static_assert(sizeof(pair_state) + MAX_PATCHES * sizeof(tracked) <= SCREE_MAX_PAIR_STATE * sizeof(double), "the state must fit the query");
+
+static meeting recall(const pairing *pair, const scree_anchor *anchor) {
+    scree_frame unturned = frame_of(quat(1, 0, 0, 0));
+    scree_point now = scree_place_anchor(anchor, &pair->turn, &unturned, vec_scale(pair->origin, -1));
+    return (meeting){vec_add(now.position, pair->origin), now.normal, now.gap, anchor->flatter};
 }
 
-/* Whether a new flat patch only repeats corners that earlier patches have, as every start on one flat face does. */
-static bool repeats_corners(const pairing *pair, const pair_state *state, const patch *made) {
-    for (int k = 1; k < (int)made->points; k++) {
-        bool found = false;
-        for (const patch *old = first_patch(state); old != made; old = next_patch(old))
-            for (int j = 1; j < (int)old->points; j++) found |= vec_distance(old->anchors[j].on[1], made->anchors[k].on[1]) < 0.02 * pair->size;
-        if (!found) return false;
+/* A curved surface can close a little faster than its nearest point does. */
+static double budget_of(double gap) { return 0.8 * gap; }
+
+/* One that cannot touch yet is not sought. It is given the gap that its remaining budget stands for. */
+static void follow(const pairing *pair, const tracked *old, int count, double travel, meetings *known) {
+    for (int k = 0; k < count; k++) {
+        meeting found = recall(pair, &old[k].anchor);
+        double gap = (old[k].budget - travel) / budget_of(1);
+        if (DUE * old[k].budget > travel && gap > 2 * pair->tolerance) found.gap = gap;
+        else if (!descend(pair, found.point, &found)) continue;
+        add_meeting(pair, known, &found);
     }
-    return made->points > 1;
 }
 
-/* Follows the old patches. `kept` gets those that have budget left, by the index of their meeting. */
-static void follow(const pairing *pair, const pair_state *old, double travel, meetings *known, const patch **kept) {
-    const patch *p = first_patch(old);
-    for (int index = 0; index < (int)old->patches; index++, p = next_patch(p)) {
-        meeting found = recall(pair, p);
-        bool keeps = DUE * p->budget > travel;
-        if (!keeps && !descend(pair, found.point, &found)) continue;
-        int at = add_meeting(pair, known, &found);
-        if (at >= 0) kept[at] = keeps ? p : NULL;
-    }
+static void sort_by_gap(meetings *known) {
+    for (int k = 1; k < known->count; k++)
+        for (int at = k; at > 0 && known->items[at].gap < known->items[at - 1].gap; at--) {
+            meeting wider = known->items[at - 1];
+            known->items[at - 1] = known->items[at], known->items[at] = wider;
+        }
 }
 
-static size_t refresh(const pairing *pair, const pair_state *old, double travel, pair_state *state) {
+static void refresh(const pairing *pair, double travel, scree_query *query) {
+    const pair_state *old = (const pair_state *)query->state;
+    pair_state *state = (pair_state *)query->new_state;
+    int old_count = old ? (int)(((size_t)query->state_count * sizeof(double) - sizeof *old) / sizeof(tracked)) : 0;
     meetings known;
     known.count = 0;
-    const patch *kept[MAX_PATCHES] = {0};
-    if (old) follow(pair, old, travel, &known, kept);
-    state->search_budget = old ? old->search_budget - travel : 0;
-    bool searches = !old || travel >= DUE * old->search_budget || known.count < (int)old->patches;
-    if (searches) {
-        if (known.count == MAX_PATCHES) known.count = 0, memset(kept, 0, sizeof kept); /* places may change hands */
-        scree_vec before[MAX_PATCHES];
-        int followed = known.count;
-        for (int k = 0; k < followed; k++) before[k] = known.items[k].point;
-        state->search_budget = search_all(pair, MARGIN * pair->size, &known);
-        for (int k = 0; k < followed; k++)
-            if (vec_norm2(vec_sub(before[k], known.items[k].point)) > 0) kept[k] = NULL;
-    }
+    if (old) follow(pair, old->items, old_count, travel, &known);
+    bool searches = !old || travel >= DUE * old->search_budget || known.count < old_count;
+    state->search_budget = searches ? search_all(pair, MARGIN * pair->size, &known) : old->search_budget - travel;
+    sort_by_gap(&known);
 
-    bool one_meeting = pair->solid[0]->facts.convex && pair->solid[1]->facts.convex;
-    int room = SCREE_MAX_POINTS;
-    patch *p = first_patch(state);
-    state->patches = 0, state->budget = INFINITY;
-    for (int k = 0; k < known.count; k++) {
-        if (kept[k] && (int)kept[k]->points > room) continue;
-        if (kept[k]) memcpy(p, kept[k], patch_size(kept[k])), p->budget -= travel;
-        else patch_make(pair, &known.items[k], room, p);
-        bool is_far = searches && !one_meeting && p->budget > MARGIN * pair->size;
-        if (is_far || (!kept[k] && repeats_corners(pair, state, p))) continue;
-        if (p->points > 0) state->search_budget = scree_min(state->search_budget, TOUCHING_MARGIN * pair->size);
-        state->budget = scree_min(state->budget, p->budget);
-        state->patches++, room -= (int)p->points;
-        p = next_patch(p);
+    int count = 0, touching = 0;
+    state->budget = INFINITY;
+    for (const meeting *at = known.items; at < known.items + known.count; at++) {
+        if (searches && !has_one_meeting(pair) && budget_of(at->gap) > MARGIN * pair->size) break;
+        bool may_touch = at->gap < 1.5 * pair->tolerance;
+        state->items[count++] = (tracked){anchor_meeting(pair, at, at->flatter), may_touch ? 0 : budget_of(at->gap)};
+        state->budget = scree_min(state->budget, may_touch ? pair->tolerance : budget_of(at->gap));
+        touching += may_touch;
     }
-    if (one_meeting && known.count) state->search_budget = INFINITY;
-    state->budget = scree_min(state->budget, state->search_budget);
-    return (size_t)((char *)p - (char *)state) / sizeof(double);
+    double soonest = scree_max(LEAST_TRAVEL * pair->size, TOLERANCES_PER_SEARCH * pair->tolerance);
+ if (searches && count) state->search_budget = scree_min(state->search_budget, scree_max(state->budget, soonest));
+    if (count && has_one_meeting(pair)) state->search_budget = INFINITY;
+    query->slack = state->budget = scree_min(state->budget, state->search_budget);
+    query->new_state_count = (int)((sizeof *state + (size_t)count * sizeof(tracked)) / sizeof(double));
+    query->anchor_count = make_patches(pair, known.items, touching, query->anchors);
 }
 
 void detect_patches(scree_query *query) {
@@ -86,7 +84,6 @@ void detect_patches(scree_query *query) {
     scree_vec position = scree_to_solid(second, first->position);
     const pair_state *old = (const pair_state *)query->state;
     double travel = old ? vec_distance(position, old->position) + first->solid->facts.reach * quat_chord(orientation, old->orientation) : 0;
-    
     if (old && travel < DUE * old->budget) {
         query->slack = old->budget - travel;
         return;
@@ -96,7 +93,5 @@ void detect_patches(scree_query *query) {
     pair.tolerance = query->tolerance * pair.size;
     pair_state *state = (pair_state *)query->new_state;
     state->position = position, state->orientation = orientation;
-    query->new_state_count = (int)refresh(&pair, old, travel, state);
-    query->anchor_count = patches_publish(&pair, state, query->anchors);
-    query->slack = state->budget;
+    refresh(&pair, travel, query);
 }

@@ -75,8 +75,9 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
         scree_vec offset = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
         if (periodic) offset = scree_nearest_image(&cell, offset);
         bool touches = vec_norm2(offset) < (a[3] + b[3]) * (a[3] + b[3]);
-        block->pair[count] = (uint32_t)index;
-        count += touches;
+        /* The history comes from far out in memory, and `gather` skips through it too unevenly for the processor to foresee. */
+ __builtin_prefetch(own.history + (index + SCREE_BLOCK < own.pair_count ? index + SCREE_BLOCK : index) * stride, 1);
+ block->pair[count] = (uint32_t)index; count += touches;
         if (own.touching[index] > touches) memset(own.history + index * stride, 0, stride * sizeof(double));
         own.touching[index] = touches;
     }

@@ -30,14 +30,14 @@ typedef struct queue {
     scree_query query;
 } queue;
 
-static void add_to_slot(scree_slot *slot, scree_vec arm, scree_vec force, scree_vec torque, double energy, double overlap) {
+SCREE_KERNEL void add_to_slot(scree_slot *slot, scree_vec arm, scree_vec force, scree_vec torque, double energy, double overlap) {
     slot->force = vec_add(slot->force, force);
     slot->torque = vec_add(slot->torque, vec_add(vec_cross(arm, force), torque));
     slot->energy += energy;
     slot->overlap = scree_max(slot->overlap, overlap);
 }
 
-static void flush(queue *waiting, const scree_laws *laws) {
+SCREE_VECTORISED static void flush(queue *waiting, const scree_laws *laws) {
     scree_contact_block *contacts = &waiting->laws.contacts;
     batch_apply(&waiting->laws, laws);
     for (size_t i = 0; i < contacts->count; i++) {
@@ -54,7 +54,7 @@ static void flush(queue *waiting, const scree_laws *laws) {
 
 /* The mass that a push meets at the patch's centre of pressure, shared among its points. With it, an impact anywhere
  * on a body, and on one point or on four, rebounds as the material's restitution says. */
-static double patch_mass(const scree_particles *p, const pair_motion *motion, const scree_point *points, int count) {
+SCREE_KERNEL double patch_mass(const scree_particles *p, const pair_motion *motion, const scree_point *points, int count) {
     scree_vec centre = {0};
     double total = 0, deepest = 0, inverse = 0;
     for (int k = 0; k < count; k++) {
@@ -72,7 +72,7 @@ static double patch_mass(const scree_particles *p, const pair_motion *motion, co
     return deepest / (inverse * scree_max(total, deepest));
 }
 
-static inline void enqueue(const scree_world *world, queue *waiting, const scree_pair *pair, const pair_motion *motion, const scree_point *point,
+SCREE_KERNEL void enqueue(const scree_world *world, queue *waiting, const scree_pair *pair, const pair_motion *motion, const scree_point *point,
                            double mass, double *history) {
     const scree_particles *p = world->host->particles;
     const scree_laws *laws = world->laws;
@@ -98,13 +98,13 @@ static inline void enqueue(const scree_world *world, queue *waiting, const scree
     if (++contacts->count == SCREE_BLOCK) flush(waiting, laws);
 }
 
-static inline scree_vec offset_of(const scree_host *host, const scree_pair *pair, bool is_wall) {
+SCREE_KERNEL scree_vec offset_of(const scree_host *host, const scree_pair *pair, bool is_wall) {
     scree_vec position = scree_get(host->particles->position, pair->first);
     if (is_wall) return vec_sub(host->walls[pair->second].placed.position, position);
     return scree_nearest_image(&host->cell, vec_sub(scree_get(host->particles->position, pair->second), position));
 }
 
-static inline void describe_motion(const scree_host *host, const scree_pair *pair, bool is_wall, pair_motion *motion) {
+SCREE_KERNEL void describe_motion(const scree_host *host, const scree_pair *pair, bool is_wall, pair_motion *motion) {
     const scree_particles *p = host->particles;
     motion->index[0] = pair->first, motion->index[1] = pair->second, motion->bodies = is_wall ? 1 : 2;
     motion->offset = offset_of(host, pair, is_wall);
@@ -128,10 +128,6 @@ SCREE_VECTORISED static bool follow_points(const scree_world *world, queue *wait
     describe_motion(world->host, pair, manifold->is_wall, &motion);
     scree_point points[SCREE_MAX_POINTS];
     for (int k = 0; k < count; k++) points[k] = scree_place_anchor(&anchors[k], &motion.frame[0], &motion.frame[1], motion.offset);
-    if (count > 1) {
-        const scree_solid *second = manifold->is_wall ? world->host->walls[pair->second].placed.solid : p->solid[pair->second];
-        scree_weigh_points(anchors, points, count, scree_finest_feature(p->solid[pair->first], second));
-    }
     bool touching = false;
     double *history = scree_point_history(manifold);
     for (int k = 0, patch_end = 0; k < count; k++, history += history_count) {
