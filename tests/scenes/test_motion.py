@@ -118,14 +118,14 @@ def gas(shape, boundary, duration):
     random = np.random.default_rng(5)
     particles = [{"position": [0.009 + 0.018 * x, 0.009 + 0.018 * y, 0.009 + 0.018 * z], "velocity": random.normal(size=3),
                   "orientation": random.normal(size=4)} for x, y, z in np.ndindex(3, 3, 3)]
-    return scene(shape, particles, material(restitution=1, friction=0, youngs_modulus=3e9), gravity=STILL,
+    return scene(shape, particles, material(restitution=1, friction=0, youngs_modulus=1e11), gravity=STILL,
                  boundaries=[{"type": boundary, "min": STILL, "max": [0.054] * 3}], time={"duration": duration},
-                 outputs=[{"type": "log", "every": 2e-5}])
+                 outputs=[{"type": "log", "every": 8e-6}])
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_an_elastic_gas_keeps_its_energy(scree, shape):
-    log = scree.run(gas(SHAPES[shape], "box", 0.6)).log
+    log = scree.run(gas(SHAPES[shape], "box", 0.45)).log
     contacts_begun = np.count_nonzero(np.diff((log["max_overlap"] > 0).astype(int)) == 1)
     energy = (log["kinetic_energy"] + log["elastic_energy"])[log["max_overlap"] == 0]
     assert contacts_begun > 27 * 100

@@ -50,6 +50,27 @@ static void sort_by_gap(meetings *known) {
         }
 }
 
+/* Two edges that lie nearly along each other can be parted in two ways, and the descent may find both. Only the shorter
+ * move is a contact. In a crease, two meetings lie as close, but there the shorter move does not clear the other. */
+static bool is_cleared_by(const pairing *pair, const meeting *deeper, const meeting *shallower) {
+    if (!(shallower->gap < 0) || vec_dot(deeper->normal, shallower->normal) > 0.95 || vec_distance(deeper->point, shallower->point) > -30 * deeper->gap)
+        return false;
+    pairing parted = *pair;
+    parted.origin = vec_step(pair->origin, -shallower->gap, shallower->normal);
+    meeting left;
+    return descend(&parted, deeper->point, &left) && left.gap > 0.02 * deeper->gap;
+}
+
+static void drop_longer_ways_out(const pairing *pair, meetings *known) {
+    int kept = 0;
+    for (int k = 0; k < known->count; k++) {
+        bool cleared = false;
+        for (int other = k + 1; other < known->count && !cleared; other++) cleared = is_cleared_by(pair, &known->items[k], &known->items[other]);
+        if (!cleared) known->items[kept++] = known->items[k];
+    }
+    known->count = kept;
+}
+
 static void refresh(const pairing *pair, double travel, scree_query *query) {
     const pair_state *old = (const pair_state *)query->state;
     pair_state *state = (pair_state *)query->new_state;
@@ -60,6 +81,7 @@ static void refresh(const pairing *pair, double travel, scree_query *query) {
     bool searches = !old || travel >= DUE * old->search_budget || known.count < old_count;
     state->search_budget = searches ? search_all(pair, MARGIN * pair->size, &known) : old->search_budget - travel;
     sort_by_gap(&known);
+ drop_longer_ways_out(pair, &known);
 
     int count = 0, touching = 0;
     state->budget = INFINITY;
