@@ -6,6 +6,7 @@
 #define DEFAULT_LAW "hertz_mindlin"
 #define DEFAULT_INTEGRATOR "verlet"
 /* Every run writes these, after its own outputs. The summary is last because it holds the others' figures. */
-#define STANDING_OUTPUTS {"final", "summary"}
+#define STANDING_OUTPUTS \
+    { "final", "summary" }
 
 #endif

@@ -47,7 +47,8 @@ static void add_problem(registry *plugins, const char *problem) {
 static bool add_plugin(registry *plugins, const scree_plugin *plugin, const char *file, scree_error *error) {
     if ((unsigned)plugin->kind >= SCREE_KIND_COUNT || plugin->size < KINDS[plugin->kind].size || !plugin->name ||
         !plugin->version || !plugin->help) {
-        add_problem(plugins, arena_format(&plugins->memory, "%s: a descriptor lacks its size, kind, name, version or help", file));
+        add_problem(plugins, arena_format(&plugins->memory,
+                                          "%s: a descriptor lacks its size, kind, name, version or help", file));
         return true;
     }
     const registry_entry *other = find_entry(plugins, plugin->kind, plugin->name);
@@ -94,8 +95,10 @@ static bool load_folder(registry *plugins, const char *folder, scree_error *erro
 
 bool registry_load(registry *plugins, const char *const *folders, size_t folder_count, scree_error *error) {
     char program[PATH_MAX];
-    if (!realpath("/proc/self/exe", program)) return scree_fail(error, "cannot find the program's folder: %s", strerror(errno));
-    if (!load_folder(plugins, arena_format(&plugins->memory, "%s/" SCREE_PLUGIN_FOLDER, dirname(dirname(program))), error))
+    if (!realpath("/proc/self/exe", program))
+        return scree_fail(error, "cannot find the program's folder: %s", strerror(errno));
+    if (!load_folder(plugins, arena_format(&plugins->memory, "%s/" SCREE_PLUGIN_FOLDER, dirname(dirname(program))),
+                     error))
         return false;
 
     /* strtok skips empty entries, which a shell would take for the current folder. */

@@ -4,7 +4,8 @@
 enum { BALL_PAIRS = 7, SHAPE_PAIRS = 10, VALUES_PER_MANIFOLD = 48 };
 
 void describe_plan(const simulation *sim, FILE *to) {
-    if (sim->materials.stiffness_name) fprintf(to, "%s: %.4g (chosen)\n", sim->materials.stiffness_name, sim->materials.chosen_stiffness);
+    if (sim->materials.stiffness_name)
+        fprintf(to, "%s: %.4g (chosen)\n", sim->materials.stiffness_name, sim->materials.chosen_stiffness);
     fprintf(to, "time step: %.4g s (%s)\n", sim->step, isnan(sim->scene->time.step) ? "chosen" : "given");
 }
 
@@ -19,19 +20,21 @@ static void list_detectors(const simulation *sim) {
     for (size_t row = 0; row < loaded->species_count; row++) {
         const uint8_t *choice = sim->detectors.choice + row * sim->detectors.columns;
         for (size_t column = row; column < loaded->species_count; column++)
-            printf("detector for %s and %s: %s\n", sim->species[row].name, sim->species[column].name, loaded->detectors[choice[column]].plugin->name);
+            printf("detector for %s and %s: %s\n", sim->species[row].name, sim->species[column].name,
+                   loaded->detectors[choice[column]].plugin->name);
         choice += loaded->species_count;
         for (size_t w = 0; w < sim->host.wall_count; w++)
             if (w == 0 || sim->walls[w].boundary != sim->walls[w - 1].boundary || choice[w] != choice[w - 1])
-                printf("detector for %s and %s: %s\n", sim->species[row].name, loaded->boundaries[sim->walls[w].boundary].name,
-                       loaded->detectors[choice[w]].plugin->name);
+                printf("detector for %s and %s: %s\n", sim->species[row].name,
+                       loaded->boundaries[sim->walls[w].boundary].name, loaded->detectors[choice[w]].plugin->name);
     }
 }
 
 static double estimate_megabytes(const simulation *sim, size_t particles) {
     size_t history = (size_t)sim->lists.history_count * sizeof(double);
     size_t of_balls = 2 * (sizeof(uint64_t) + history) + 2 * sizeof(uint32_t);
-    size_t of_shapes = 2 * (sizeof(scree_pair) + sizeof(scree_manifold) + sizeof(scree_slot)) + VALUES_PER_MANIFOLD * sizeof(double);
+    size_t of_shapes =
+        2 * (sizeof(scree_pair) + sizeof(scree_manifold) + sizeof(scree_slot)) + VALUES_PER_MANIFOLD * sizeof(double);
     size_t each = store_bytes_per_particle(&sim->store) + sizeof(grid_item) + sizeof(scree_solid) +
                   (sim->world.all_balls ? BALL_PAIRS * of_balls : SHAPE_PAIRS * of_shapes);
     return ceil((double)particles * (double)each / 1e6);
@@ -44,14 +47,16 @@ int command_check(simulation *sim, const options *given, scree_error *error) {
     for (size_t i = 0; i < loaded->species_count; i++)
         printf("species %s: %s, %.4g kg\n", sim->species[i].name, loaded->species[i].shape.plugin->name,
                sim->species[i].density * sim->species[i].solid->facts.volume);
-    for (size_t i = 0; i < loaded->boundary_count; i++) printf("boundary %s: %s\n", loaded->boundaries[i].name, loaded->boundaries[i].instance.plugin->name);
+    for (size_t i = 0; i < loaded->boundary_count; i++)
+        printf("boundary %s: %s\n", loaded->boundaries[i].name, loaded->boundaries[i].instance.plugin->name);
     list_instances("sources", loaded->sources, loaded->source_count);
     list_instances("solver", &loaded->solver, 1);
     list_instances("law", loaded->laws, loaded->law_count);
     list_detectors(sim);
     list_instances("integrator", &loaded->integrator, 1);
     printf("outputs:");
-    for (size_t i = 0; i < loaded->output_count; i++) printf("%s %s", i ? "," : "", loaded->outputs[i].instance.plugin->name);
+    for (size_t i = 0; i < loaded->output_count; i++)
+        printf("%s %s", i ? "," : "", loaded->outputs[i].instance.plugin->name);
     putchar('\n');
 
     describe_plan(sim, stdout);
@@ -59,6 +64,7 @@ int command_check(simulation *sim, const options *given, scree_error *error) {
     else printf("steps: until settled, about %.2g\n", run_expected_time(sim) / sim->step);
     size_t particles = (size_t)sim->free_made;
     for (size_t i = 0; i < loaded->source_count; i++) particles += sim->forecasts[i].count;
-    printf("particles: %zu\nmemory: about %.0f MB for particles and contacts\n", particles, estimate_megabytes(sim, particles + (size_t)sim->fixed_made));
+    printf("particles: %zu\nmemory: about %.0f MB for particles and contacts\n", particles,
+           estimate_megabytes(sim, particles + (size_t)sim->fixed_made));
     return EXIT_DONE;
 }

@@ -27,8 +27,8 @@ static bool step_to_end(run *going, bool quiet, scree_error *error) {
 
 static void describe_end(const run *going) {
     const scree_snapshot *end = &going->now.view;
-    fprintf(stderr, "%s at %.4g s: %zu particles, %ld steps in %.1f s, deepest overlap %.3g m\n", going->status, end->host->time,
-            end->free_count, end->steps, run_seconds(going), end->max_overlap);
+    fprintf(stderr, "%s at %.4g s: %zu particles, %ld steps in %.1f s, deepest overlap %.3g m\n", going->status,
+            end->host->time, end->free_count, end->steps, run_seconds(going), end->max_overlap);
     for (size_t i = 0; i < going->figure_count; i++) {
         const scree_figure *figure = &going->figures[i];
         if (isfinite(figure->value)) fprintf(stderr, "%s.%s: %.4g\n", figure->section, figure->name, figure->value);

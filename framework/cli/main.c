@@ -6,26 +6,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char USAGE[] = "Usage: scree run SCENE [--out DIR] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
-                            "       scree check SCENE [--set KEY=VALUE]...\n"
-                            "       scree plugins [NAME]\n"
-                            "\n"
-                            "  run      Runs a scene. Without --out, results go to the next free runs/<scene>-N.\n"
-                            "  check    Validates a scene, and prints its plugins, time step and size.\n"
-                            "  plugins  Lists the plugins, or the parameters of one.\n"
-                            "\n"
-                            "  --set KEY=VALUE   Overrides a key of the scene: --set sources.0.count=500\n"
-                            "  --plugin-dir DIR  Loads more plugins, as SCREE_PLUGIN_PATH does.\n"
-                            "  --help, --version\n"
-                            "\n"
-                            "Exit status: 0 done, 1 the run failed or was interrupted, 2 bad input.\n";
+static const char USAGE[] =
+    "Usage: scree run SCENE [--out DIR] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
+    "       scree check SCENE [--set KEY=VALUE]...\n"
+    "       scree plugins [NAME]\n"
+    "\n"
+    "  run      Runs a scene. Without --out, results go to the next free runs/<scene>-N.\n"
+    "  check    Validates a scene, and prints its plugins, time step and size.\n"
+    "  plugins  Lists the plugins, or the parameters of one.\n"
+    "\n"
+    "  --set KEY=VALUE   Overrides a key of the scene: --set sources.0.count=500\n"
+    "  --plugin-dir DIR  Loads more plugins, as SCREE_PLUGIN_PATH does.\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0 done, 1 the run failed or was interrupted, 2 bad input.\n";
 
 enum { MAX_THREADS = 1024 };
 
-static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'}, {"threads", required_argument, NULL, 't'},
-                                        {"set", required_argument, NULL, 's'}, {"plugin-dir", required_argument, NULL, 'p'},
-                                        {"quiet", no_argument, NULL, 'q'},     {"overwrite", no_argument, NULL, 'w'},
-                                        {"help", no_argument, NULL, 'h'},      {"version", no_argument, NULL, 'v'}, {0}};
+static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'},
+                                        {"threads", required_argument, NULL, 't'},
+                                        {"set", required_argument, NULL, 's'},
+                                        {"plugin-dir", required_argument, NULL, 'p'},
+                                        {"quiet", no_argument, NULL, 'q'},
+                                        {"overwrite", no_argument, NULL, 'w'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {"version", no_argument, NULL, 'v'},
+                                        {0}};
 
 typedef struct command {
     const char *name;
@@ -33,12 +39,14 @@ typedef struct command {
     int (*with_scene)(simulation *sim, const options *given, scree_error *error);
 } command;
 
-static const command COMMANDS[] = {{"run", "otspqw", command_run}, {"check", "sp", command_check}, {"plugins", "p", NULL}, {0}};
+static const command COMMANDS[] = {
+    {"run", "otspqw", command_run}, {"check", "sp", command_check}, {"plugins", "p", NULL}, {0}};
 
 static bool set_threads(const char *text, scree_error *error) {
     char *end;
     long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > MAX_THREADS) return scree_fail(error, "--threads takes a whole number from 1 to %d, not '%s'", MAX_THREADS, text);
+    if (*end || count < 1 || count > MAX_THREADS)
+        return scree_fail(error, "--threads takes a whole number from 1 to %d, not '%s'", MAX_THREADS, text);
     parallel_set_threads((int)count);
     return true;
 }
@@ -46,9 +54,12 @@ static bool set_threads(const char *text, scree_error *error) {
 static bool read_options(int argc, char **argv, const command *chosen, options *given, scree_error *error) {
     opterr = 0;
     for (int letter, index = 0; (letter = getopt_long(argc, argv, ":", OPTIONS, &index)) != -1;) {
-        if (letter == ':' || (optarg && !optarg[0])) return scree_fail(error, "the option '%s' needs a value", letter == ':' ? argv[optind - 1] : OPTIONS[index].name);
+        if (letter == ':' || (optarg && !optarg[0]))
+            return scree_fail(error, "the option '%s' needs a value",
+                              letter == ':' ? argv[optind - 1] : OPTIONS[index].name);
         if (letter == '?') return scree_fail(error, "unknown option '%s'; see scree --help", argv[optind - 1]);
-        if (!strchr(chosen->letters, letter)) return scree_fail(error, "'scree %s' takes no --%s", chosen->name, OPTIONS[index].name);
+        if (!strchr(chosen->letters, letter))
+            return scree_fail(error, "'scree %s' takes no --%s", chosen->name, OPTIONS[index].name);
         if (letter == 'o') given->out = optarg;
         if (letter == 's') given->settings[given->setting_count++] = optarg;
         if (letter == 'p') given->plugin_folders[given->plugin_folder_count++] = optarg;
@@ -77,8 +88,10 @@ static int perform(const command *chosen, int argc, char **argv, scree_error *er
     options given = {.settings = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *)),
                      .plugin_folders = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *))};
     int status = EXIT_BAD_INPUT;
-    if (read_options(argc, argv, chosen, &given, error) && registry_load(&plugins, given.plugin_folders, given.plugin_folder_count, error))
-        status = chosen->with_scene ? perform_on_scene(chosen, &plugins, &given, error) : command_plugins(&plugins, &given, error);
+    if (read_options(argc, argv, chosen, &given, error) &&
+        registry_load(&plugins, given.plugin_folders, given.plugin_folder_count, error))
+        status = chosen->with_scene ? perform_on_scene(chosen, &plugins, &given, error)
+                                    : command_plugins(&plugins, &given, error);
     registry_release(&plugins);
     return status;
 }

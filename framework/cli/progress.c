@@ -27,7 +27,8 @@ void progress_show(progress *display, const run *going) {
         for (int k = 0; k < BAR_WIDTH; k++) fputc(k + 1 <= share * BAR_WIDTH ? '#' : '.', stderr);
         fputs("] ", stderr);
     }
-    fprintf(stderr, "%2.0f%%  %.3g s  %zu particles", scree_min(100 * share, 99), sim->host.time, sim->store.particles.count - (size_t)sim->fixed_made);
+    fprintf(stderr, "%2.0f%%  %.3g s  %zu particles", scree_min(100 * share, 99), sim->host.time,
+            sim->store.particles.count - (size_t)sim->fixed_made);
     if (share >= 1 && going->total_steps < 0) {
         fputs(simulation_feeding(sim) ? "  feeding" : "  settling", stderr);
     } else if (display->pace > 0) {

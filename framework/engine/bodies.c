@@ -16,7 +16,9 @@ static size_t param_size(const scree_param *param) {
     case SCREE_INTEGER: return sizeof(long);
     case SCREE_VECTOR: return sizeof(scree_vec);
     case SCREE_QUATERNION: return sizeof(scree_quat);
-    case SCREE_CHOICE: case SCREE_CHOICES: case SCREE_SPECIES: return sizeof(int);
+    case SCREE_CHOICE:
+    case SCREE_CHOICES:
+    case SCREE_SPECIES: return sizeof(int);
     case SCREE_LIST: return sizeof(scree_list);
     default: return sizeof(void *);
     }
@@ -44,7 +46,8 @@ const scree_solid *bodies_vary(const scree_host *host, int species, size_t count
     return bodies_make_solid(sim, &varied, nominal->self, error);
 }
 
-static void place(const scree_particles *p, size_t i, const scree_new_particle *particle, const scree_species *species) {
+static void place(const scree_particles *p, size_t i, const scree_new_particle *particle,
+                  const scree_species *species) {
     const scree_solid *solid = particle->solid ? particle->solid : species->solid;
     p->species[i] = particle->species;
     p->material[i] = species->material;
@@ -68,7 +71,8 @@ static void fix(simulation *sim, size_t i) {
 
 static void set_free(simulation *sim, size_t i, const scree_new_particle *particle) {
     const scree_particles *p = &sim->store.particles;
-    scree_sym inertia = sym_scale(p->solid[i]->facts.inertia, sim->species[particle->species].density), inverse = sym_inverse(inertia);
+    scree_sym inertia = sym_scale(p->solid[i]->facts.inertia, sim->species[particle->species].density),
+              inverse = sym_inverse(inertia);
     const double parts[6] = {inverse.xx, inverse.yy, inverse.zz, inverse.xy, inverse.xz, inverse.yz};
     for (int k = 0; k < 6; k++) p->inverse_inertia[k][i] = parts[k];
     p->id[i] = sim->free_made++;

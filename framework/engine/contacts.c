@@ -8,7 +8,8 @@ static bool choose(simulation *sim, size_t row, size_t column, scree_error *erro
     const scene *loaded = sim->scene;
     bool is_wall = column >= loaded->species_count;
     const scree_wall *wall = is_wall ? &sim->walls[column - loaded->species_count] : NULL;
-    const scree_solid *first = sim->species[row].solid, *second = wall ? wall->placed.solid : sim->species[column].solid;
+    const scree_solid *first = sim->species[row].solid,
+                      *second = wall ? wall->placed.solid : sim->species[column].solid;
     scree_error why_not = {"no detector is installed"};
     int best = 0;
     for (size_t d = 0; d < loaded->detector_count; d++) {
@@ -16,7 +17,8 @@ static bool choose(simulation *sim, size_t row, size_t column, scree_error *erro
         if (rank > best) best = rank, sim->detectors.choice[row * sim->detectors.columns + column] = (uint8_t)d;
     }
     if (best == 0)
-        return node_fail(error, loaded->contact.detector, "the detector cannot serve '%s' against '%s': %s", sim->species[row].name,
+        return node_fail(error, loaded->contact.detector, "the detector cannot serve '%s' against '%s': %s",
+                         sim->species[row].name,
                          wall ? loaded->boundaries[wall->boundary].name : sim->species[column].name, why_not.message);
     if (first->is_ball && second->is_ball) {
         const instance *chosen = &loaded->detectors[sim->detectors.choice[row * sim->detectors.columns + column]];
@@ -37,10 +39,12 @@ bool contacts_choose_detectors(simulation *sim, scree_error *error) {
 
 void contacts_forget(scree_manifold *manifold) {
     free(manifold->anchors);
-    *manifold = (scree_manifold){.detector = manifold->detector, .is_wall = manifold->is_wall, .touching = manifold->touching};
+    *manifold =
+        (scree_manifold){.detector = manifold->detector, .is_wall = manifold->is_wall, .touching = manifold->touching};
 }
 
-/* The nearest old point that faces the same way. One that does not touch has no history, so it counts as further off. */
+/* The nearest old point that faces the same way. One that does not touch has no history, so it counts as further off.
+ */
 static int find_parent(const scree_point *point, const scree_point *old, int old_count, double size) {
     int parent = -1;
     double nearest = INFINITY;
@@ -57,11 +61,15 @@ static void inherit(const scree_manifold *manifold, const scree_query *query, si
     scree_frame first = frame_of(query->first.orientation), second = frame_of(query->second.orientation);
     scree_vec offset = vec_sub(query->second.position, query->first.position);
     scree_point old[SCREE_MAX_POINTS];
-    for (int k = 0; k < manifold->point_count; k++) old[k] = scree_place_anchor(&manifold->anchors[k], &first, &second, offset);
+    for (int k = 0; k < manifold->point_count; k++)
+        old[k] = scree_place_anchor(&manifold->anchors[k], &first, &second, offset);
     for (int k = 0; k < query->anchor_count; k++, history += history_count) {
         scree_point point = scree_place_anchor(&query->anchors[k], &first, &second, offset);
-        int parent = find_parent(&point, old, manifold->point_count, scree_finest_feature(query->first.solid, query->second.solid));
-        if (parent >= 0) memcpy(history, scree_point_history(manifold) + (size_t)parent * history_count, history_count * sizeof *history);
+        int parent = find_parent(&point, old, manifold->point_count,
+                                 scree_finest_feature(query->first.solid, query->second.solid));
+        if (parent >= 0)
+            memcpy(history, scree_point_history(manifold) + (size_t)parent * history_count,
+                   history_count * sizeof *history);
     }
 }
 

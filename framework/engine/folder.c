@@ -17,7 +17,9 @@ typedef struct names {
     size_t count;
 } names;
 
-static char *inside(const folder *results, const char *name) { return arena_format(&results->scene->reader.memory, "%s/%s", results->path, name); }
+static char *inside(const folder *results, const char *name) {
+    return arena_format(&results->scene->reader.memory, "%s/%s", results->path, name);
+}
 
 static bool exists(const char *path) {
     struct stat status;
@@ -26,14 +28,16 @@ static bool exists(const char *path) {
 
 static bool same_file(const char *a, const char *b) {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 static bool make_folders(arena *memory, const char *path, scree_error *error) {
     char *partial = arena_format(memory, "%s/", path);
     for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
-        if (mkdir(partial, 0777) != 0 && errno != EEXIST) return scree_fail_at(error, partial, 0, "cannot make this folder: %s", strerror(errno));
+        if (mkdir(partial, 0777) != 0 && errno != EEXIST)
+            return scree_fail_at(error, partial, 0, "cannot make this folder: %s", strerror(errno));
         *slash = '/';
     }
     return true;
@@ -47,11 +51,14 @@ static bool make_next_free(folder *results, scree_error *error) {
     for (int number = 1;; number++) {
         results->path = arena_format(memory, "runs/%s-%d", name, number);
         if (mkdir(results->path, 0777) == 0) return true;
-        if (errno != EEXIST) return scree_fail_at(error, results->path, 0, "cannot make this folder: %s", strerror(errno));
+        if (errno != EEXIST)
+            return scree_fail_at(error, results->path, 0, "cannot make this folder: %s", strerror(errno));
     }
 }
 
-static bool stays_inside(const char *name) { return name[0] && name[0] != '/' && !strstr(name, "..") && !strchr(name, '\n'); }
+static bool stays_inside(const char *name) {
+    return name[0] && name[0] != '/' && !strstr(name, "..") && !strchr(name, '\n');
+}
 
 static names read_manifest(const folder *results) {
     arena *memory = &results->scene->reader.memory;
@@ -69,7 +76,8 @@ static bool check_free(const folder *results, const names *written, const char *
     for (size_t i = 0; name && i < written->count; i++)
         if (strcmp(written->items[i], name) == 0) return true;
     return !name || !exists(inside(results, name)) ||
-           scree_fail_at(error, inside(results, name), 0, "Scree did not write this, and will not replace it; choose another --out");
+           scree_fail_at(error, inside(results, name), 0,
+                         "Scree did not write this, and will not replace it; choose another --out");
 }
 
 static bool check_not_read(const folder *results, const char *name, scree_error *error) {
@@ -77,7 +85,9 @@ static bool check_not_read(const folder *results, const char *name, scree_error 
     const char *path = inside(results, name);
     bool is_read = same_file(path, results->scene->path);
     for (size_t i = 0; i < reader->input_count; i++) is_read |= same_file(path, reader->inputs[i].path);
-    return !is_read || scree_fail_at(error, path, 0, "the scene reads this file, so --overwrite will not remove it; choose another --out");
+    return !is_read ||
+           scree_fail_at(error, path, 0,
+                         "the scene reads this file, so --overwrite will not remove it; choose another --out");
 }
 
 static bool clear(const folder *results, bool overwrite, scree_error *error) {
@@ -87,7 +97,8 @@ static bool clear(const folder *results, bool overwrite, scree_error *error) {
         return scree_fail_at(error, results->path, 0, "this folder holds results; give --overwrite, or another --out");
     if (!check_free(results, &written, RESOLVED, error)) return false;
     for (size_t i = 0; i < loaded->output_count; i++)
-        if (!check_free(results, &written, ((const scree_output *)loaded->outputs[i].instance.plugin)->file, error)) return false;
+        if (!check_free(results, &written, ((const scree_output *)loaded->outputs[i].instance.plugin)->file, error))
+            return false;
     for (size_t i = 0; i < written.count; i++)
         if (!check_not_read(results, written.items[i], error)) return false;
     /* Backwards, so that a folder is empty when its turn comes. One that is not holds a user's file, and stays. */
@@ -97,7 +108,9 @@ static bool clear(const folder *results, bool overwrite, scree_error *error) {
 
 bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error) {
     *results = (folder){loaded, path, NULL};
-    if (path ? !clear(results, overwrite, error) || !make_folders(&loaded->reader.memory, path, error) : !make_next_free(results, error)) return false;
+    if (path ? !clear(results, overwrite, error) || !make_folders(&loaded->reader.memory, path, error)
+             : !make_next_free(results, error))
+        return false;
     results->manifest = scree_create_file(inside(results, MANIFEST), error);
     return results->manifest != NULL;
 }
@@ -106,7 +119,8 @@ const char *folder_claim(folder *results, const char *name, scree_error *error) 
     const char *path = inside(results, name);
     struct stat status;
     if (!stays_inside(name)) (void)scree_fail(error, "'%s' is not a name within the results folder", name);
-    else if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode)) (void)scree_fail_at(error, path, 0, "this file exists already");
+    else if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+        (void)scree_fail_at(error, path, 0, "this file exists already");
     else if (fprintf(results->manifest, "%s\n", name) < 0 || fflush(results->manifest) != 0)
         (void)scree_fail_at(error, inside(results, MANIFEST), 0, "cannot write it: %s", strerror(errno));
     else return path;
@@ -135,7 +149,8 @@ static bool store_input(folder *results, size_t index, scree_error *error) {
     const char *base = basename(arena_format(&reader->memory, "%s", input->path)), *ending = strrchr(base, '.');
     const char *name = arena_format(&reader->memory, "%s/%s", INPUTS, base);
     for (int number = 2; !stays_inside(name) || exists(inside(results, name)); number++)
-        name = arena_format(&reader->memory, "%s/input-%d%s", INPUTS, number, ending && stays_inside(ending) ? ending : "");
+        name = arena_format(&reader->memory, "%s/input-%d%s", INPUTS, number,
+                            ending && stays_inside(ending) ? ending : "");
     const char *path = folder_claim(results, name, error);
     input->mention->text = name;
     return path && copy_file(input->path, path, error);
@@ -143,7 +158,9 @@ static bool store_input(folder *results, size_t index, scree_error *error) {
 
 bool folder_store_scene(folder *results, scree_error *error) {
     binder *reader = &results->scene->reader;
-    if (reader->input_count && (!folder_claim(results, INPUTS, error) || !make_folders(&reader->memory, inside(results, INPUTS), error))) return false;
+    if (reader->input_count &&
+        (!folder_claim(results, INPUTS, error) || !make_folders(&reader->memory, inside(results, INPUTS), error)))
+        return false;
     for (size_t i = 0; i < reader->input_count; i++)
         if (!store_input(results, i, error)) return false;
     const char *path = folder_claim(results, RESOLVED, error);

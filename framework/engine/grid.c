@@ -14,10 +14,12 @@ static void choose_size(grid *cells, const scree_particles *p) {
     for (size_t i = 0; i < p->count; i++) widest = scree_max(widest, 2 * p->reach[i] + cells->skin);
     for (int axis = 0; axis < 3; axis++) {
         double low = INFINITY, high = -INFINITY;
-        for (size_t i = 0; i < p->count; i++) low = scree_min(low, p->position[axis][i]), high = scree_max(high, p->position[axis][i]);
+        for (size_t i = 0; i < p->count; i++)
+            low = scree_min(low, p->position[axis][i]), high = scree_max(high, p->position[axis][i]);
         length[axis] = vec_get(cells->cell.length, axis);
         cells->origin[axis] = length[axis] > 0 ? vec_get(cells->cell.min, axis) : low;
-        count[axis] = scree_clamp(length[axis] > 0 ? floor(length[axis] / widest) : floor((high - low) / widest) + 1, 1, 1e9);
+        count[axis] =
+            scree_clamp(length[axis] > 0 ? floor(length[axis] / widest) : floor((high - low) / widest) + 1, 1, 1e9);
     }
     while (count[0] * count[1] * count[2] > BINS_PER_PARTICLE * (double)p->count + 64) {
         int most = count[0] >= count[1] && count[0] >= count[2] ? 0 : count[1] >= count[2] ? 1 : 2;
@@ -67,7 +69,8 @@ size_t grid_find(const grid *cells, const scree_particles *p, size_t i, uint32_t
     scree_vec centre = scree_get(p->position, i);
     double reach = p->reach[i] + cells->skin / 2;
     long x[3], y[3], z[3], run = 1;
-    int nx = adjacent(cells, 0, centre.x, x), ny = adjacent(cells, 1, centre.y, y), nz = adjacent(cells, 2, centre.z, z);
+    int nx = adjacent(cells, 0, centre.x, x), ny = adjacent(cells, 1, centre.y, y),
+        nz = adjacent(cells, 2, centre.z, z);
     if (nx == 3 && x[2] == x[0] + 2) nx = 1, run = 3; /* three bins in a row are one run of items */
     size_t count = 0;
     for (int c = 0; c < nz; c++)

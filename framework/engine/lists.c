@@ -27,7 +27,9 @@ typedef struct harvest {
     size_t other_count, other_room;
 } harvest;
 
-static bool is_ball(const build *b, size_t i) { return b->detectors->has_ball_path && b->host->species[b->all->particles.species[i]].solid->is_ball; }
+static bool is_ball(const build *b, size_t i) {
+    return b->detectors->has_ball_path && b->host->species[b->all->particles.species[i]].solid->is_ball;
+}
 
 /* Parts the particles found near i into pairs of balls and other partners, and sorts the latter by id. */
 static size_t arrange(const build *b, const scree_tile *tile, uint32_t i, harvest *crop, size_t count) {
@@ -40,7 +42,8 @@ static size_t arrange(const build *b, const scree_tile *tile, uint32_t i, harves
         if (id[i] < 0 && id[partner] < 0) continue;
         if (first_is_ball && is_ball(b, partner)) {
             crop->balls[crop->ball_count] = ball_pair_of(id, i, partner);
-            crop->ball_count += (size_t)(partner > i) | (size_t)(partner < tile->begin); /* within the tile, each pair is met twice */
+            crop->ball_count +=
+                (size_t)(partner > i) | (size_t)(partner < tile->begin); /* within the tile, each pair is met twice */
             continue;
         }
         size_t at = kept++;
@@ -72,10 +75,12 @@ static bool search_tile(build *b, const scree_tile *tile, harvest *crop, uint64_
     const size_t walls = b->host->wall_count;
     for (size_t i = tile->begin; i < tile->end; i++) {
         for (size_t w = 0; i % SCREE_BLOCK == 0 && w < walls; w++)
-            wall_masks[w] = near_wall(b, &b->host->walls[w].placed, i, tile->end - i < SCREE_BLOCK ? tile->end - i : SCREE_BLOCK);
+            wall_masks[w] =
+                near_wall(b, &b->host->walls[w].placed, i, tile->end - i < SCREE_BLOCK ? tile->end - i : SCREE_BLOCK);
         uint32_t *partners = crop->others + crop->other_count, owned = 0;
         size_t count = grid_find(&b->near->cells, p, i, partners, crop->other_room - crop->other_count);
-        if (crop->other_count + count + walls >= crop->other_room) return crop->other_room = 2 * (crop->other_room + count + walls), false;
+        if (crop->other_count + count + walls >= crop->other_room)
+            return crop->other_room = 2 * (crop->other_room + count + walls), false;
         if (crop->ball_count + count >= crop->ball_room) return crop->ball_room = 2 * (crop->ball_room + count), false;
         count = arrange(b, tile, (uint32_t)i, crop, count);
         for (size_t n = 0; n < count; n++) owned += p->id[i] < p->id[partners[n]];
@@ -94,19 +99,22 @@ static void find_partners(void *context, size_t begin, size_t end) {
     scree_tile *tile = (scree_tile *)near->tiles.data + index;
     *tile = (scree_tile){begin, end};
     buffer *others = &near->partners[index];
-    harvest crop = {.ball_room = 8 * b->tile_size, .other_room = others->bytes / sizeof(uint32_t) + !others->data * b->tile_size};
+    harvest crop = {.ball_room = 8 * b->tile_size,
+                    .other_room = others->bytes / sizeof(uint32_t) + !others->data * b->tile_size};
     do {
         crop.ball_count = crop.other_count = 0;
         crop.others = buffer_fit(others, crop.other_room, sizeof(uint32_t));
         crop.balls = parallel_scratch(3 * crop.ball_room * sizeof(ball_pair) + b->host->wall_count * sizeof(uint64_t));
     } while (crop.others && crop.balls && !search_tile(b, tile, &crop, (uint64_t *)(crop.balls + 3 * crop.ball_room)));
     if (!crop.others || !crop.balls ||
-        !tile_build(tile, &near->now.tiles.memory[index], crop.balls, crop.ball_count, &near->before.tiles, b->all, near->pairs.history_stride))
+        !tile_build(tile, &near->now.tiles.memory[index], crop.balls, crop.ball_count, &near->before.tiles, b->all,
+                    near->pairs.history_stride))
         b->failed = true;
 }
 
 static const uint32_t *partners_of(const build *b, size_t i) {
-    return (const uint32_t *)b->near->partners[i / b->tile_size].data + (b->first_slot[i] - b->first_slot[i - i % b->tile_size]);
+    return (const uint32_t *)b->near->partners[i / b->tile_size].data +
+           (b->first_slot[i] - b->first_slot[i - i % b->tile_size]);
 }
 
 static scree_pair make_pair(const build *b, uint32_t i, uint32_t slot, uint32_t partner) {
@@ -120,7 +128,8 @@ static scree_pair make_pair(const build *b, uint32_t i, uint32_t slot, uint32_t 
 static scree_manifold carry_manifold(const build *b, scree_pair pair, bool is_wall) {
     const list_generation *before = &b->near->before;
     const uint32_t *first = before->first_pair.data;
-    uint32_t owner = b->all->listed_index[pair.first], partner = is_wall ? pair.second : b->all->listed_index[pair.second];
+    uint32_t owner = b->all->listed_index[pair.first],
+             partner = is_wall ? pair.second : b->all->listed_index[pair.second];
     for (uint32_t k = owner == NOT_LISTED ? 0 : first[owner]; owner != NOT_LISTED && k < first[owner + 1]; k++) {
         scree_manifold *old = (scree_manifold *)before->manifolds.data + k;
         if (old->is_wall != is_wall || ((const scree_pair *)before->pairs.data)[k].second != partner) continue;
@@ -130,14 +139,17 @@ static scree_manifold carry_manifold(const build *b, scree_pair pair, bool is_wa
     }
     const int32_t *species = b->all->particles.species;
     size_t column = is_wall ? b->host->species_count + pair.second : (size_t)species[pair.second];
-    return (scree_manifold){.is_wall = is_wall, .detector = b->detectors->choice[(size_t)species[pair.first] * b->detectors->columns + column]};
+    return (scree_manifold){.is_wall = is_wall,
+                            .detector =
+                                b->detectors->choice[(size_t)species[pair.first] * b->detectors->columns + column]};
 }
 
 static void fill_pairs(void *context, size_t begin, size_t end) {
     const build *b = context;
     const int64_t *id = b->all->particles.id;
     scree_pair *pairs = b->near->now.pairs.data;
-    memset(b->near->pairs.slots + b->first_slot[begin], 0, (b->first_slot[end] - b->first_slot[begin]) * sizeof(scree_slot));
+    memset(b->near->pairs.slots + b->first_slot[begin], 0,
+           (b->first_slot[end] - b->first_slot[begin]) * sizeof(scree_slot));
     const uint32_t *partner = partners_of(b, begin);
     for (size_t i = begin, index = b->first_pair[begin]; i < end; i++) {
         for (uint32_t slot = b->first_slot[i]; slot < b->first_slot[i + 1]; slot++, partner++) {
@@ -189,13 +201,21 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
     near->before = near->now;
     near->now = spare;
     near->pairs = (scree_pairs){.history_stride = ((size_t)near->history_count + 3) / 4 * 4};
-    build b = {near, all, host, detectors, size, buffer_fit(&near->first_slot, count + 1, sizeof(uint32_t)),
-               buffer_fit(&near->now.first_pair, count + 1, sizeof(uint32_t)), false};
+    build b = {near,
+               all,
+               host,
+               detectors,
+               size,
+               buffer_fit(&near->first_slot, count + 1, sizeof(uint32_t)),
+               buffer_fit(&near->now.first_pair, count + 1, sizeof(uint32_t)),
+               false};
     size_t tile_count = (count + size - 1) / size;
-    if (!b.first_slot || !b.first_pair || !fit_tiles(near, tile_count, size) || !grid_build(&near->cells, &all->particles, &host->cell, near->skin))
+    if (!b.first_slot || !b.first_pair || !fit_tiles(near, tile_count, size) ||
+        !grid_build(&near->cells, &all->particles, &host->cell, near->skin))
         return false;
     parallel_run(count, size, find_partners, &b);
-    if (b.failed || !running_sum(b.first_slot, count) || !running_sum(b.first_pair, count) || !fit_pairs(&b, count)) return false;
+    if (b.failed || !running_sum(b.first_slot, count) || !running_sum(b.first_pair, count) || !fit_pairs(&b, count))
+        return false;
     parallel_run(count, size, fill_pairs, &b);
     near->pairs.tile_count = tile_count;
     near->now.count = near->pairs.count = b.first_pair[count];

@@ -7,7 +7,8 @@
 
 #include <scree/solver.h>
 
-/* Which detector serves each pair. Row s is for a first body of species s; its columns are the species, then the walls. */
+/* Which detector serves each pair. Row s is for a first body of species s; its columns are the species, then the walls.
+ */
 typedef struct detector_table {
     uint8_t *choice;
     size_t columns;

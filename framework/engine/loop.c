@@ -16,7 +16,8 @@ static void wrap(const simulation *sim, size_t begin, size_t end) {
         double low = vec_get(sim->host.cell.min, axis), length = vec_get(sim->host.cell.length, axis);
         double *position = sim->store.particles.position[axis];
         for (size_t i = begin; length > 0 && i < end; i++)
-            if (position[i] < low || position[i] >= low + length) position[i] -= length * floor((position[i] - low) / length);
+            if (position[i] < low || position[i] >= low + length)
+                position[i] -= length * floor((position[i] - low) / length);
     }
 }
 
@@ -31,7 +32,8 @@ SCREE_VECTORISED static void watch(simulation *sim, size_t begin, size_t end) {
     long near = 0, kept = 0;
     for (size_t i = begin; i < end; i++) {
         scree_vec position = scree_get(sim->store.particles.position, i);
-        near += vec_norm2(scree_nearest_image(&cell, vec_sub(position, scree_get(sim->store.listed_position, i)))) < allowed;
+        near += vec_norm2(scree_nearest_image(&cell, vec_sub(position, scree_get(sim->store.listed_position, i)))) <
+                allowed;
         kept += vec_dot(position, up) > lowest;
     }
     if (near < (long)(end - begin)) sim->lists_stale = true;
@@ -49,7 +51,8 @@ static bool remove_lost(simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     for (size_t i = 0; i < p->count; i++)
         if (!isfinite(vec_norm2(scree_get(p->position, i))))
-            return scree_fail(error, "particle %ld has no finite position at %g s; the time step may be too long", (long)p->id[i], sim->host.time);
+            return scree_fail(error, "particle %ld has no finite position at %g s; the time step may be too long",
+                              (long)p->id[i], sim->host.time);
     uint32_t *kept = malloc((p->count + 1) * sizeof *kept), count = 0;
     if (!kept) return scree_fail(error, "out of memory");
     for (uint32_t i = 0; i < p->count; i++)
@@ -57,7 +60,8 @@ static bool remove_lost(simulation *sim, scree_error *error) {
     sim->escaped += p->count - count;
     store_select(&sim->store, kept, count);
     free(kept);
-    sim->some_lost = false; sim->lists_stale = true;
+    sim->some_lost = false;
+    sim->lists_stale = true;
     return true;
 }
 
@@ -74,7 +78,8 @@ static bool feed(simulation *sim, scree_error *error) {
         const instance *source = &sim->scene->sources[i];
         feeder *from = &sim->feeders[i];
         if (from->next_time <= sim->host.time &&
-            !((const scree_source *)source->plugin)->feed(source->self, from->state, &sim->host, &from->next_time, error))
+            !((const scree_source *)source->plugin)
+                 ->feed(source->self, from->state, &sim->host, &from->next_time, error))
             return instance_failed(source, error);
     }
     return true;

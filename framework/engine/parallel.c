@@ -24,7 +24,8 @@ void parallel_run(size_t count, size_t grain, scree_task *task, void *context) {
         shares[s].end = pieces * (s + 1) / share_count;
     }
     if (share_count <= 1) {
-        for (size_t begin = 0; begin < count; begin += grain) task(context, begin, begin + grain < count ? begin + grain : count);
+        for (size_t begin = 0; begin < count; begin += grain)
+            task(context, begin, begin + grain < count ? begin + grain : count);
         return;
     }
 #pragma omp parallel

@@ -27,14 +27,18 @@ double run_expected_time(const simulation *sim) {
     return feeding + (g > 0 ? 40 * sqrt(sim->max_reach / g) : 1);
 }
 
-static const char *claim(scree_results *results, const char *name, scree_error *error) { return folder_claim(((run *)results)->folder, name, error); }
+static const char *claim(scree_results *results, const char *name, scree_error *error) {
+    return folder_claim(((run *)results)->folder, name, error);
+}
 
 static void report(scree_results *results, scree_figure figure) {
     run *going = (run *)results;
     ARENA_APPEND(&going->sim->scene->reader.memory, going->figures, going->figure_count, figure);
 }
 
-static const scree_output *output_at(const run *going, size_t index) { return (const scree_output *)going->sim->scene->outputs[index].instance.plugin; }
+static const scree_output *output_at(const run *going, size_t index) {
+    return (const scree_output *)going->sim->scene->outputs[index].instance.plugin;
+}
 
 static const scree_snapshot *view(run *going) {
     scree_snapshot *now = &going->now.view;
@@ -49,7 +53,8 @@ static bool record(run *going, size_t index, scree_error *error) {
     if (!output_at(going, index)->record || state->recorded_step == going->sim->steps) return true;
     state->recorded_step = going->sim->steps;
     /* Each record falls on the step nearest to its time. */
-    state->next_time = (floor((going->sim->host.time + going->sim->step / 2) / output->every) + 1) * output->every - going->sim->step / 2;
+    state->next_time = (floor((going->sim->host.time + going->sim->step / 2) / output->every) + 1) * output->every -
+                       going->sim->step / 2;
     return output_at(going, index)->record(output->instance.self, &going->results, view(going), error);
 }
 
@@ -82,7 +87,8 @@ static bool open_outputs(run *going, scree_error *error) {
         const scree_output *output = output_at(going, i);
         run_output *state = &going->outputs[i];
         if (output->file && !(state->path = folder_claim(going->folder, output->file, error))) return false;
-        if (output->open && !output->open(going->sim->scene->outputs[i].instance.self, state->path, &going->results, view(going), error))
+        if (output->open && !output->open(going->sim->scene->outputs[i].instance.self, state->path, &going->results,
+                                          view(going), error))
             return false;
         state->is_open = true;
     }
@@ -90,10 +96,12 @@ static bool open_outputs(run *going, scree_error *error) {
 }
 
 bool run_open(run *going, simulation *sim, folder *results, scree_error *error) {
-    *going = (run){{sizeof(scree_results), claim, report}, sim, results, RUNNING, run_total_steps(sim), clock_seconds()};
+    *going =
+        (run){{sizeof(scree_results), claim, report}, sim, results, RUNNING, run_total_steps(sim), clock_seconds()};
     if (going->total_steps == 0) going->status = "finished";
     schedule(going);
-    return folder_store_scene(results, error) && open_outputs(going, error) && simulation_start(sim, error) && record_due(going, error);
+    return folder_store_scene(results, error) && open_outputs(going, error) && simulation_start(sim, error) &&
+           record_due(going, error);
 }
 
 bool run_is_over(const run *going) { return going->status != RUNNING; }
@@ -105,7 +113,8 @@ bool run_step(run *going, scree_error *error) {
     double time_after = shortened ? duration : (double)(sim->steps + 1) * sim->step;
     /* The end is recorded anyway, so a short last step must not give two records of it. */
     bool nearly_over = duration - time_after < sim->step / 2;
-    if (!simulation_advance(sim, shortened ? duration - sim->host.time : sim->step, time_after, error) || (!nearly_over && !record_due(going, error)) ||
+    if (!simulation_advance(sim, shortened ? duration - sim->host.time : sim->step, time_after, error) ||
+        (!nearly_over && !record_due(going, error)) ||
         (going->total_steps < 0 && !settling_check(&going->watch, sim, &settled, error)))
         return false;
     if (last || settled) going->status = last ? "finished" : "settled";
@@ -121,8 +130,8 @@ bool run_close(run *going, const char *status, scree_error *error) {
         if (!going->outputs[i].is_open) continue;
         scree_error failure = {0};
         bool recorded = record(going, i, &failure);
-        bool closed = !output->close ||
-                      output->close(going->sim->scene->outputs[i].instance.self, going->outputs[i].path, &going->results, view(going), &failure);
+        bool closed = !output->close || output->close(going->sim->scene->outputs[i].instance.self,
+                                                      going->outputs[i].path, &going->results, view(going), &failure);
         /* The other outputs are still written, and the summary, which is last, says that the run failed. */
         if (ok && !(recorded && closed)) ok = false, *error = failure, going->status = "failed";
     }

@@ -23,7 +23,8 @@ static void look(settling_mark *since, const simulation *sim) {
     for (size_t i = 0; i < p->count; i++) {
         if (p->id[i] < 0) continue;
         const struct pose *then = &since->poses[p->id[i]];
-        double moved = vec_norm(scree_nearest_image(&sim->host.cell, vec_sub(scree_get(p->position, i), then->position)));
+        double moved =
+            vec_norm(scree_nearest_image(&sim->host.cell, vec_sub(scree_get(p->position, i), then->position)));
         if (!p->solid[i]->is_ball) moved += p->reach[i] * quat_chord(scree_orientation(p, i), then->orientation);
         moved /= p->solid[i]->facts.width;
         if (moved > since->moved) since->moved = moved, since->mover = p->id[i];
@@ -55,10 +56,13 @@ bool settling_check(settling *watch, const simulation *sim, bool *settled, scree
     if (watch->lasting.moved > ALLOWED_DRIFT) mark(&watch->lasting, sim);
     *settled = now - watch->recent.time >= span || now - watch->lasting.time >= scree_max(span, 1);
 
-    double patience = isnan(sim->scene->time.patience) ? DEFAULT_PATIENCE * scree_max(span, 1) : sim->scene->time.patience;
+    double patience =
+        isnan(sim->scene->time.patience) ? DEFAULT_PATIENCE * scree_max(span, 1) : sim->scene->time.patience;
     return *settled || now - watch->began < patience ||
-           scree_fail(error, "the particles have not settled %g s after the sources finished; particle %ld still moves. "
-                             "Give `time.patience` to wait longer, or a `duration`", patience, (long)watch->recent.mover);
+           scree_fail(error,
+                      "the particles have not settled %g s after the sources finished; particle %ld still moves. "
+                      "Give `time.patience` to wait longer, or a `duration`",
+                      patience, (long)watch->recent.mover);
 }
 
 void settling_release(settling *watch) {

@@ -1,7 +1,9 @@
 #include "parallel.h"
 #include "simulation.h"
 
-static void set_stiffness(const scree_world *world, double value) { materials_set_stiffness(&simulation_of(world->host)->materials, value); }
+static void set_stiffness(const scree_world *world, double value) {
+    materials_set_stiffness(&simulation_of(world->host)->materials, value);
+}
 
 static void *scratch(const scree_world *world, size_t bytes) {
     void *memory = parallel_scratch(bytes);
@@ -18,7 +20,8 @@ static bool prepare_species(simulation *sim, scree_error *error) {
         const scene_species *species = &loaded->species[i];
         const scree_solid *solid = bodies_make_solid(sim, &species->shape, NULL, error);
         if (!solid) return instance_failed(&species->shape, error);
-        sim->species[i] = (scree_species){species->name, species->material, materials_density(&sim->materials, species->material), solid};
+        sim->species[i] = (scree_species){species->name, species->material,
+                                          materials_density(&sim->materials, species->material), solid};
         sim->world.all_balls &= solid->is_ball;
     }
     return true;
@@ -43,9 +46,11 @@ static bool check_sizes(const simulation *sim, scree_error *error) {
         const instance *shape = &sim->scene->species[i].shape;
         double width = sim->species[i].solid->facts.width;
         if (width <= span) continue;
-        scree_describe(error, "the species '%s' is %g m wide, but the container is only %g m across", sim->species[i].name, width, span);
+        scree_describe(error, "the species '%s' is %g m wide, but the container is only %g m across",
+                       sim->species[i].name, width, span);
         if (scree_find_number(shape->plugin->params, "scale", &factor))
-            return node_fail(error, shape->place, "%s; if it is drawn in millimetres, set `scale: 0.001`", error->message);
+            return node_fail(error, shape->place, "%s; if it is drawn in millimetres, set `scale: 0.001`",
+                             error->message);
         return node_fail(error, shape->place, "%s; a number with no unit is in metres", error->message);
     }
     return true;
@@ -61,8 +66,10 @@ static bool prepare_sources(simulation *sim, scree_error *error) {
         const scree_source *source = (const scree_source *)made->plugin;
         scree_forecast *forecast = &sim->forecasts[i];
         if (!source->prepare(made->self, &sim->host, forecast, error)) return instance_failed(made, error);
-        sim->feeders[i] = (feeder){arena_alloc(&loaded->reader.memory, 1, source->state_size), source->feed ? 0 : INFINITY};
-        if (forecast->count) sim->max_reach = scree_max(sim->max_reach, sim->species[forecast->species].solid->facts.reach);
+        sim->feeders[i] =
+            (feeder){arena_alloc(&loaded->reader.memory, 1, source->state_size), source->feed ? 0 : INFINITY};
+        if (forecast->count)
+            sim->max_reach = scree_max(sim->max_reach, sim->species[forecast->species].solid->facts.reach);
         to_come += forecast->count;
     }
     return sim->free_made || to_come || node_fail(error, loaded->source_list, "the sources give no particles");
@@ -74,8 +81,9 @@ static bool check_cell(const simulation *sim, scree_error *error) {
         double length = vec_get(sim->host.cell.length, axis);
         if (length > 0 && length <= 4 * sim->max_reach)
             return node_fail(error, sim->scene->boundary_list,
-                             "the periodic cell is %g m along %c; it must be over twice the largest particle's bounding diameter of %g m",
-                             length, "xyz"[axis], 2 * sim->max_reach);
+                             "the periodic cell is %g m along %c; it must be over twice the largest particle's "
+                             "bounding diameter of %g m",
+                             length, "xyz"[axis], 2 * sim -> max_reach);
     }
     return true;
 }
@@ -101,8 +109,10 @@ static bool plan(simulation *sim, scree_error *error) {
     }
     node *time = node_get(loaded->root, "time");
     sim->step = isnan(loaded->time.step) ? made.step : loaded->time.step;
-    if (!(sim->step > 0) || isinf(sim->step)) return node_fail(error, time, "no time step could be chosen; give 'step'");
-    if (loaded->time.duration / sim->step > 1e15) return node_fail(error, time, "the duration is over 1e15 steps of %g s", sim->step);
+    if (!(sim->step > 0) || isinf(sim->step))
+        return node_fail(error, time, "no time step could be chosen; give 'step'");
+    if (loaded->time.duration / sim->step > 1e15)
+        return node_fail(error, time, "the duration is over 1e15 steps of %g s", sim->step);
     if (isnan(loaded->time.step)) node_put_number(&loaded->reader.memory, time, "step", sim->step);
     return true;
 }
@@ -110,16 +120,31 @@ static bool plan(simulation *sim, scree_error *error) {
 bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
     const scree_integrator *integrator = (const scree_integrator *)loaded->integrator.plugin;
     *sim = (simulation){.scene = loaded, .building = -1, .up = vec_unit(vec_scale(loaded->gravity, -1))};
-    sim->host = (scree_host){sizeof(scree_host), loaded->gravity, (uint64_t)loaded->seed, .particles = &sim->store.particles,
-                             .add_particle = bodies_add, .vary = bodies_vary, .wall_distance = space_wall_distance,
+    sim->host = (scree_host){sizeof(scree_host),
+                             loaded->gravity,
+                             (uint64_t)loaded->seed,
+                             .particles = &sim->store.particles,
+                             .add_particle = bodies_add,
+                             .vary = bodies_vary,
+                             .wall_distance = space_wall_distance,
                              .find_container = space_find_container};
-    sim->world = (scree_world){sizeof(scree_world), &sim->host, &sim->lists.pairs, &sim->materials.laws, integrator,
-                               .parallel = parallel_run, .scratch = scratch, .detect = contacts_detect, .forget = contacts_forget, .set_stiffness = set_stiffness};
+    sim->world = (scree_world){sizeof(scree_world),
+                               &sim->host,
+                               &sim->lists.pairs,
+                               &sim->materials.laws,
+                               integrator,
+                               .parallel = parallel_run,
+                               .scratch = scratch,
+                               .detect = contacts_detect,
+                               .forget = contacts_forget,
+                               .set_stiffness = set_stiffness};
     if (integrator->state_count > SCREE_MAX_PARTICLE_STATE)
-        return node_fail(error, loaded->integrator.place, "the integrator declares over %d values a particle", SCREE_MAX_PARTICLE_STATE);
+        return node_fail(error, loaded->integrator.place, "the integrator declares over %d values a particle",
+                         SCREE_MAX_PARTICLE_STATE);
     store_init(&sim->store, integrator->state_count);
     if (!materials_read(&sim->materials, loaded, error) || !prepare_species(sim, error) || !space_build(sim, error) ||
-        !check_sizes(sim, error) || !contacts_choose_detectors(sim, error) || !prepare_sources(sim, error) || !check_cell(sim, error))
+        !check_sizes(sim, error) || !contacts_choose_detectors(sim, error) || !prepare_sources(sim, error) ||
+        !check_cell(sim, error))
         return false;
     sim->lists.history_count = sim->materials.laws.history_count;
     choose_skin(sim);

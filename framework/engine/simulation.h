@@ -63,7 +63,8 @@ const scree_solid *bodies_vary(const scree_host *host, int species, size_t count
 bool space_build(simulation *sim, scree_error *error);
 scree_placed space_boundary_pose(const scene_boundary *boundary);
 double space_wall_distance(const scree_host *host, scree_vec point);
-bool space_find_container(const scree_host *host, const scree_vec *inside, scree_container *container, scree_error *error);
+bool space_find_container(const scree_host *host, const scree_vec *inside, scree_container *container,
+                          scree_error *error);
 
 /* contacts.c: the choice of detectors, and the state that they keep */
 bool contacts_choose_detectors(simulation *sim, scree_error *error);

@@ -38,10 +38,17 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
     scree_boundary_load *loads = buffer_fit(&now->loads, loaded->boundary_count, sizeof *loads);
     if (!by_id || !order || !loads) return scree_fail(error, "out of memory");
     scree_snapshot *view = &now->view;
-    *view = (scree_snapshot){&sim->host, .steps = sim->steps, .step = sim->step, .order = order, .escaped = sim->escaped,
-                             .peak_overlap = sim->peak_overlap, .boundaries = loads, .boundary_count = loaded->boundary_count};
+    *view = (scree_snapshot){&sim->host,
+                             .steps = sim->steps,
+                             .step = sim->step,
+                             .order = order,
+                             .escaped = sim->escaped,
+                             .peak_overlap = sim->peak_overlap,
+                             .boundaries = loads,
+                             .boundary_count = loaded->boundary_count};
     order_by_id(sim, by_id, order, &view->free_count);
-    for (size_t b = 0; b < loaded->boundary_count; b++) loads[b] = (scree_boundary_load){.name = loaded->boundaries[b].name};
+    for (size_t b = 0; b < loaded->boundary_count; b++)
+        loads[b] = (scree_boundary_load){.name = loaded->boundaries[b].name};
 
     for (size_t k = 0; k < p->count; k++) {
         uint32_t i = order[k];

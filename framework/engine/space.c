@@ -1,7 +1,8 @@
 #include "simulation.h"
 
 scree_placed space_boundary_pose(const scene_boundary *boundary) {
-    scree_quat turn = isnan(boundary->rotate.angle) ? quat(1, 0, 0, 0) : quat_about(boundary->rotate.axis, boundary->rotate.angle);
+    scree_quat turn =
+        isnan(boundary->rotate.angle) ? quat(1, 0, 0, 0) : quat_about(boundary->rotate.axis, boundary->rotate.angle);
     return (scree_placed){NULL, boundary->translate, turn};
 }
 
@@ -31,8 +32,12 @@ static void add_walls(simulation *sim, int index, const scree_layout *layout) {
     for (int k = 0; k < layout->wall_count; k++) {
         const scree_wall_shape *shape = &layout->walls[k];
         scree_solid *solid = arena_alloc(memory, 1, sizeof *solid);
-        *solid = (scree_solid){boundary->instance.plugin, shape->self, shape->distances, shape->faces,
-                               {.reach = INFINITY, .width = INFINITY, .thickness = INFINITY, .convex = shape->convex}, .is_wall = true};
+        *solid = (scree_solid){boundary->instance.plugin,
+                               shape->self,
+                               shape->distances,
+                               shape->faces,
+                               {.reach = INFINITY, .width = INFINITY, .thickness = INFINITY, .convex = shape->convex},
+                               .is_wall = true};
         scree_wall wall = {space_boundary_pose(boundary), index, boundary->material};
         wall.placed.solid = solid;
         ARENA_APPEND(memory, sim->walls, sim->host.wall_count, wall);
@@ -63,7 +68,8 @@ bool space_build(simulation *sim, scree_error *error) {
         const scree_particles *p = &sim->store.particles;
         size_t first = p->count;
         sim->building = (int)i;
-        if (!((const scree_boundary *)made->plugin)->build(made->self, &sim->host, &layout, error)) return instance_failed(made, error);
+        if (!((const scree_boundary *)made->plugin)->build(made->self, &sim->host, &layout, error))
+            return instance_failed(made, error);
         bool periodic = vec_norm2(layout.cell.length) > 0;
         if (periodic && !add_cell(sim, boundary, layout.cell, error)) return instance_failed(made, error);
         add_walls(sim, (int)i, &layout);
@@ -134,14 +140,16 @@ static void close_ends(const simulation *sim, bool suggested, scree_container *c
     if (isinf(vec_get(*bottom, axis))) *bottom = vec_with(*bottom, axis, container->up * sim->floor);
 }
 
-bool space_find_container(const scree_host *host, const scree_vec *inside, scree_container *container, scree_error *error) {
+bool space_find_container(const scree_host *host, const scree_vec *inside, scree_container *container,
+                          scree_error *error) {
     const simulation *sim = simulation_of(host);
     int axis = 0;
     while (axis < 3 && fabs(vec_get(sim->up, axis)) < 1 - 1e-12) axis++;
     if (axis == 3) return scree_fail(error, "gravity does not run along an axis");
     if (!inside && isnan(sim->interior.min.x)) return scree_fail(error, "no boundary is a container");
     scree_vec centre = inside ? *inside : vec_middle(sim->interior.min, sim->interior.max);
-    if (!(space_wall_distance(host, centre) > 0)) return scree_fail(error, "the point (%g, %g, %g) m is in a wall", centre.x, centre.y, centre.z);
+    if (!(space_wall_distance(host, centre) > 0))
+        return scree_fail(error, "the point (%g, %g, %g) m is in a wall", centre.x, centre.y, centre.z);
 
     *container = (scree_container){.axis = axis, .up = vec_get(sim->up, axis) > 0 ? 1 : -1};
     scree_box *box = &container->box;
@@ -154,7 +162,8 @@ bool space_find_container(const scree_host *host, const scree_vec *inside, scree
     }
     measure(host, centre, axis, box);
     close_ends(sim, !inside, container);
-    if (isinf(vec_get(container->up > 0 ? box->min : box->max, axis))) return scree_fail(error, "the boundaries have no floor");
+    if (isinf(vec_get(container->up > 0 ? box->min : box->max, axis)))
+        return scree_fail(error, "the boundaries have no floor");
     container->area = cross_section(host, centre, (axis + 1) % 3, (axis + 2) % 3);
     return true;
 }

@@ -6,7 +6,8 @@
 enum { CACHE_LINE = 64 };
 
 static void add_columns(store *all, void *pointers, int count, size_t size) {
-    for (int k = 0; k < count; k++) all->columns[all->column_count++] = (struct column){(void **)pointers + k, size, NULL};
+    for (int k = 0; k < count; k++)
+        all->columns[all->column_count++] = (struct column){(void **)pointers + k, size, NULL};
 }
 
 void store_init(store *all, int state_count) {
@@ -18,7 +19,8 @@ void store_init(store *all, int state_count) {
     for (size_t k = 0; k < sizeof narrow / sizeof *narrow; k++) add_columns(all, narrow[k], 1, sizeof(int32_t));
     double **vectors[] = {p->position, p->velocity, p->spin, p->momentum, p->force, p->torque, all->listed_position};
     for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++) add_columns(all, vectors[k], 3, sizeof(double));
-    double **scalars[] = {&p->mass, &p->inverse_mass, &p->reach, &p->equal_radius, &p->travel, &p->overlap, &p->elastic_energy};
+    double **scalars[] = {&p->mass,   &p->inverse_mass, &p->reach,         &p->equal_radius,
+                          &p->travel, &p->overlap,      &p->elastic_energy};
     for (size_t k = 0; k < sizeof scalars / sizeof *scalars; k++) add_columns(all, scalars[k], 1, sizeof(double));
     add_columns(all, p->orientation, 4, sizeof(double));
     add_columns(all, p->inverse_inertia, 6, sizeof(double));
@@ -52,7 +54,7 @@ static bool grow(store *all) {
         char *data = column_data(all, k);
         memcpy(column->pointer, &data, sizeof data);
     }
-    char *scratch = realloc(all->scratch, capacity * sizeof(double));
+    void *scratch = realloc(all->scratch, capacity * sizeof(double));
     if (scratch) all->scratch = scratch, all->capacity = capacity;
     return scratch != NULL;
 }
@@ -61,7 +63,8 @@ bool store_append(store *all, scree_error *error) {
     size_t index = all->particles.count;
     if (index == MAX_PARTICLES) return scree_fail(error, "a scene can have at most %d particles", MAX_PARTICLES);
     if (index == all->capacity && !grow(all)) return scree_fail(error, "out of memory at %zu particles", index);
-    for (int k = 0; k < all->column_count; k++) memset(column_data(all, k) + index * all->columns[k].size, 0, all->columns[k].size);
+    for (int k = 0; k < all->column_count; k++)
+        memset(column_data(all, k) + index * all->columns[k].size, 0, all->columns[k].size);
     all->listed_index[index] = NOT_LISTED;
     all->particles.count++;
     return true;
@@ -74,7 +77,8 @@ static inline void gather(char *to, const char *from, const uint32_t *order, siz
 void store_select(store *all, const uint32_t *order, size_t count) {
     for (int k = 0; k < all->column_count; k++) {
         /* With a constant size, each copy is one move. */
-        if (all->columns[k].size == sizeof(double)) gather(all->scratch, column_data(all, k), order, count, sizeof(double));
+        if (all->columns[k].size == sizeof(double))
+            gather(all->scratch, column_data(all, k), order, count, sizeof(double));
         else gather(all->scratch, column_data(all, k), order, count, sizeof(int32_t));
         memcpy(column_data(all, k), all->scratch, count * all->columns[k].size);
     }

@@ -32,7 +32,8 @@ static ball_pair *sort(ball_pair *pairs, ball_pair *spare, size_t count) {
 }
 
 /* Numbers the guests as they are met, through a hash table whose entries are a guest's number plus one. */
-static void number_locally(scree_tile *tile, const ball_pair *sorted, uint32_t (*pairs)[2], uint32_t *guests, uint32_t *table, size_t mask) {
+static void number_locally(scree_tile *tile, const ball_pair *sorted, uint32_t (*pairs)[2], uint32_t *guests,
+                           uint32_t *table, size_t mask) {
     size_t own = tile->end - tile->begin;
     for (size_t k = 0; k < 2 * tile->pair_count; k++) {
         uint32_t index = sorted[k / 2].index[k % 2];
@@ -60,17 +61,20 @@ static size_t seek(const tile_memory *old, uint64_t key, size_t from) {
     return from;
 }
 
-static void carry_history(const scree_tile *tile, const ball_pair *sorted, const tiling *before, const store *all, size_t stride) {
+static void carry_history(const scree_tile *tile, const ball_pair *sorted, const tiling *before, const store *all,
+                          size_t stride) {
     size_t last_tile = SIZE_MAX, last = 0;
     for (size_t k = 0; k < tile->pair_count; k++) {
         /* Either particle's old tile held the pair. This tile's own particle was most likely in one and the same. */
-        uint32_t listed = all->listed_index[sorted[k].index[sorted[k].index[0] - tile->begin >= tile->end - tile->begin]];
+        uint32_t listed =
+            all->listed_index[sorted[k].index[sorted[k].index[0] - tile->begin >= tile->end - tile->begin]];
         const double *kept = NULL;
         if (listed != NOT_LISTED) {
             size_t old_tile = listed >> __builtin_ctzll(before->size);
             const tile_memory *old = &before->memory[old_tile];
             last = seek(old, sorted[k].key, old_tile == last_tile ? last : 0), last_tile = old_tile;
-            if (last < old->count && ((const uint64_t *)old->keys.data)[last] == sorted[k].key && ((const bool *)old->touching.data)[last])
+            if (last < old->count && ((const uint64_t *)old->keys.data)[last] == sorted[k].key &&
+                ((const bool *)old->touching.data)[last])
                 kept = (const double *)old->history.data + last * stride;
         }
         tile->touching[k] = kept != NULL;
@@ -78,12 +82,16 @@ static void carry_history(const scree_tile *tile, const ball_pair *sorted, const
     }
 }
 
-bool tile_build(scree_tile *tile, tile_memory *memory, ball_pair *found, size_t count, const tiling *before, const store *all, size_t history_stride) {
+bool tile_build(scree_tile *tile, tile_memory *memory, ball_pair *found, size_t count, const tiling *before,
+                const store *all, size_t history_stride) {
     size_t crossing = 0, table_size = 1;
-    for (size_t k = 0; k < count; k++) crossing += found[k].index[0] - tile->begin >= tile->end - tile->begin || found[k].index[1] - tile->begin >= tile->end - tile->begin;
+    for (size_t k = 0; k < count; k++)
+        crossing += found[k].index[0] - tile->begin >= tile->end - tile->begin ||
+                    found[k].index[1] - tile->begin >= tile->end - tile->begin;
     while (table_size < 2 * crossing) table_size *= 2;
     uint64_t *keys = buffer_fit(&memory->keys, count, sizeof *keys);
-    uint32_t(*pairs)[2] = buffer_fit(&memory->pairs, count, sizeof *pairs), *guests = buffer_fit(&memory->guests, crossing, sizeof *guests);
+    uint32_t(*pairs)[2] = buffer_fit(&memory->pairs, count, sizeof *pairs),
+    *guests = buffer_fit(&memory->guests, crossing, sizeof *guests);
     tile->history = buffer_fit(&memory->history, count * history_stride, sizeof(double));
     tile->touching = buffer_fit(&memory->touching, count, sizeof(bool));
     if (!keys || !pairs || !guests || !tile->history || !tile->touching) return false;
@@ -92,7 +100,8 @@ bool tile_build(scree_tile *tile, tile_memory *memory, ball_pair *found, size_t 
 
     const ball_pair *sorted = sort(found, found + count, count);
     for (size_t k = 0; k < count; k++) keys[k] = sorted[k].key;
-    number_locally(tile, sorted, pairs, guests, memset(found + 2 * count, 0, table_size * sizeof(uint32_t)), table_size - 1);
+    number_locally(tile, sorted, pairs, guests, memset(found + 2 * count, 0, table_size * sizeof(uint32_t)),
+                   table_size - 1);
     carry_history(tile, sorted, before, all, history_stride);
     return true;
 }

@@ -25,12 +25,14 @@ typedef struct tiling {
 /* Flipping the top bit keeps the order of the negative ids of fixed particles. */
 static inline ball_pair ball_pair_of(const int64_t *id, uint32_t i, uint32_t j) {
     uint32_t first = id[i] < id[j] ? i : j, second = i ^ j ^ first;
-    return (ball_pair){(uint64_t)((uint32_t)id[first] ^ 0x80000000U) << 32 | ((uint32_t)id[second] ^ 0x80000000U), {first, second}};
+    return (ball_pair){(uint64_t)((uint32_t)id[first] ^ 0x80000000U) << 32 | ((uint32_t)id[second] ^ 0x80000000U),
+                       {first, second}};
 }
 
 bool tiling_fit(tiling *tiles, size_t count, size_t size);
 /* Fills a tile whose range is set. `found` is overwritten, and must have room for three times its `count`. */
-bool tile_build(scree_tile *tile, tile_memory *memory, ball_pair *found, size_t count, const tiling *before, const store *all, size_t history_stride);
+bool tile_build(scree_tile *tile, tile_memory *memory, ball_pair *found, size_t count, const tiling *before,
+                const store *all, size_t history_stride);
 void tiling_release(tiling *tiles);
 
 #endif

@@ -11,8 +11,10 @@
 static const double LARGEST_EXACT_INTEGER = 9007199254740991.0;
 
 bool bind_check_range(const scree_param *param, double value, scree_error *error) {
-    if (param->range == SCREE_POSITIVE && !(value > 0)) return scree_fail(error, "'%s' must be above 0, not %g", param->name, value);
-    if (param->range == SCREE_NOT_NEGATIVE && !(value >= 0)) return scree_fail(error, "'%s' must be 0 or more, not %g", param->name, value);
+    if (param->range == SCREE_POSITIVE && !(value > 0))
+        return scree_fail(error, "'%s' must be above 0, not %g", param->name, value);
+    if (param->range == SCREE_NOT_NEGATIVE && !(value >= 0))
+        return scree_fail(error, "'%s' must be 0 or more, not %g", param->name, value);
     if (param->range == SCREE_BETWEEN && !(value >= param->min && value <= param->max))
         return scree_fail(error, "'%s' must be from %g to %g, not %g", param->name, param->min, param->max, value);
     return true;
@@ -23,45 +25,53 @@ static bool expect_scalar(const scree_param *param, const node *value, const cha
     return value->kind == NODE_SCALAR || node_fail(error, value, "'%s' must be %s", param->name, what);
 }
 
-static bool read_number(binder *reader, const scree_param *param, const node *value, double *number, scree_error *error) {
+static bool read_number(binder *reader, const scree_param *param, const node *value, double *number,
+                        scree_error *error) {
     if (!expect_scalar(param, value, "a number", error)) return false;
     if (!units_read(&reader->units, value->text, param->unit, number, error))
         return node_fail(error, value, "%s: %s", param->name, error->message);
     return bind_check_range(param, *number, error) || node_fail(error, value, "%s", error->message);
 }
 
-static bool read_integer(binder *reader, const scree_param *param, const node *value, long *integer, scree_error *error) {
+static bool read_integer(binder *reader, const scree_param *param, const node *value, long *integer,
+                         scree_error *error) {
     double number;
     if (!read_number(reader, param, value, &number, error)) return false;
     if (number != floor(number) || fabs(number) > LARGEST_EXACT_INTEGER)
         return node_fail(error, value, "'%s' must be a whole number under 2^53, not %s", param->name, value->text);
     const char *point = strchr(value->text, '.');
     if (point && strcmp(point, ".000") == 0)
-        return node_fail(error, value, "'%s' is ambiguous; write '%s' with no point or separator", value->text, param->name);
+        return node_fail(error, value, "'%s' is ambiguous; write '%s' with no point or separator", value->text,
+                         param->name);
     *integer = (long)number;
     return true;
 }
 
-static bool read_numbers(binder *reader, const scree_param *param, const node *value, size_t count, double *numbers, scree_error *error) {
+static bool read_numbers(binder *reader, const scree_param *param, const node *value, size_t count, double *numbers,
+                         scree_error *error) {
     if (value->kind != NODE_LIST || value->count != count)
-        return node_fail(error, value, "'%s' must be a list of %zu numbers: %s", param->name, count, count == 3 ? "[x, y, z]" : "[w, x, y, z]");
+        return node_fail(error, value, "'%s' must be a list of %zu numbers: %s", param->name, count,
+                         count == 3 ? "[x, y, z]" : "[w, x, y, z]");
     for (size_t i = 0; i < count; i++)
         if (!read_number(reader, param, value->entries[i].value, &numbers[i], error)) return false;
     return true;
 }
 
-static bool read_vector(binder *reader, const scree_param *param, const node *value, scree_vec *vector, scree_error *error) {
+static bool read_vector(binder *reader, const scree_param *param, const node *value, scree_vec *vector,
+                        scree_error *error) {
     double n[3];
     if (!read_numbers(reader, param, value, 3, n, error)) return false;
     *vector = vec(n[0], n[1], n[2]);
     return true;
 }
 
-static bool read_quaternion(binder *reader, const scree_param *param, const node *value, scree_quat *turn, scree_error *error) {
+static bool read_quaternion(binder *reader, const scree_param *param, const node *value, scree_quat *turn,
+                            scree_error *error) {
     double n[4];
     if (!read_numbers(reader, param, value, 4, n, error)) return false;
     *turn = quat_unit(quat(n[0], n[1], n[2], n[3]));
-    return quat_norm2(*turn) > 0.5 || node_fail(error, value, "'%s' must not be all zeros; [1, 0, 0, 0] is no turn", param->name);
+    return quat_norm2(*turn) > 0.5 ||
+           node_fail(error, value, "'%s' must not be all zeros; [1, 0, 0, 0] is no turn", param->name);
 }
 
 static bool read_choice(const scree_param *param, const node *value, int *index, scree_error *error) {
@@ -89,9 +99,11 @@ static bool read_path(binder *reader, const scree_param *param, node *value, con
     if (!expect_scalar(param, value, "a file's path", error)) return false;
     bool as_given = value->text[0] == '/' || value->line == 0 || !strchr(value->file, '/');
     *path = as_given ? value->text
-                     : arena_format(&reader->memory, "%s/%s", dirname(arena_format(&reader->memory, "%s", value->file)), value->text);
+                     : arena_format(&reader->memory, "%s/%s", dirname(arena_format(&reader->memory, "%s", value->file)),
+                                    value->text);
     struct stat status;
-    if (stat(*path, &status) != 0 || access(*path, R_OK) != 0) return node_fail(error, value, "cannot read %s: %s", *path, strerror(errno));
+    if (stat(*path, &status) != 0 || access(*path, R_OK) != 0)
+        return node_fail(error, value, "cannot read %s: %s", *path, strerror(errno));
     if (!S_ISREG(status.st_mode)) return node_fail(error, value, "%s is not a plain file", *path);
     ARENA_APPEND(&reader->memory, reader->inputs, reader->input_count, (input_file){value, *path});
     return true;
@@ -108,10 +120,12 @@ bool bind_name(const node *names, const node *value, const char *what, int *inde
 }
 
 static bool read_record(binder *reader, const scree_param *param, node *value, void *target, scree_error *error) {
-    return bind_map(reader, value, arena_format(&reader->memory, "'%s'", param->name), &(binding){param->fields, target}, 1, error);
+    return bind_map(reader, value, arena_format(&reader->memory, "'%s'", param->name),
+                    &(binding){param->fields, target}, 1, error);
 }
 
-static bool read_list(binder *reader, const scree_param *param, const node *value, scree_list *list, scree_error *error) {
+static bool read_list(binder *reader, const scree_param *param, const node *value, scree_list *list,
+                      scree_error *error) {
     if (value->kind != NODE_LIST) return node_fail(error, value, "'%s' must be a list", param->name);
     char *items = arena_alloc(&reader->memory, value->count, param->item_size);
     *list = (scree_list){items, value->count};
@@ -145,7 +159,8 @@ static void mark_absent(const scree_param *param, void *target) {
     else if (param->type == SCREE_QUATERNION) *(scree_quat *)target = quat(NAN, NAN, NAN, NAN);
     else if (param->type == SCREE_CHOICE || param->type == SCREE_SPECIES) *(int *)target = -1;
     else if (param->type == SCREE_RECORD)
-        for (const scree_param *field = param->fields; field->name; field++) mark_absent(field, (char *)target + field->offset);
+        for (const scree_param *field = param->fields; field->name; field++)
+            mark_absent(field, (char *)target + field->offset);
 }
 
 bool bind_exclusive(node *map, const char *first, const char *second, scree_error *error) {
@@ -160,12 +175,14 @@ bool bind_exclusive(node *map, const char *first, const char *second, scree_erro
 static const char *radius_key(const node *map, const scree_param *params, const scree_param *param) {
     for (size_t i = 0; i < map->count; i++) {
         double factor;
-        if (scree_find_number(params, map->entries[i].key->text, &factor) == param && factor == 2) return map->entries[i].key->text;
+        if (scree_find_number(params, map->entries[i].key->text, &factor) == param && factor == 2)
+            return map->entries[i].key->text;
     }
     return NULL;
 }
 
-static bool bind_param(binder *reader, node *map, const char *what, binding to, const scree_param *param, scree_error *error) {
+static bool bind_param(binder *reader, node *map, const char *what, binding to, const scree_param *param,
+                       scree_error *error) {
     void *target = (char *)to.target + param->offset;
     const char *radius = radius_key(map, to.params, param);
     if (radius && !bind_exclusive(map, param->name, radius, error)) return false;
@@ -200,7 +217,8 @@ static bool check_key(const node *key, const char *what, const binding *bindings
         }
     }
     if (key->text[0] >= '0' && key->text[0] <= '9')
-        return node_fail(error, key, "unknown key '%s' in %s; if a decimal comma comes before it, write a point", key->text, what);
+        return node_fail(error, key, "unknown key '%s' in %s; if a decimal comma comes before it, write a point",
+                         key->text, what);
     return node_fail(error, key, "unknown key '%s' in %s; %s", key->text, what, suggest_text(&hint));
 }
 
@@ -219,7 +237,8 @@ static bool refuse_type(const registry *plugins, const node *type, scree_kind ki
     for (size_t i = 0; i < plugins->count; i++)
         if (plugins->entries[i].plugin->kind == kind) suggest_consider(&hint, plugins->entries[i].plugin->name);
     scree_describe(error, "unknown %s '%s'; %s", kind_name(kind), type->text, suggest_text(&hint));
-    for (size_t i = 0; i < plugins->problem_count; i++) scree_describe(error, "%s\n  not loaded: %s", error->message, plugins->problems[i]);
+    for (size_t i = 0; i < plugins->problem_count; i++)
+        scree_describe(error, "%s\n  not loaded: %s", error->message, plugins->problems[i]);
     return node_fail(error, type, "%s", error->message);
 }
 
@@ -240,7 +259,8 @@ bool bind_plugin(binder *reader, node *value, scree_kind kind, binding shared, i
     *made = bind_new_instance(reader, plugin, value);
     const char *name;
     binding bindings[] = {{TYPE, &name}, {plugin->params, made->self}, shared};
-    return bind_map(reader, value, arena_format(&reader->memory, "the %s '%s'", kind_name(kind), plugin->name), bindings, 3, error);
+    return bind_map(reader, value, arena_format(&reader->memory, "the %s '%s'", kind_name(kind), plugin->name),
+                    bindings, 3, error);
 }
 
 bool instance_failed(const instance *failed, scree_error *error) {

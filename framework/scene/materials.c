@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-static const scree_law *law_at(const materials *table, size_t index) { return (const scree_law *)table->scene->laws[index].plugin; }
+static const scree_law *law_at(const materials *table, size_t index) {
+    return (const scree_law *)table->scene->laws[index].plugin;
+}
 
 static size_t property_index(const materials *table, const char *name) {
     size_t index = 0;
@@ -10,7 +12,9 @@ static size_t property_index(const materials *table, const char *name) {
     return index;
 }
 
-static double *row(const materials *table, double *rows, int index) { return rows + (size_t)index * table->property_count; }
+static double *row(const materials *table, double *rows, int index) {
+    return rows + (size_t)index * table->property_count;
+}
 
 double materials_density(const materials *table, int material) { return row(table, table->values, material)[0]; }
 
@@ -22,7 +26,8 @@ static void declare(materials *table, scree_param param, bool keep_default) {
 }
 
 static void declare_law(materials *table, const scree_law *law, bool in_use) {
-    for (const scree_property *property = law->properties; property && property->param.name; property++) declare(table, property->param, in_use);
+    for (const scree_property *property = law->properties; property && property->param.name; property++)
+        declare(table, property->param, in_use);
 }
 
 static void declare_properties(materials *table) {
@@ -30,7 +35,8 @@ static void declare_properties(materials *table) {
     for (size_t i = 0; i < table->scene->law_count; i++) declare_law(table, law_at(table, i), true);
     const registry *plugins = table->scene->reader.plugins;
     for (size_t i = 0; i < plugins->count; i++)
-        if (plugins->entries[i].plugin->kind == SCREE_LAW) declare_law(table, (const scree_law *)plugins->entries[i].plugin, false);
+        if (plugins->entries[i].plugin->kind == SCREE_LAW)
+            declare_law(table, (const scree_law *)plugins->entries[i].plugin, false);
     size_t with_end = table->property_count;
     ARENA_APPEND(&table->scene->reader.memory, table->properties, with_end, (scree_param){0});
 }
@@ -41,10 +47,14 @@ static bool stack_laws(materials *table, scree_error *error) {
     for (size_t i = 0; i < table->scene->law_count; i++) {
         const scree_law *law = law_at(table, i);
         const node *place = table->scene->laws[i].place;
-        if (law->parts & parts) return node_fail(error, place, "'%s' gives a part of the force that an earlier law in the list gives already", law->plugin.name);
+        if (law->parts & parts)
+            return node_fail(error, place,
+                             "'%s' gives a part of the force that an earlier law in the list gives already",
+                             law->plugin.name);
         int properties = 0;
         while (law->properties && law->properties[properties].param.name) properties++;
-        if (i == SCREE_MAX_LAWS || properties > SCREE_MAX_PROPERTIES || laws->coefficient_count + law->coefficient_count > SCREE_MAX_COEFFICIENTS ||
+        if (i == SCREE_MAX_LAWS || properties > SCREE_MAX_PROPERTIES ||
+            laws->coefficient_count + law->coefficient_count > SCREE_MAX_COEFFICIENTS ||
             laws->history_count + law->history_count > SCREE_MAX_HISTORY)
             return node_fail(error, place, "with '%s', the laws pass a limit of scree/law.h", law->plugin.name);
         laws->stack[i].law = law;
@@ -87,13 +97,15 @@ static bool read_materials(materials *table, scree_error *error) {
     for (size_t i = 0; i < loaded->materials->count; i++) {
         node_entry entry = loaded->materials->entries[i];
         binding to = {table->properties, row(table, table->values, (int)i)};
-        if (!bind_map(&loaded->reader, entry.value, arena_format(&loaded->reader.memory, "the material '%s'", entry.key->text), &to, 1, error))
+        if (!bind_map(&loaded->reader, entry.value,
+                      arena_format(&loaded->reader.memory, "the material '%s'", entry.key->text), &to, 1, error))
             return false;
     }
     for (size_t i = 0; i < loaded->species_count; i++) {
         int material = loaded->species[i].material;
         const node *key = loaded->materials->entries[material].key;
-        if (isnan(materials_density(table, material))) return node_fail(error, key, "the material '%s' needs 'density'", key->text);
+        if (isnan(materials_density(table, material)))
+            return node_fail(error, key, "the material '%s' needs 'density'", key->text);
         table->used[material] = true;
     }
     for (size_t i = 0; i < loaded->boundary_count; i++) table->used[loaded->boundaries[i].material] = true;
@@ -105,7 +117,8 @@ static bool read_materials(materials *table, scree_error *error) {
 static bool is_mixed(const registry *plugins, const char *name) {
     for (size_t i = 0; i < plugins->count; i++) {
         if (plugins->entries[i].plugin->kind != SCREE_LAW) continue;
-        for (const scree_property *p = ((const scree_law *)plugins->entries[i].plugin)->properties; p && p->param.name; p++)
+        for (const scree_property *p = ((const scree_law *)plugins->entries[i].plugin)->properties; p && p->param.name;
+             p++)
             if (p->mixing != SCREE_UNMIXED && strcmp(p->param.name, name) == 0) return true;
     }
     return false;
@@ -117,15 +130,18 @@ static bool read_pairs(materials *table, scree_error *error) {
     int count = table->laws.material_count;
     scree_param *mixed = arena_alloc(&loaded->reader.memory, table->property_count + 1, sizeof *mixed), *end = mixed;
     for (size_t k = 0; k < table->property_count; k++)
-        if (is_mixed(loaded->reader.plugins, table->properties[k].name)) *end = table->properties[k], end++->fallback = SCREE_OPTIONAL;
+        if (is_mixed(loaded->reader.plugins, table->properties[k].name))
+            *end = table->properties[k], end++->fallback = SCREE_OPTIONAL;
     bool *seen = arena_alloc(&loaded->reader.memory, (size_t)count * (size_t)count, sizeof *seen);
     double *values = arena_alloc(&loaded->reader.memory, table->property_count, sizeof *values);
 
     for (size_t i = 0; i < loaded->pairs->count; i++) {
         node *item = loaded->pairs->entries[i].value, *names = NULL;
         int a, b;
-        if (!bind_map(&loaded->reader, item, "a pair", (binding[]){{NAMES, &names}, {mixed, values}}, 2, error)) return false;
-        if (names->kind != NODE_LIST || names->count != 2) return node_fail(error, names, "'materials' must name two, as [a, b]");
+        if (!bind_map(&loaded->reader, item, "a pair", (binding[]){{NAMES, &names}, {mixed, values}}, 2, error))
+            return false;
+        if (names->kind != NODE_LIST || names->count != 2)
+            return node_fail(error, names, "'materials' must name two, as [a, b]");
         if (!bind_name(loaded->materials, names->entries[0].value, "material", &a, error) ||
             !bind_name(loaded->materials, names->entries[1].value, "material", &b, error))
             return false;
@@ -145,12 +161,15 @@ static void mix_pair(materials *table, size_t index, int a, int b) {
         const scree_property *property = &law->properties[k];
         size_t column = property_index(table, property->param.name);
         first[k] = row(table, table->values, a)[column];
-        second[k] = b < count - 1 ? row(table, table->values, b)[column] : isnan(property->rigid) ? first[k] : property->rigid;
+        second[k] = b < count - 1            ? row(table, table->values, b)[column]
+                    : isnan(property->rigid) ? first[k]
+                                             : property->rigid;
         mixed[k] = row(table, table->pair_values, a * count + b)[column];
         if (isnan(mixed[k]) && property->mixing != SCREE_UNMIXED)
             mixed[k] = property->mixing == SCREE_LESSER ? fmin(first[k], second[k]) : sqrt(first[k] * second[k]);
     }
-    size_t at = (size_t)(a * count + b) * (size_t)table->laws.coefficient_count + (size_t)table->laws.stack[index].first_coefficient;
+    size_t at = (size_t)(a * count + b) * (size_t)table->laws.coefficient_count +
+                (size_t)table->laws.stack[index].first_coefficient;
     law->mix(table->scene->laws[index].self, &(scree_material_pair){first, second, mixed}, table->coefficients + at);
 }
 
@@ -171,7 +190,8 @@ void materials_set_stiffness(materials *table, double value) {
         for (size_t m = 0; name && m < loaded->materials->count; m++) {
             if (!table->stiffness_open[m]) continue;
             *(own ? own : &row(table, table->values, (int)m)[property_index(table, name)]) = value;
-            node_put_number(&loaded->reader.memory, own ? loaded->laws[i].place : loaded->materials->entries[m].value, name, value);
+            node_put_number(&loaded->reader.memory, own ? loaded->laws[i].place : loaded->materials->entries[m].value,
+                            name, value);
         }
     }
     mix_all(table);
@@ -186,7 +206,8 @@ static double *rows_of_nan(materials *table, size_t count) {
 bool materials_read(materials *table, scene *loaded, scree_error *error) {
     enum { MAX_MATERIALS = 1000 };
     size_t count = loaded->materials->count + 1;
-    if (count > MAX_MATERIALS + 1) return node_fail(error, loaded->materials, "a scene can have at most %d materials", MAX_MATERIALS);
+    if (count > MAX_MATERIALS + 1)
+        return node_fail(error, loaded->materials, "a scene can have at most %d materials", MAX_MATERIALS);
     arena *memory = &loaded->reader.memory;
     *table = (materials){.scene = loaded, .laws = {.material_count = (int)count}};
     if (!stack_laws(table, error)) return false;
@@ -195,7 +216,8 @@ bool materials_read(materials *table, scene *loaded, scree_error *error) {
     table->pair_values = rows_of_nan(table, count * count);
     table->used = arena_alloc(memory, count, sizeof(bool));
     table->laws.stiffness_open = table->stiffness_open = arena_alloc(memory, count, sizeof(bool));
-    table->laws.coefficients = table->coefficients = arena_alloc(memory, count * count * (size_t)table->laws.coefficient_count, sizeof(double));
+    table->laws.coefficients = table->coefficients =
+        arena_alloc(memory, count * count * (size_t)table->laws.coefficient_count, sizeof(double));
     if (!read_materials(table, error) || !read_pairs(table, error)) return false;
     if (!table->stiffness_name) mix_all(table);
     return true;

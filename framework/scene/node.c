@@ -56,7 +56,8 @@ static node **list_item(node *list, const char *index, const node *place, scree_
     char *end;
     unsigned long number = strtoul(index, &end, 10);
     if (end != index && !*end && number < list->count) return &list->entries[number].value;
-    (void)node_fail(error, place, "'%s' is not an item of this list, which has %zu, counted from 0", index, list->count);
+    (void)node_fail(error, place, "'%s' is not an item of this list, which has %zu, counted from 0", index,
+                    list->count);
     return NULL;
 }
 

@@ -31,12 +31,15 @@ static bool merge(reading *from, node *map, const node *source) {
 }
 
 static bool convert_map(reading *from, const yaml_node_t *source, node *map, int depth) {
-    for (const yaml_node_pair_t *pair = source->data.mapping.pairs.start; pair < source->data.mapping.pairs.top; pair++) {
+    for (const yaml_node_pair_t *pair = source->data.mapping.pairs.start; pair < source->data.mapping.pairs.top;
+         pair++) {
         node *key = convert(from, pair->key, depth), *value = key ? convert(from, pair->value, depth) : NULL;
         if (!value) return false;
         if (key->kind != NODE_SCALAR) return node_fail(from->error, key, "a key must be a plain name");
         const node *earlier = node_get(map, key->text);
-        if (earlier) return node_fail(from->error, key, "'%s' is repeated; it is first given on line %ld", key->text, earlier->line);
+        if (earlier)
+            return node_fail(from->error, key, "'%s' is repeated; it is first given on line %ld", key->text,
+                             earlier->line);
         ARENA_APPEND(from->memory, map->entries, map->count, (node_entry){key, value});
     }
     const node *merged = node_get(map, "<<");
@@ -50,7 +53,8 @@ static node *convert(reading *from, int index, int depth) {
     node *made = node_new(from->memory, NODE_SCALAR, NULL, &from->place);
     if (from->count_lines) made->line = (long)source->start_mark.line + 1;
     if (depth > MAX_DEPTH || ++from->nodes > MAX_NODES) {
-        (void)node_fail(from->error, made, "the YAML is nested over %d deep, or expands to over %d values", MAX_DEPTH, MAX_NODES);
+        (void)node_fail(from->error, made, "the YAML is nested over %d deep, or expands to over %d values", MAX_DEPTH,
+                        MAX_NODES);
         return NULL;
     }
     if (source->type == YAML_SCALAR_NODE) {
@@ -60,7 +64,8 @@ static node *convert(reading *from, int index, int depth) {
     }
     made->kind = source->type == YAML_MAPPING_NODE ? NODE_MAP : NODE_LIST;
     if (made->kind == NODE_MAP) return convert_map(from, source, made, depth + 1) ? made : NULL;
-    for (const yaml_node_item_t *item = source->data.sequence.items.start; item < source->data.sequence.items.top; item++) {
+    for (const yaml_node_item_t *item = source->data.sequence.items.start; item < source->data.sequence.items.top;
+         item++) {
         node *value = convert(from, *item, depth + 1);
         if (!value) return NULL;
         node_append(from->memory, made, value);
@@ -71,10 +76,12 @@ static node *convert(reading *from, int index, int depth) {
 static bool load_document(reading *from, yaml_parser_t *parser) {
     if (yaml_parser_load(parser, &from->document)) return true;
     if (parser->error == YAML_READER_ERROR)
-        return node_fail(from->error, &from->place, "%s at byte %zu; save the file as UTF-8", parser->problem, parser->problem_offset);
+        return node_fail(from->error, &from->place, "%s at byte %zu; save the file as UTF-8", parser->problem,
+                         parser->problem_offset);
     if (from->count_lines) from->place.line = (long)parser->problem_mark.line + 1;
-    return node_fail(from->error, &from->place, "not valid YAML: %s%s%s", parser->problem ? parser->problem : "out of memory",
-                     parser->context ? " " : "", parser->context ? parser->context : "");
+    return node_fail(from->error, &from->place, "not valid YAML: %s%s%s",
+                     parser->problem ? parser->problem : "out of memory", parser->context ? " " : "",
+                     parser->context ? parser->context : "");
 }
 
 static node *parse(reading *from, yaml_parser_t *parser) {
@@ -124,9 +131,10 @@ static int add_to_document(yaml_document_t *document, const node *source) {
         return yaml_document_add_scalar(document, NULL, (const yaml_char_t *)source->text, -1,
                                         source->quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
     bool flat = source->count == 0 || source->entries[0].value->kind == NODE_SCALAR;
-    int index = source->kind == NODE_MAP
-                    ? yaml_document_add_mapping(document, NULL, YAML_BLOCK_MAPPING_STYLE)
-                    : yaml_document_add_sequence(document, NULL, flat ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE);
+    int index =
+        source->kind == NODE_MAP
+            ? yaml_document_add_mapping(document, NULL, YAML_BLOCK_MAPPING_STYLE)
+            : yaml_document_add_sequence(document, NULL, flat ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE);
     for (size_t i = 0; index && i < source->count; i++) {
         node_entry entry = source->entries[i];
         int key = entry.key ? add_to_document(document, entry.key) : -1, value = add_to_document(document, entry.value);

@@ -43,11 +43,13 @@ static const scree_param TURN[] = {
     {0}};
 
 static const scree_param BOUNDARY[] = {
-    {SCREE_PARAM(scene_boundary, name), SCREE_TEXT, .fallback = SCREE_OPTIONAL, .help = "in the results; by default the type"},
+    {SCREE_PARAM(scene_boundary, name), SCREE_TEXT, .fallback = SCREE_OPTIONAL,
+     .help = "in the results; by default the type"},
     {"material", offsetof(scene_boundary, material_name), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
      .help = "by default rigid, with the particle's friction and restitution"},
     {SCREE_PARAM(scene_boundary, rotate), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .help = "turns it", .fields = TURN},
-    {SCREE_PARAM(scene_boundary, translate), SCREE_VECTOR, "m", .fallback = "[0, 0, 0]", .help = "moves it, after turning"},
+    {SCREE_PARAM(scene_boundary, translate), SCREE_VECTOR, "m", .fallback = "[0, 0, 0]",
+     .help = "moves it, after turning"},
     {0}};
 
 static const scree_param OUTPUT[] = {
@@ -60,8 +62,9 @@ const scree_param *scene_shared_params(scree_kind kind) {
 }
 
 static bool expect(const node *value, node_kind kind, const char *key, scree_error *error) {
-    return value->kind == kind || node_fail(error, value, "'%s' must be %s", key,
-                                            kind == NODE_LIST ? "a list, with `- ` before each item" : "a map of names");
+    return value->kind == kind ||
+           node_fail(error, value, "'%s' must be %s", key,
+                     kind == NODE_LIST ? "a list, with `- ` before each item" : "a map of names");
 }
 
 static bool choose_ending(node *time, scree_error *error) {
@@ -74,15 +77,17 @@ static bool read_species(scene *loaded, scree_error *error) {
     typedef struct parts {
         node *material, *shape;
     } parts;
-    static const scree_param PARTS[] = {{SCREE_PARAM(parts, material), SCREE_DEFERRED, .help = "the name of a material"},
-                                        {SCREE_PARAM(parts, shape), SCREE_DEFERRED, .help = "such as {type: sphere, diameter: 5 mm}"},
-                                        {0}};
+    static const scree_param PARTS[] = {
+        {SCREE_PARAM(parts, material), SCREE_DEFERRED, .help = "the name of a material"},
+        {SCREE_PARAM(parts, shape), SCREE_DEFERRED, .help = "such as {type: sphere, diameter: 5 mm}"},
+        {0}};
     binder *reader = &loaded->reader;
     for (size_t i = 0; i < loaded->species_map->count; i++) {
         node_entry entry = loaded->species_map->entries[i];
         scene_species species = {.name = entry.key->text};
         parts given = {0};
-        if (!bind_map(reader, entry.value, arena_format(&reader->memory, "the species '%s'", species.name), &(binding){PARTS, &given}, 1, error) ||
+        if (!bind_map(reader, entry.value, arena_format(&reader->memory, "the species '%s'", species.name),
+                      &(binding){PARTS, &given}, 1, error) ||
             !bind_name(loaded->materials, given.material, "material", &species.material, error) ||
             !bind_plugin(reader, given.shape, SCREE_SHAPE, (binding){0}, &species.shape, error))
             return false;
@@ -103,7 +108,8 @@ static bool name_boundary(scene *loaded, scene_boundary *boundary, scree_error *
     arena *memory = &loaded->reader.memory;
     node *place = boundary->instance.place;
     for (size_t i = 0; boundary->name && i < loaded->boundary_count; i++)
-        if (strcmp(loaded->boundaries[i].name, boundary->name) == 0) return node_fail(error, place, "two boundaries are named '%s'", boundary->name);
+        if (strcmp(loaded->boundaries[i].name, boundary->name) == 0)
+            return node_fail(error, place, "two boundaries are named '%s'", boundary->name);
     if (boundary->name) return true;
     boundary->name = boundary->instance.plugin->name;
     for (int number = 2; name_is_taken(loaded, boundary->name); number++)
@@ -116,8 +122,10 @@ static bool read_boundaries(scene *loaded, scree_error *error) {
     for (size_t i = 0; i < loaded->boundary_list->count; i++) {
         node *item = loaded->boundary_list->entries[i].value;
         scene_boundary boundary = {.material = (int)loaded->materials->count};
-        if (!bind_plugin(&loaded->reader, item, SCREE_BOUNDARY, (binding){BOUNDARY, &boundary}, &boundary.instance, error) ||
-            (boundary.material_name && !bind_name(loaded->materials, boundary.material_name, "material", &boundary.material, error)) ||
+        if (!bind_plugin(&loaded->reader, item, SCREE_BOUNDARY, (binding){BOUNDARY, &boundary}, &boundary.instance,
+                         error) ||
+            (boundary.material_name &&
+             !bind_name(loaded->materials, boundary.material_name, "material", &boundary.material, error)) ||
             !name_boundary(loaded, &boundary, error))
             return false;
         if (vec_norm(boundary.rotate.axis) == 0) return node_fail(error, item, "the axis of 'rotate' must not be zero");
@@ -126,7 +134,8 @@ static bool read_boundaries(scene *loaded, scree_error *error) {
     return true;
 }
 
-static bool add_instance(scene *loaded, node *value, scree_kind kind, instance **instances, size_t *count, scree_error *error) {
+static bool add_instance(scene *loaded, node *value, scree_kind kind, instance **instances, size_t *count,
+                         scree_error *error) {
     instance made;
     if (!bind_plugin(&loaded->reader, value, kind, (binding){0}, &made, error)) return false;
     ARENA_APPEND(&loaded->reader.memory, *instances, *count, made);
@@ -134,7 +143,8 @@ static bool add_instance(scene *loaded, node *value, scree_kind kind, instance *
 }
 
 /* Takes a list of plugins, or just one. */
-static bool add_instances(scene *loaded, node *value, scree_kind kind, instance **instances, size_t *count, scree_error *error) {
+static bool add_instances(scene *loaded, node *value, scree_kind kind, instance **instances, size_t *count,
+                          scree_error *error) {
     if (value->kind != NODE_LIST) return add_instance(loaded, value, kind, instances, count, error);
     if (value->count == 0) return node_fail(error, value, "this list needs at least one %s", kind_name(kind));
     for (size_t i = 0; i < value->count; i++)
@@ -165,12 +175,14 @@ static bool read_detectors(scene *loaded, scree_error *error) {
 
 static bool add_output(scene *loaded, node *item, scree_error *error) {
     scene_output output;
-    if (!bind_plugin(&loaded->reader, item, SCREE_OUTPUT, (binding){OUTPUT, &output}, &output.instance, error)) return false;
+    if (!bind_plugin(&loaded->reader, item, SCREE_OUTPUT, (binding){OUTPUT, &output}, &output.instance, error))
+        return false;
     const scree_plugin *plugin = output.instance.plugin;
     if (!isnan(output.every) && !((const scree_output *)plugin)->record)
         return node_fail(error, item, "the output '%s' is made once, at the end, so it takes no 'every'", plugin->name);
     for (size_t i = 0; i < loaded->output_count; i++)
-        if (loaded->outputs[i].instance.plugin == plugin) return node_fail(error, item, "the output '%s' is listed twice", plugin->name);
+        if (loaded->outputs[i].instance.plugin == plugin)
+            return node_fail(error, item, "the output '%s' is listed twice", plugin->name);
     ARENA_APPEND(&loaded->reader.memory, loaded->outputs, loaded->output_count, output);
     return true;
 }
@@ -190,31 +202,40 @@ static bool read_outputs(scene *loaded, scree_error *error) {
         else if (!add_output(loaded, item, error)) return false;
     }
     for (size_t k = 0; k < STANDING_COUNT; k++)
-        if (!add_output(loaded, standing[k] ? standing[k] : node_new(memory, NODE_SCALAR, STANDING[k], loaded->root), error)) return false;
+        if (!add_output(loaded, standing[k] ? standing[k] : node_new(memory, NODE_SCALAR, STANDING[k], loaded->root),
+                        error))
+            return false;
     return true;
 }
 
-bool scene_load(scene *loaded, const registry *plugins, const char *path, const char *const *settings, size_t setting_count,
-                scree_error *error) {
+bool scene_load(scene *loaded, const registry *plugins, const char *path, const char *const *settings,
+                size_t setting_count, scree_error *error) {
     *loaded = (scene){.reader = {.plugins = plugins}, .path = path};
     binder *reader = &loaded->reader;
     node *root = loaded->root = node_read_file(&reader->memory, path, error);
     if (!root) return false;
-    if (root->kind != NODE_MAP) return node_fail(error, root, "a scene is a map with materials, species, sources and time");
+    if (root->kind != NODE_MAP)
+        return node_fail(error, root, "a scene is a map with materials, species, sources and time");
     for (size_t i = 0; i < setting_count; i++)
         if (!node_override(&reader->memory, root, settings[i], error)) return false;
-    if (!choose_ending(node_get(root, "time"), error) || !bind_map(reader, root, "the scene", &(binding){TOP, loaded}, 1, error)) return false;
+    if (!choose_ending(node_get(root, "time"), error) ||
+        !bind_map(reader, root, "the scene", &(binding){TOP, loaded}, 1, error))
+        return false;
     if (isnan(loaded->time.duration) && loaded->time.steps < 0 && loaded->time.until < 0)
         return node_fail(error, node_get(root, "time"), "'time' needs one of duration, steps and `until: settled`");
 
     reader->species = loaded->species_map;
-    return expect(loaded->materials, NODE_MAP, "materials", error) && expect(loaded->pairs, NODE_LIST, "pairs", error) &&
-           expect(loaded->species_map, NODE_MAP, "species", error) && expect(loaded->boundary_list, NODE_LIST, "boundaries", error) &&
-           expect(loaded->source_list, NODE_LIST, "sources", error) && expect(loaded->output_list, NODE_LIST, "outputs", error) &&
-           read_species(loaded, error) && read_boundaries(loaded, error) &&
+    return expect(loaded->materials, NODE_MAP, "materials", error) &&
+           expect(loaded->pairs, NODE_LIST, "pairs", error) &&
+           expect(loaded->species_map, NODE_MAP, "species", error) &&
+           expect(loaded->boundary_list, NODE_LIST, "boundaries", error) &&
+           expect(loaded->source_list, NODE_LIST, "sources", error) &&
+           expect(loaded->output_list, NODE_LIST, "outputs", error) && read_species(loaded, error) &&
+           read_boundaries(loaded, error) &&
            add_instances(loaded, loaded->source_list, SCREE_SOURCE, &loaded->sources, &loaded->source_count, error) &&
            bind_plugin(reader, loaded->contact.solver, SCREE_SOLVER, (binding){0}, &loaded->solver, error) &&
-           read_detectors(loaded, error) && add_instances(loaded, loaded->contact.law, SCREE_LAW, &loaded->laws, &loaded->law_count, error) &&
+           read_detectors(loaded, error) &&
+           add_instances(loaded, loaded->contact.law, SCREE_LAW, &loaded->laws, &loaded->law_count, error) &&
            bind_plugin(reader, loaded->integrator_name, SCREE_INTEGRATOR, (binding){0}, &loaded->integrator, error) &&
            read_outputs(loaded, error);
 }

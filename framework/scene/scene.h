@@ -62,8 +62,8 @@ typedef struct scene {
 } scene;
 
 /* Release the scene even after a failure. */
-bool scene_load(scene *loaded, const registry *plugins, const char *path, const char *const *settings, size_t setting_count,
-                scree_error *error);
+bool scene_load(scene *loaded, const registry *plugins, const char *path, const char *const *settings,
+                size_t setting_count, scree_error *error);
 void scene_release(scene *loaded);
 
 /* The keys that the host reads for every plugin of a kind, or NULL. */

@@ -33,7 +33,8 @@ void suggest_consider(suggestion *hint, const char *name) {
 
 const char *suggest_text(suggestion *hint) {
     if (!hint->nearest) return "there are none";
-    if (hint->distance <= 1 + strlen(hint->typed) / 3) snprintf(hint->text, sizeof hint->text, "did you mean '%s'?", hint->nearest);
+    if (hint->distance <= 1 + strlen(hint->typed) / 3)
+        snprintf(hint->text, sizeof hint->text, "did you mean '%s'?", hint->nearest);
     else snprintf(hint->text, sizeof hint->text, "choose from: %s", hint->all);
     return hint->text;
 }

@@ -32,11 +32,13 @@ static bool has_angle(const ut_unit *unit) {
     return ut_format(unit, definition, sizeof definition, UT_ASCII | UT_DEFINITION) > 0 && strstr(definition, "rad");
 }
 
-static bool convert(units *known, const char *text, const char *given, const char *wanted, double *value, scree_error *error) {
+static bool convert(units *known, const char *text, const char *given, const char *wanted, double *value,
+                    scree_error *error) {
     if (!load(known, error)) return false;
     char spelled[128];
     snprintf(spelled, sizeof spelled, "%s%s", given[0] == '/' ? "1" : "", given);
-    ut_unit *from = ut_parse(known->system, spelled, UT_UTF8), *to = ut_parse(known->system, wanted ? wanted : "1", UT_UTF8);
+    ut_unit *from = ut_parse(known->system, spelled, UT_UTF8),
+            *to = ut_parse(known->system, wanted ? wanted : "1", UT_UTF8);
     cv_converter *converter = from && to && has_angle(from) == has_angle(to) ? ut_get_converter(from, to) : NULL;
     if (converter) *value = cv_convert_double(converter, *value);
     else if (!from) scree_describe(error, "'%s' has the unknown unit '%s'", text, given);
@@ -53,7 +55,8 @@ bool units_read(units *known, const char *text, const char *unit, double *value,
     char *rest;
     *value = strtod(text, &rest);
     if (rest == text || !isfinite(*value)) return scree_fail(error, "'%s' is not a number", text);
-    if (rest[0] == ',') return scree_fail(error, "'%s' has a comma; write decimals with a point, and no separators", text);
+    if (rest[0] == ',')
+        return scree_fail(error, "'%s' has a comma; write decimals with a point, and no separators", text);
     while (*rest == ' ') rest++;
     if (!*rest) return true;
     if (strncmp(rest, "1/", 2) == 0) rest++;

@@ -8,7 +8,9 @@ typedef struct half_space {
     scree_vec point, normal;
 } half_space;
 
-SCREE_KERNEL double half_space_distance(const half_space *plane, scree_vec point) { return vec_dot(vec_sub(point, plane->point), plane->normal); }
+SCREE_KERNEL double half_space_distance(const half_space *plane, scree_vec point) {
+    return vec_dot(vec_sub(point, plane->point), plane->normal);
+}
 SCREE_DISTANCE_LOOP(half_space_distances, half_space, half_space_distance)
 
 static inline int half_space_faces(const void *self, scree_vec point, scree_face *faces) {

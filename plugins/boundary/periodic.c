@@ -7,9 +7,12 @@ typedef struct periodic {
 
 static const char *const AXES[] = {"x", "y", "z", NULL};
 static const scree_param PARAMS[] = {
-    {SCREE_PARAM(periodic, axes), SCREE_CHOICES, .fallback = "[x, y, z]", .choices = AXES, .help = "along which the cell repeats"},
+    {SCREE_PARAM(periodic, axes), SCREE_CHOICES, .fallback = "[x, y, z]", .choices = AXES,
+     .help = "along which the cell repeats"},
     {SCREE_PARAM(periodic, min), SCREE_VECTOR, "m", .help = "the cell's lowest corner"},
-    {SCREE_PARAM(periodic, max), SCREE_VECTOR, "m", .help = "its highest; along an axis that does not repeat, it only bounds a pour"}, {0}};
+    {SCREE_PARAM(periodic, max), SCREE_VECTOR, "m",
+     .help = "its highest; along an axis that does not repeat, it only bounds a pour"},
+    {0}};
 
 static bool build(void *self, const scree_host *host, scree_layout *layout, scree_error *error) {
     (void)host;
@@ -26,6 +29,8 @@ static bool build(void *self, const scree_host *host, scree_layout *layout, scre
     return true;
 }
 
-static const scree_boundary BOUNDARY = {{sizeof BOUNDARY, SCREE_BOUNDARY, "periodic", SCREE_VERSION, "faces through which particles leave and come back", PARAMS, sizeof(periodic)}, build};
+static const scree_boundary BOUNDARY = {{sizeof BOUNDARY, SCREE_BOUNDARY, "periodic", SCREE_VERSION,
+                                         "faces through which particles leave and come back", PARAMS, sizeof(periodic)},
+                                        build};
 
 SCREE_EXPORT(&BOUNDARY.plugin);

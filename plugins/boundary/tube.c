@@ -9,7 +9,8 @@ typedef struct tube {
 static const double HALF_ROOT_TWO = 0.70710678118654752;
 
 static const scree_param PARAMS[] = {{SCREE_LENGTH(tube, diameter), .help = "inner; or give the radius"},
-                                     {SCREE_LENGTH(tube, height), .help = "from the floor at z = 0 to the open top"}, {0}};
+                                     {SCREE_LENGTH(tube, height), .help = "from the floor at z = 0 to the open top"},
+                                     {0}};
 
 SCREE_KERNEL double wall_distance(const tube *shape, scree_vec point) {
     double out = sqrt(point.x * point.x + point.y * point.y) - shape->diameter / 2;
@@ -20,7 +21,8 @@ SCREE_DISTANCE_LOOP(wall_distances, tube, wall_distance)
 static int wall_faces(const void *self, scree_vec point, scree_face *faces) {
     const tube *shape = self;
     scree_face bore = faces[0] = scree_round_face(point, shape->diameter / 2, -1);
-    faces[1] = (scree_face){HALF_ROOT_TWO * (point.z - shape->height - bore.distance), vec_scale(vec_sub(vec(0, 0, 1), bore.normal), HALF_ROOT_TWO),
+    faces[1] = (scree_face){HALF_ROOT_TWO * (point.z - shape->height - bore.distance),
+                            vec_scale(vec_sub(vec(0, 0, 1), bore.normal), HALF_ROOT_TWO),
                             sym_scale(bore.curvature, -HALF_ROOT_TWO)};
     return 2;
 }
@@ -43,11 +45,15 @@ static bool build(void *self, const scree_host *host, scree_layout *layout, scre
     (void)host, (void)error;
     const tube *shape = self;
     double radius = shape->diameter / 2;
-    *layout = (scree_layout){2, {{self, wall_distances, wall_faces, false}, {self, floor_distances, floor_faces, true}},
-                             {vec(-radius, -radius, 0), vec(radius, radius, shape->height)}, true};
+    *layout = (scree_layout){2,
+                             {{self, wall_distances, wall_faces, false}, {self, floor_distances, floor_faces, true}},
+                             {vec(-radius, -radius, 0), vec(radius, radius, shape->height)},
+                             true};
     return true;
 }
 
-static const scree_boundary BOUNDARY = {{sizeof BOUNDARY, SCREE_BOUNDARY, "tube", SCREE_VERSION, "an upright tube with a floor and an open top", PARAMS, sizeof(tube)}, build};
+static const scree_boundary BOUNDARY = {{sizeof BOUNDARY, SCREE_BOUNDARY, "tube", SCREE_VERSION,
+                                         "an upright tube with a floor and an open top", PARAMS, sizeof(tube)},
+                                        build};
 
 SCREE_EXPORT(&BOUNDARY.plugin);

@@ -14,8 +14,9 @@ SCREE_KERNEL void update_spin(scree_body *body, const double *state, double step
 SCREE_INTEGRATOR_LOOP(before, kick_and_drift, 0, true)
 SCREE_INTEGRATOR_LOOP(after, update_spin, 0, false)
 
-static const scree_integrator INTEGRATOR = {
-    {sizeof INTEGRATOR, SCREE_INTEGRATOR, "endpoint_euler", SCREE_VERSION, "moves with the velocity at the step's end; first order"},
-    .before = before, .after = after};
+static const scree_integrator INTEGRATOR = {{sizeof INTEGRATOR, SCREE_INTEGRATOR, "endpoint_euler", SCREE_VERSION,
+                                             "moves with the velocity at the step's end; first order"},
+                                            .before = before,
+                                            .after = after};
 
 SCREE_EXPORT(&INTEGRATOR.plugin);

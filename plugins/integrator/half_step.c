@@ -30,7 +30,10 @@ SCREE_KERNEL void report(scree_body *body, const double *state, double step) {
 SCREE_INTEGRATOR_LOOP(before, leap, STATE, true)
 SCREE_INTEGRATOR_LOOP(after, report, 0, false)
 
-static const scree_integrator INTEGRATOR = {{sizeof INTEGRATOR, SCREE_INTEGRATOR, "half_step", SCREE_VERSION, "leapfrog; second order"},
-                                            .state_count = STATE, .before = before, .after = after};
+static const scree_integrator INTEGRATOR = {
+    {sizeof INTEGRATOR, SCREE_INTEGRATOR, "half_step", SCREE_VERSION, "leapfrog; second order"},
+    .state_count = STATE,
+    .before = before,
+    .after = after};
 
 SCREE_EXPORT(&INTEGRATOR.plugin);

@@ -15,7 +15,9 @@ SCREE_KERNEL void kick(scree_body *body, const double *state, double step) {
 SCREE_INTEGRATOR_LOOP(before, kick_and_drift, 0, true)
 SCREE_INTEGRATOR_LOOP(after, kick, 0, false)
 
-static const scree_integrator INTEGRATOR = {{sizeof INTEGRATOR, SCREE_INTEGRATOR, "verlet", SCREE_VERSION, "velocity Verlet; second order"},
-                                            .before = before, .after = after};
+static const scree_integrator INTEGRATOR = {
+    {sizeof INTEGRATOR, SCREE_INTEGRATOR, "verlet", SCREE_VERSION, "velocity Verlet; second order"},
+    .before = before,
+    .after = after};
 
 SCREE_EXPORT(&INTEGRATOR.plugin);

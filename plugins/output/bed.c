@@ -11,8 +11,10 @@ static const double DEFAULT_TRIM = 1.5; /* mean bounding diameters */
 static const double TOP_RANK = 0.98;    /* a few strays above the bed do not raise its top */
 enum { SAMPLES = 32 * SCREE_BLOCK };
 
-static const scree_param PARAMS[] = {{SCREE_PARAM(bed, trim), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
-                                      .help = "left out at the floor and at the top; by default 1.5 bounding diameters"}, {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(bed, trim), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
+     .help = "left out at the floor and at the top; by default 1.5 bounding diameters"},
+    {0}};
 
 static double ball_share_below(double height, double radius) {
     double h = scree_clamp(height / radius, -1, 1);
@@ -35,14 +37,19 @@ static double share_below(const scree_solid *solid, scree_vec up, double height)
             z[i] = facts->box.min.z + size.z * fmod(n * 0.5497004779019703, 1);
         }
         solid->distances(solid->self, SCREE_BLOCK, x, y, z, distance);
-        for (int i = 0; i < SCREE_BLOCK; i++) inside += distance[i] < 0, below += distance[i] < 0 && vec_dot(vec_sub(vec(x[i], y[i], z[i]), facts->centre), up) < height;
+        for (int i = 0; i < SCREE_BLOCK; i++)
+            inside += distance[i] < 0,
+                below += distance[i] < 0 && vec_dot(vec_sub(vec(x[i], y[i], z[i]), facts->centre), up) < height;
     }
     return inside > 0 ? below / inside : height > 0;
 }
 
-static int ascending(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
-static double voidage(const bed *settings, const scree_snapshot *now, const scree_container *container, double *heights) {
+static double voidage(const bed *settings, const scree_snapshot *now, const scree_container *container,
+                      double *heights) {
     const scree_particles *p = now->host->particles;
     scree_vec up = vec_with(vec(0, 0, 0), container->axis, container->up);
     double diameter = 0, solid = 0;
@@ -52,19 +59,22 @@ static double voidage(const bed *settings, const scree_snapshot *now, const scre
     }
     qsort(heights, now->free_count, sizeof *heights, ascending);
     double trim = isnan(settings->trim) ? DEFAULT_TRIM * diameter : settings->trim;
-    double low = container->up * vec_get(container->up > 0 ? container->box.min : container->box.max, container->axis) + trim;
+    double low =
+        container->up * vec_get(container->up > 0 ? container->box.min : container->box.max, container->axis) + trim;
     double high = heights[(size_t)(TOP_RANK * (double)now->free_count)] - trim;
     if (high - low < diameter / 2) return NAN;
     for (size_t k = 0; k < p->count; k++) {
         size_t i = now->order[k];
         double height = vec_dot(scree_get(p->position, i), up);
         scree_vec own_up = quat_unrotate(scree_orientation(p, i), up);
-        solid += p->solid[i]->facts.volume * (share_below(p->solid[i], own_up, high - height) - share_below(p->solid[i], own_up, low - height));
+        solid += p->solid[i]->facts.volume *
+                 (share_below(p->solid[i], own_up, high - height) - share_below(p->solid[i], own_up, low - height));
     }
     return 1 - solid / (container->area * (high - low));
 }
 
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
+                   scree_error *error) {
     (void)path;
     scree_container container;
     scree_error no_container;
@@ -76,6 +86,8 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     return true;
 }
 
-static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "bed", SCREE_VERSION, "the bulk voidage, in summary.json", PARAMS, sizeof(bed)}, .close = finish};
+static const scree_output OUTPUT = {
+    {sizeof OUTPUT, SCREE_OUTPUT, "bed", SCREE_VERSION, "the bulk voidage, in summary.json", PARAMS, sizeof(bed)},
+    .close = finish};
 
 SCREE_EXPORT(&OUTPUT.plugin);

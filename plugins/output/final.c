@@ -11,7 +11,9 @@ typedef struct columns {
     size_t count;
 } columns;
 
-static double value_of(const scree_solid *solid, const scree_param *param) { return *(const double *)((const char *)solid->self + param->offset); }
+static double value_of(const scree_solid *solid, const scree_param *param) {
+    return *(const double *)((const char *)solid->self + param->offset);
+}
 
 static void add_column(columns *varying, const char *name) {
     for (size_t k = 0; k < varying->count; k++)
@@ -22,9 +24,12 @@ static void add_column(columns *varying, const char *name) {
 static columns find_varying(const scree_host *host, const uint32_t *order, size_t count) {
     columns varying = {0};
     for (size_t k = 0; k < count; k++) {
-        const scree_solid *solid = host->particles->solid[order[k]], *nominal = host->species[host->particles->species[order[k]]].solid;
+        const scree_solid *solid = host->particles->solid[order[k]],
+                          *nominal = host->species[host->particles->species[order[k]]].solid;
         for (const scree_param *param = solid->plugin->params; solid != nominal && param && param->name; param++)
-            if (param->type == SCREE_NUMBER && !isnan(value_of(solid, param)) && value_of(solid, param) != value_of(nominal, param)) add_column(&varying, param->name);
+            if (param->type == SCREE_NUMBER && !isnan(value_of(solid, param)) &&
+                value_of(solid, param) != value_of(nominal, param))
+                add_column(&varying, param->name);
     }
     return varying;
 }
@@ -33,19 +38,23 @@ static void write_row(FILE *file, const scree_host *host, size_t i, const column
     const scree_particles *p = host->particles;
     fprintf(file, "%ld,", (long)p->id[i]);
     scree_write_text_field(file, host->species[p->species[i]].name);
-    const double *const values[] = {p->position[0], p->position[1], p->position[2], p->orientation[0], p->orientation[1], p->orientation[2], p->orientation[3],
-                                    p->velocity[0], p->velocity[1], p->velocity[2], p->spin[0], p->spin[1], p->spin[2], p->reach, p->mass};
+    const double *const values[] = {
+        p->position[0],    p->position[1],    p->position[2], p->orientation[0], p->orientation[1],
+        p->orientation[2], p->orientation[3], p->velocity[0], p->velocity[1],    p->velocity[2],
+        p->spin[0],        p->spin[1],        p->spin[2],     p->reach,          p->mass};
     for (size_t k = 0; k < sizeof values / sizeof *values; k++) fprintf(file, ",%.17g", values[k][i]);
     for (size_t k = 0; k < varying->count; k++) {
         double factor;
         const scree_param *param = scree_find_number(p->solid[i]->plugin->params, varying->names[k], &factor);
         fputc(',', file);
-        if (param && !isnan(value_of(p->solid[i], param))) fprintf(file, "%.17g", value_of(p->solid[i], param) / factor);
+        if (param && !isnan(value_of(p->solid[i], param)))
+            fprintf(file, "%.17g", value_of(p->solid[i], param) / factor);
     }
     fputc('\n', file);
 }
 
-static bool write_table(const char *path, const scree_host *host, const uint32_t *order, size_t count, scree_error *error) {
+static bool write_table(const char *path, const scree_host *host, const uint32_t *order, size_t count,
+                        scree_error *error) {
     FILE *file = path ? scree_create_file(path, error) : NULL;
     if (!file) return false;
     columns varying = find_varying(host, order, count);
@@ -57,13 +66,18 @@ static bool write_table(const char *path, const scree_host *host, const uint32_t
 }
 
 /* Fixed particles have a table of their own, so that a scene which starts from final.csv does not set them free. */
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
+                   scree_error *error) {
     (void)self;
     size_t fixed = now->host->particles->count - now->free_count;
     return write_table(path, now->host, now->order, now->free_count, error) &&
-           (fixed == 0 || write_table(results->claim(results, "fixed.csv", error), now->host, now->order + now->free_count, fixed, error));
+           (fixed == 0 || write_table(results->claim(results, "fixed.csv", error), now->host,
+                                      now->order + now->free_count, fixed, error));
 }
 
-static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "final", SCREE_VERSION, "final.csv: every particle at the end; always written"}, "final.csv", .close = finish};
+static const scree_output OUTPUT = {
+    {sizeof OUTPUT, SCREE_OUTPUT, "final", SCREE_VERSION, "final.csv: every particle at the end; always written"},
+    "final.csv",
+    .close = finish};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -27,19 +27,27 @@ static bool start(void *self, const char *path, scree_results *results, const sc
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
     (void)results;
     const time_log *log = self;
-    fprintf(log->file, "%.17g,%zu,%.17g,%.17g,%.17g,%.17g,%.17g", now->host->time, now->free_count, now->kinetic_energy, now->rotational_energy,
-            now->potential_energy, now->elastic_energy, now->max_overlap);
-    for (size_t b = 0; b < now->boundary_count; b++) fprintf(log->file, ",%.17g,%.17g,%.17g", now->boundaries[b].force.x, now->boundaries[b].force.y, now->boundaries[b].force.z);
+    fprintf(log->file, "%.17g,%zu,%.17g,%.17g,%.17g,%.17g,%.17g", now->host->time, now->free_count, now->kinetic_energy,
+            now->rotational_energy, now->potential_energy, now->elastic_energy, now->max_overlap);
+    for (size_t b = 0; b < now->boundary_count; b++)
+        fprintf(log->file, ",%.17g,%.17g,%.17g", now->boundaries[b].force.x, now->boundaries[b].force.y,
+                now->boundaries[b].force.z);
     fputc('\n', log->file);
     return scree_flush_file(log->file, log->path, error);
 }
 
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
+                   scree_error *error) {
     (void)results, (void)now;
     return scree_close_file(((time_log *)self)->file, path, error);
 }
 
-static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "log", SCREE_VERSION, "log.csv: energies, count, overlap and boundary forces over time", NULL, sizeof(time_log)},
-                                    "log.csv", start, record, finish};
+static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "log", SCREE_VERSION,
+                                     "log.csv: energies, count, overlap and boundary forces over time", NULL,
+                                     sizeof(time_log)},
+                                    "log.csv",
+                                    start,
+                                    record,
+                                    finish};
 
 SCREE_EXPORT(&OUTPUT.plugin);

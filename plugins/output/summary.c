@@ -16,8 +16,9 @@ static json_t *describe_species(const scree_snapshot *now) {
         json_int_t count = 0;
         for (size_t k = 0; k < now->free_count; k++) count += (size_t)host->particles->species[now->order[k]] == s;
         json_object_set_new(all, species->name,
-                            json_pack("{sI so so so}", "count", count, "volume", number(facts->volume), "mass", number(species->density * facts->volume),
-                                      "inertia", triple(vec_scale(sym_eigenvalues(facts->inertia), species->density))));
+                            json_pack("{sI so so so}", "count", count, "volume", number(facts->volume), "mass",
+                                      number(species->density * facts->volume), "inertia",
+                                      triple(vec_scale(sym_eigenvalues(facts->inertia), species->density))));
     }
     return all;
 }
@@ -25,17 +26,22 @@ static json_t *describe_species(const scree_snapshot *now) {
 static json_t *describe_boundaries(const scree_snapshot *now) {
     json_t *all = json_object();
     for (const scree_boundary_load *load = now->boundaries; load < now->boundaries + now->boundary_count; load++)
-        json_object_set_new(all, load->name, json_pack("{so so}", "force", triple(load->force), "torque", triple(load->torque)));
+        json_object_set_new(all, load->name,
+                            json_pack("{so so}", "force", triple(load->force), "torque", triple(load->torque)));
     return all;
 }
 
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
+                   scree_error *error) {
     (void)self, (void)results;
-    json_t *summary = json_pack("{ss so sI so so sI sI so so so so so}", "status", now->status, "time", number(now->host->time), "steps", (json_int_t)now->steps,
-                                "step", number(now->step), "seconds", number(now->seconds), "particles", (json_int_t)now->free_count, "escaped", (json_int_t)now->escaped,
-                                "max_overlap", number(now->max_overlap), "peak_overlap", number(now->peak_overlap), "kinetic_energy", number(now->kinetic_energy),
-                                "species", describe_species(now), "boundaries", describe_boundaries(now));
-    for (const scree_figure *figure = now->figures; now->figure_count && figure < now->figures + now->figure_count; figure++) {
+    json_t *summary = json_pack("{ss so sI so so sI sI so so so so so}", "status", now->status, "time",
+                                number(now->host->time), "steps", (json_int_t)now->steps, "step", number(now->step),
+                                "seconds", number(now->seconds), "particles", (json_int_t)now->free_count, "escaped",
+                                (json_int_t)now->escaped, "max_overlap", number(now->max_overlap), "peak_overlap",
+                                number(now->peak_overlap), "kinetic_energy", number(now->kinetic_energy), "species",
+                                describe_species(now), "boundaries", describe_boundaries(now));
+    for (const scree_figure *figure = now->figures; now->figure_count && figure < now->figures + now->figure_count;
+         figure++) {
         if (!json_object_get(summary, figure->section)) json_object_set_new(summary, figure->section, json_object());
         json_object_set_new(json_object_get(summary, figure->section), figure->name, number(figure->value));
     }
@@ -45,6 +51,9 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     return file && scree_close_file(file, path, error) && (dumped || scree_fail_at(error, path, 0, "cannot write it"));
 }
 
-static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "summary", SCREE_VERSION, "summary.json: the run's figures; always written"}, "summary.json", .close = finish};
+static const scree_output OUTPUT = {
+    {sizeof OUTPUT, SCREE_OUTPUT, "summary", SCREE_VERSION, "summary.json: the run's figures; always written"},
+    "summary.json",
+    .close = finish};
 
 SCREE_EXPORT(&OUTPUT.plugin);

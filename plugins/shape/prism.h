@@ -18,9 +18,13 @@ static inline profile profile_with_disc(profile base, double sign, double radius
 static inline scree_shape_facts prism_facts(profile section, double diameter, double length, double wall) {
     double along = section.area * length * length / 12;
     scree_vec half = vec(diameter / 2, diameter / 2, length / 2);
-    return (scree_shape_facts){.box = {vec_scale(half, -1), half}, .volume = section.area * length,
-                               .inertia = sym_scale(sym_diagonal(section.yy + along, section.xx + along, section.xx + section.yy), length),
-                               .reach = hypot(diameter, length) / 2, .width = scree_min(diameter, length), .thickness = scree_min(wall, length)};
+    return (scree_shape_facts){
+        .box = {vec_scale(half, -1), half},
+        .volume = section.area * length,
+        .inertia = sym_scale(sym_diagonal(section.yy + along, section.xx + along, section.xx + section.yy), length),
+        .reach = hypot(diameter, length) / 2,
+        .width = scree_min(diameter, length),
+        .thickness = scree_min(wall, length)};
 }
 
 SCREE_KERNEL double distance_from_axis(scree_vec point) { return sqrt(point.x * point.x + point.y * point.y); }
@@ -38,7 +42,8 @@ typedef struct centres {
 
 static inline centres centres_on_circle(int count, double radius) {
     centres made = {count};
-    for (int k = 0; k < count; k++) made.x[k] = radius * cos(2 * SCREE_PI * k / count), made.y[k] = radius * sin(2 * SCREE_PI * k / count);
+    for (int k = 0; k < count; k++)
+        made.x[k] = radius * cos(2 * SCREE_PI * k / count), made.y[k] = radius * sin(2 * SCREE_PI * k / count);
     return made;
 }
 
@@ -53,6 +58,8 @@ SCREE_KERNEL scree_vec from_nearest_centre(const centres *all, scree_vec point) 
 }
 
 /* The nearer end. */
-SCREE_KERNEL scree_face prism_end(scree_vec point, double length) { return scree_flat_face(fabs(point.z) - length / 2, vec(0, 0, point.z < 0 ? -1 : 1)); }
+SCREE_KERNEL scree_face prism_end(scree_vec point, double length) {
+    return scree_flat_face(fabs(point.z) - length / 2, vec(0, 0, point.z < 0 ? -1 : 1));
+}
 
 #endif

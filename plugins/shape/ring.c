@@ -6,13 +6,16 @@ typedef struct ring {
 
 static const scree_param PARAMS[] = {{SCREE_LENGTH(ring, diameter), .help = "outer; or give the radius"},
                                      {SCREE_LENGTH(ring, bore), .help = "the hole's diameter"},
-                                     {SCREE_LENGTH(ring, length), .help = "along z"}, {0}};
+                                     {SCREE_LENGTH(ring, length), .help = "along z"},
+                                     {0}};
 
 static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {
     (void)nominal;
     const ring *shape = self;
-    if (shape->bore >= shape->diameter) return scree_fail(error, "the bore of %g m must be under the diameter of %g m", shape->bore, shape->diameter);
-    profile section = profile_with_disc(profile_with_disc((profile){0}, 1, shape->diameter / 2, 0, 0), -1, shape->bore / 2, 0, 0);
+    if (shape->bore >= shape->diameter)
+        return scree_fail(error, "the bore of %g m must be under the diameter of %g m", shape->bore, shape->diameter);
+    profile section =
+        profile_with_disc(profile_with_disc((profile){0}, 1, shape->diameter / 2, 0, 0), -1, shape->bore / 2, 0, 0);
     *facts = prism_facts(section, shape->diameter, shape->length, (shape->diameter - shape->bore) / 2);
     return true;
 }
@@ -33,6 +36,9 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
 
 static const scree_faces_table FACES = {faces};
 static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {0}};
-static const scree_shape SHAPE = {{sizeof SHAPE, SCREE_SHAPE, "ring", SCREE_VERSION, "a Raschig ring: a cylinder with one bore", PARAMS, sizeof(ring), ABILITIES}, prepare, distances};
+static const scree_shape SHAPE = {{sizeof SHAPE, SCREE_SHAPE, "ring", SCREE_VERSION,
+                                   "a Raschig ring: a cylinder with one bore", PARAMS, sizeof(ring), ABILITIES},
+                                  prepare,
+                                  distances};
 
 SCREE_EXPORT(&SHAPE.plugin);

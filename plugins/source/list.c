@@ -7,13 +7,18 @@ typedef struct list_source {
 
 static const scree_param PARTICLE[] = {
     {SCREE_PARAM(scree_new_particle, position), SCREE_VECTOR, "m", .help = "of the centre of mass"},
-    {SCREE_PARAM(scree_new_particle, velocity), SCREE_VECTOR, "m/s", .fallback = "[0, 0, 0]", .help = "of the centre of mass"},
-    {SCREE_PARAM(scree_new_particle, orientation), SCREE_QUATERNION, .fallback = "[1, 0, 0, 0]", .help = "turns the shape into the world"},
-    {SCREE_PARAM(scree_new_particle, spin), SCREE_VECTOR, "rad/s", .fallback = "[0, 0, 0]", .help = "in the world's frame"}, {0}};
+    {SCREE_PARAM(scree_new_particle, velocity), SCREE_VECTOR, "m/s", .fallback = "[0, 0, 0]",
+     .help = "of the centre of mass"},
+    {SCREE_PARAM(scree_new_particle, orientation), SCREE_QUATERNION, .fallback = "[1, 0, 0, 0]",
+     .help = "turns the shape into the world"},
+    {SCREE_PARAM(scree_new_particle, spin), SCREE_VECTOR, "rad/s", .fallback = "[0, 0, 0]",
+     .help = "in the world's frame"},
+    {0}};
 
-static const scree_param PARAMS[] = {
-    {SCREE_PARAM(list_source, species), SCREE_SPECIES, .help = "of the particles"},
-    {SCREE_PARAM(list_source, particles), SCREE_LIST, .fields = PARTICLE, .item_size = sizeof(scree_new_particle), .help = "one entry for each"}, {0}};
+static const scree_param PARAMS[] = {{SCREE_PARAM(list_source, species), SCREE_SPECIES, .help = "of the particles"},
+                                     {SCREE_PARAM(list_source, particles), SCREE_LIST, .fields = PARTICLE,
+                                      .item_size = sizeof(scree_new_particle), .help = "one entry for each"},
+                                     {0}};
 
 static bool prepare(void *self, const scree_host *host, scree_forecast *forecast, scree_error *error) {
     (void)forecast;
@@ -26,6 +31,8 @@ static bool prepare(void *self, const scree_host *host, scree_forecast *forecast
     return true;
 }
 
-static const scree_source SOURCE = {{sizeof SOURCE, SCREE_SOURCE, "list", SCREE_VERSION, "particles written out in the scene", PARAMS, sizeof(list_source)}, .prepare = prepare};
+static const scree_source SOURCE = {{sizeof SOURCE, SCREE_SOURCE, "list", SCREE_VERSION,
+                                     "particles written out in the scene", PARAMS, sizeof(list_source)},
+                                    .prepare = prepare};
 
 SCREE_EXPORT(&SOURCE.plugin);

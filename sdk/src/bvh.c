@@ -25,11 +25,14 @@ struct scree_bvh {
     size_t branch_count;
 };
 
-static scree_vec corner(const scree_mesh *mesh, uint32_t triangle, int k) { return mesh->vertices[mesh->triangles[triangle][k]]; }
+static scree_vec corner(const scree_mesh *mesh, uint32_t triangle, int k) {
+    return mesh->vertices[mesh->triangles[triangle][k]];
+}
 
 static int by_key(const void *a, const void *b) {
     const entry *x = a, *y = b;
-    return x->key != y->key ? (x->key > y->key) - (x->key < y->key) : (x->triangle > y->triangle) - (x->triangle < y->triangle);
+    return x->key != y->key ? (x->key > y->key) - (x->key < y->key)
+                            : (x->triangle > y->triangle) - (x->triangle < y->triangle);
 }
 
 static branch summarise(const scree_bvh *bvh, size_t begin, size_t count) {
@@ -39,7 +42,9 @@ static branch summarise(const scree_bvh *bvh, size_t begin, size_t count) {
     double total = 0;
     for (size_t i = begin; i < begin + count; i++) {
         uint32_t t = bvh->entries[i].triangle;
-        for (int k = 0; k < 3; k++) made.box = (scree_box){vec_min(made.box.min, corner(mesh, t, k)), vec_max(made.box.max, corner(mesh, t, k))};
+        for (int k = 0; k < 3; k++)
+            made.box =
+                (scree_box){vec_min(made.box.min, corner(mesh, t, k)), vec_max(made.box.max, corner(mesh, t, k))};
         scree_vec area = vec_scale(scree_mesh_area(mesh, t), 0.5);
         made.area = vec_add(made.area, area), total += vec_norm(area);
         made.centre = vec_step(made.centre, vec_norm(area), scree_mesh_middle(mesh, t));
@@ -60,7 +65,8 @@ static void grow(scree_bvh *bvh, size_t begin, size_t count) {
     }
     scree_vec size = vec_sub(high, low);
     int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    for (size_t i = begin; i < begin + count; i++) bvh->entries[i].key = vec_get(scree_mesh_middle(bvh->mesh, bvh->entries[i].triangle), axis);
+    for (size_t i = begin; i < begin + count; i++)
+        bvh->entries[i].key = vec_get(scree_mesh_middle(bvh->mesh, bvh->entries[i].triangle), axis);
     qsort(bvh->entries + begin, count, sizeof(entry), by_key);
     grow(bvh, begin, count / 2);
     made->second = bvh->branch_count;
@@ -91,7 +97,8 @@ static scree_vec nearest_on_triangle(const scree_mesh *mesh, uint32_t triangle, 
     scree_vec best = vec_step(point, vec_dot(vec_sub(corner(mesh, triangle, 0), point), area) / vec_norm2(area), area);
     double least = INFINITY;
     for (int k = 0; k < 3; k++) {
-        scree_vec from = corner(mesh, triangle, k), edge = vec_sub(corner(mesh, triangle, (k + 1) % 3), from), offset = vec_sub(point, from);
+        scree_vec from = corner(mesh, triangle, k), edge = vec_sub(corner(mesh, triangle, (k + 1) % 3), from),
+                  offset = vec_sub(point, from);
         if (vec_dot(vec_cross(edge, offset), area) >= 0) continue;
         scree_vec foot = vec_step(from, scree_clamp(vec_dot(offset, edge) / vec_norm2(edge), 0, 1), edge);
         double square = vec_norm2(vec_sub(point, foot));
@@ -112,7 +119,9 @@ static void consider(const scree_bvh *bvh, uint32_t triangle, search *so_far) {
     if (square < so_far->square) so_far->square = square, so_far->nearest = (scree_nearest){on, triangle};
 }
 
-static double square_to_box(scree_box box, scree_vec point) { return vec_norm2(vec_sub(point, vec_min(vec_max(point, box.min), box.max))); }
+static double square_to_box(scree_box box, scree_vec point) {
+    return vec_norm2(vec_sub(point, vec_min(vec_max(point, box.min), box.max)));
+}
 
 static void descend(const scree_bvh *bvh, const branch *at, search *so_far) {
     if (at->count <= LEAF_SIZE) {
@@ -120,7 +129,8 @@ static void descend(const scree_bvh *bvh, const branch *at, search *so_far) {
         return;
     }
     const branch *children[2] = {at + 1, bvh->branches + at->second};
-    double squares[2] = {square_to_box(children[0]->box, so_far->point), square_to_box(children[1]->box, so_far->point)};
+    double squares[2] = {square_to_box(children[0]->box, so_far->point),
+                         square_to_box(children[1]->box, so_far->point)};
     int nearer = squares[1] < squares[0];
     if (squares[nearer] < so_far->square) descend(bvh, children[nearer], so_far);
     if (squares[!nearer] < so_far->square) descend(bvh, children[!nearer], so_far);
@@ -135,18 +145,25 @@ scree_nearest scree_bvh_nearest(const scree_bvh *bvh, scree_vec point, uint32_t 
 
 /* Van Oosterom and Strackee's formula. */
 static double triangle_angle(const scree_mesh *mesh, uint32_t triangle, scree_vec point) {
-    scree_vec a = vec_sub(corner(mesh, triangle, 0), point), b = vec_sub(corner(mesh, triangle, 1), point), c = vec_sub(corner(mesh, triangle, 2), point);
+    scree_vec a = vec_sub(corner(mesh, triangle, 0), point), b = vec_sub(corner(mesh, triangle, 1), point),
+              c = vec_sub(corner(mesh, triangle, 2), point);
     double la = vec_norm(a), lb = vec_norm(b), lc = vec_norm(c);
-    return 2 * atan2(vec_dot(a, vec_cross(b, c)), la * lb * lc + vec_dot(a, b) * lc + vec_dot(b, c) * la + vec_dot(c, a) * lb);
+    return 2 * atan2(vec_dot(a, vec_cross(b, c)),
+                     la * lb * lc + vec_dot(a, b) * lc + vec_dot(b, c) * la + vec_dot(c, a) * lb);
 }
 
 static double solid_angle(const scree_bvh *bvh, const branch *at, scree_vec point) {
     scree_vec offset = vec_sub(at->centre, point);
     double square = vec_norm2(offset), angle = 0;
-    if (square > FAR_RADII * FAR_RADII * at->radius * at->radius) return vec_dot(offset, at->area) / (square * sqrt(square));
-    if (at->count > LEAF_SIZE) return solid_angle(bvh, at + 1, point) + solid_angle(bvh, bvh->branches + at->second, point);
-    for (size_t i = at->begin; i < at->begin + at->count; i++) angle += triangle_angle(bvh->mesh, bvh->entries[i].triangle, point);
+    if (square > FAR_RADII * FAR_RADII * at->radius * at->radius)
+        return vec_dot(offset, at->area) / (square * sqrt(square));
+    if (at->count > LEAF_SIZE)
+        return solid_angle(bvh, at + 1, point) + solid_angle(bvh, bvh->branches + at->second, point);
+    for (size_t i = at->begin; i < at->begin + at->count; i++)
+        angle += triangle_angle(bvh->mesh, bvh->entries[i].triangle, point);
     return angle;
 }
 
-double scree_bvh_winding(const scree_bvh *bvh, scree_vec point) { return solid_angle(bvh, bvh->branches, point) / (4 * SCREE_PI); }
+double scree_bvh_winding(const scree_bvh *bvh, scree_vec point) {
+    return solid_angle(bvh, bvh->branches, point) / (4 * SCREE_PI);
+}

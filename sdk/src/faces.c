@@ -81,7 +81,9 @@ scree_face scree_solid_nearest_part(const scree_solid *solid, scree_vec point) {
         if (faces[k].distance > faces[nearest].distance) nearest = k;
     /* It is an edge if the foot of the perpendicular lies past another face. */
     for (int k = 0; k < count && faces[nearest].distance > 0; k++) {
-        if (k == nearest || faces[k].distance <= faces[nearest].distance * vec_dot(faces[k].normal, faces[nearest].normal)) continue;
+        if (k == nearest ||
+            faces[k].distance <= faces[nearest].distance * vec_dot(faces[k].normal, faces[nearest].normal))
+            continue;
         scree_vec to_edge = scree_move_onto_faces((scree_face[]){faces[nearest], faces[k]}, 2, 0);
         return scree_flat_face(vec_norm(to_edge), vec_unit(vec_scale(to_edge, -1)));
     }

@@ -30,13 +30,15 @@ static bool weld(scree_mesh *mesh, uint32_t *same_as) {
     ranked *order = malloc(mesh->vertex_count * sizeof *order);
     if (!order) return false;
     double tolerance = WELD * vec_distance(mesh->box.min, mesh->box.max);
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) order[v] = (ranked){vec_dot(mesh->vertices[v], vec(0.7549, 0.5698, 0.3247)), v};
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        order[v] = (ranked){vec_dot(mesh->vertices[v], vec(0.7549, 0.5698, 0.3247)), v};
     qsort(order, mesh->vertex_count, sizeof *order, by_rank);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         uint32_t vertex = order[i].vertex;
         same_as[vertex] = vertex;
         for (size_t j = i; j-- > 0 && order[i].key - order[j].key <= tolerance && same_as[vertex] == vertex;)
-            if (vec_distance(mesh->vertices[vertex], mesh->vertices[order[j].vertex]) <= tolerance) same_as[vertex] = same_as[order[j].vertex];
+            if (vec_distance(mesh->vertices[vertex], mesh->vertices[order[j].vertex]) <= tolerance)
+                same_as[vertex] = same_as[order[j].vertex];
     }
     for (size_t t = 0; t < mesh->triangle_count; t++)
         for (int k = 0; k < 3; k++) mesh->triangles[t][k] = same_as[mesh->triangles[t][k]];
@@ -45,7 +47,8 @@ static bool weld(scree_mesh *mesh, uint32_t *same_as) {
 }
 
 static void sort_corners(const uint32_t *corners, uint32_t sorted[3]) {
-    for (int k = 0; k < 3; k++) sorted[(corners[k] > corners[(k + 1) % 3]) + (corners[k] > corners[(k + 2) % 3])] = corners[k];
+    for (int k = 0; k < 3; k++)
+        sorted[(corners[k] > corners[(k + 1) % 3]) + (corners[k] > corners[(k + 2) % 3])] = corners[k];
 }
 
 static int by_corners(const void *a, const void *b) {
@@ -60,7 +63,8 @@ static void drop_useless_triangles(scree_mesh *mesh) {
     qsort(mesh->triangles, mesh->triangle_count, sizeof *mesh->triangles, by_corners);
     size_t kept = 0;
     for (size_t t = 0; t < mesh->triangle_count; t++)
-        if (vec_norm(scree_mesh_area(mesh, t)) > least && (kept == 0 || by_corners(mesh->triangles[kept - 1], mesh->triangles[t]) != 0))
+        if (vec_norm(scree_mesh_area(mesh, t)) > least &&
+            (kept == 0 || by_corners(mesh->triangles[kept - 1], mesh->triangles[t]) != 0))
             memmove(mesh->triangles[kept++], mesh->triangles[t], sizeof *mesh->triangles);
     mesh->triangle_count = kept;
 }
@@ -101,7 +105,8 @@ static bool link_triangles(scree_mesh *mesh) {
     qsort(edges, count, sizeof *edges, by_ends);
     for (size_t begin = 0, end = 0; begin < count; begin = end) {
         while (end < count && edges[end].ends == edges[begin].ends) end++;
-        for (size_t i = begin; end - begin == 2 && i < end; i++) mesh->across[edges[i].triangle][edges[i].side] = edges[begin + end - 1 - i].triangle;
+        for (size_t i = begin; end - begin == 2 && i < end; i++)
+            mesh->across[edges[i].triangle][edges[i].side] = edges[begin + end - 1 - i].triangle;
     }
     free(edges);
     return true;

@@ -6,7 +6,8 @@
 enum { MAX_NESTED_SHELLS = 256, NESTING_SAMPLES = 32 };
 
 /* Fills `order` with the triangles, group by group, each after a neighbour. */
-static uint32_t flood(const scree_mesh *mesh, bool (*joins)(const scree_mesh *, uint32_t, uint32_t), uint32_t *group, uint32_t *order) {
+static uint32_t flood(const scree_mesh *mesh, bool (*joins)(const scree_mesh *, uint32_t, uint32_t), uint32_t *group,
+                      uint32_t *order) {
     memset(group, 0xff, mesh->triangle_count * sizeof *group);
     uint32_t count = 0;
     for (uint32_t start = 0, next = 0, end = 0; start < mesh->triangle_count; start++) {
@@ -14,7 +15,8 @@ static uint32_t flood(const scree_mesh *mesh, bool (*joins)(const scree_mesh *, 
         for (order[end++] = start, group[start] = count; next < end; next++)
             for (int k = 0; k < 3; k++) {
                 uint32_t beyond = mesh->across[order[next]][k];
-                if (beyond != SCREE_NO_TRIANGLE && group[beyond] == UINT32_MAX && (!joins || joins(mesh, order[next], beyond)))
+                if (beyond != SCREE_NO_TRIANGLE && group[beyond] == UINT32_MAX &&
+                    (!joins || joins(mesh, order[next], beyond)))
                     group[beyond] = count, order[end++] = beyond;
             }
         count++;
@@ -22,8 +24,10 @@ static uint32_t flood(const scree_mesh *mesh, bool (*joins)(const scree_mesh *, 
     return count;
 }
 
-uint32_t scree_mesh_group(const scree_mesh *mesh, bool (*joins)(const scree_mesh *, uint32_t, uint32_t), uint32_t *group) {
-    uint32_t *order = malloc(mesh->triangle_count * sizeof *order), count = order ? flood(mesh, joins, group, order) : 0;
+uint32_t scree_mesh_group(const scree_mesh *mesh, bool (*joins)(const scree_mesh *, uint32_t, uint32_t),
+                          uint32_t *group) {
+    uint32_t *order = malloc(mesh->triangle_count * sizeof *order),
+             count = order ? flood(mesh, joins, group, order) : 0;
     free(order);
     return count;
 }
@@ -33,7 +37,9 @@ static void swap(uint32_t *a, uint32_t *b) {
     *a = *b, *b = kept;
 }
 
-static void flip(scree_mesh *mesh, uint32_t t) { swap(&mesh->triangles[t][1], &mesh->triangles[t][2]), swap(&mesh->across[t][0], &mesh->across[t][2]); }
+static void flip(scree_mesh *mesh, uint32_t t) {
+    swap(&mesh->triangles[t][1], &mesh->triangles[t][2]), swap(&mesh->across[t][0], &mesh->across[t][2]);
+}
 
 typedef struct shell {
     const uint32_t *triangles;
@@ -56,7 +62,8 @@ static void make_consistent(scree_mesh *mesh, shell *piece, bool *done) {
             done[beyond] = true;
             bool clashes = false;
             for (int j = 0; j < 3; j++)
-                clashes |= mesh->triangles[beyond][j] == mesh->triangles[t][k] && mesh->triangles[beyond][(j + 1) % 3] == mesh->triangles[t][(k + 1) % 3];
+                clashes |= mesh->triangles[beyond][j] == mesh->triangles[t][k] &&
+                           mesh->triangles[beyond][(j + 1) % 3] == mesh->triangles[t][(k + 1) % 3];
             if (clashes) flip(mesh, beyond), piece->was_mixed = true;
         }
 }
@@ -64,7 +71,9 @@ static void make_consistent(scree_mesh *mesh, shell *piece, bool *done) {
 static double signed_volume(const scree_mesh *mesh, const shell *piece, scree_vec apex) {
     double volume = 0;
     for (size_t i = 0; i < piece->count; i++)
-        volume += vec_dot(scree_mesh_area(mesh, piece->triangles[i]), vec_sub(scree_mesh_middle(mesh, piece->triangles[i]), apex)) / 6;
+        volume += vec_dot(scree_mesh_area(mesh, piece->triangles[i]),
+                          vec_sub(scree_mesh_middle(mesh, piece->triangles[i]), apex)) /
+                  6;
     return volume;
 }
 
@@ -79,7 +88,8 @@ static scree_vec centroid(const scree_mesh *mesh, const shell *piece) {
 static void face_outward(scree_mesh *mesh, const shell *shells, uint32_t count) {
     double trusted_volume = 0;
     for (uint32_t s = 0; s < count; s++) {
-        if (shells[s].is_open && !shells[s].was_mixed) trusted_volume += signed_volume(mesh, &shells[s], vec_middle(mesh->box.min, mesh->box.max));
+        if (shells[s].is_open && !shells[s].was_mixed)
+            trusted_volume += signed_volume(mesh, &shells[s], vec_middle(mesh->box.min, mesh->box.max));
         else if (signed_volume(mesh, &shells[s], centroid(mesh, &shells[s])) < 0) flip_shell(mesh, &shells[s]);
     }
     for (uint32_t s = 0; trusted_volume < 0 && s < count; s++)
@@ -97,7 +107,8 @@ static bool hollow_out(scree_mesh *mesh, shell *shells, uint32_t count, const ui
         scree_bvh *bvh = scree_bvh_build(mesh, group, outer);
         if (!bvh) return false;
         for (uint32_t inner = 0; inner < count; inner++)
-            if (inner != outer && !shells[inner].is_open && encloses(mesh, bvh, &shells[inner])) shells[inner].is_cavity ^= true;
+            if (inner != outer && !shells[inner].is_open && encloses(mesh, bvh, &shells[inner]))
+                shells[inner].is_cavity ^= true;
         scree_bvh_release(bvh);
     }
     for (uint32_t s = 0; s < count; s++)
@@ -106,7 +117,8 @@ static bool hollow_out(scree_mesh *mesh, shell *shells, uint32_t count, const ui
 }
 
 bool scree_mesh_orient(scree_mesh *mesh) {
-    uint32_t *group = malloc(mesh->triangle_count * sizeof *group), *order = malloc(mesh->triangle_count * sizeof *order);
+    uint32_t *group = malloc(mesh->triangle_count * sizeof *group),
+             *order = calloc(mesh->triangle_count, sizeof *order);
     uint32_t count = group && order ? flood(mesh, NULL, group, order) : 0;
     bool *done = calloc(mesh->triangle_count, sizeof *done);
     shell *shells = calloc(count + 1, sizeof *shells);

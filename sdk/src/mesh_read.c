@@ -11,7 +11,8 @@ enum { MAX_TRIANGLES = 20000000 };
 
 static bool copy_triangles(scree_mesh *mesh, const struct aiScene *scene, scree_error *error) {
     size_t vertices = 1, faces = 1;
-    for (unsigned m = 0; m < scene->mNumMeshes; m++) vertices += scene->mMeshes[m]->mNumVertices, faces += scene->mMeshes[m]->mNumFaces;
+    for (unsigned m = 0; m < scene->mNumMeshes; m++)
+        vertices += scene->mMeshes[m]->mNumVertices, faces += scene->mMeshes[m]->mNumFaces;
     if (faces > MAX_TRIANGLES) return scree_fail(error, "it has over %d triangles", MAX_TRIANGLES);
     mesh->vertices = malloc(vertices * sizeof *mesh->vertices);
     mesh->triangles = malloc(faces * sizeof *mesh->triangles);
@@ -20,7 +21,8 @@ static bool copy_triangles(scree_mesh *mesh, const struct aiScene *scene, scree_
         const struct aiMesh *part = scene->mMeshes[m];
         for (unsigned f = 0; f < part->mNumFaces; f++) {
             if (part->mFaces[f].mNumIndices != 3) continue;
-            for (int k = 0; k < 3; k++) mesh->triangles[mesh->triangle_count][k] = (uint32_t)mesh->vertex_count + part->mFaces[f].mIndices[k];
+            for (int k = 0; k < 3; k++)
+                mesh->triangles[mesh->triangle_count][k] = (uint32_t)mesh->vertex_count + part->mFaces[f].mIndices[k];
             mesh->triangle_count++;
         }
         for (unsigned v = 0; v < part->mNumVertices; v++) {
@@ -34,7 +36,8 @@ static bool copy_triangles(scree_mesh *mesh, const struct aiScene *scene, scree_
 
 static bool read_file(scree_mesh *mesh, const char *path, scree_error *error) {
     const char *ending = strrchr(path, '.');
-    if (!ending || (strcasecmp(ending, ".stl") != 0 && strcasecmp(ending, ".obj") != 0 && strcasecmp(ending, ".ply") != 0))
+    if (!ending ||
+        (strcasecmp(ending, ".stl") != 0 && strcasecmp(ending, ".obj") != 0 && strcasecmp(ending, ".ply") != 0))
         return scree_fail(error, "a mesh must be an .stl, .obj or .ply file");
     const struct aiScene *scene = aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
     if (!scene) return scree_fail(error, "cannot read this mesh: %s", aiGetErrorString());

@@ -29,7 +29,8 @@ static bool project(const scree_solid *solid, int meeting, scree_vec *point) {
         int count = scree_solid_faces(solid, *point, faces);
         qsort(faces, (size_t)count, sizeof *faces, by_distance_descending);
         if (count < meeting || faces[meeting - 1].distance < -spacing) return false;
-        if (fabs(faces[0].distance) < ON_SURFACE * spacing && faces[meeting - 1].distance > -ON_SURFACE * spacing) return true;
+        if (fabs(faces[0].distance) < ON_SURFACE * spacing && faces[meeting - 1].distance > -ON_SURFACE * spacing)
+            return true;
         *point = vec_add(*point, scree_move_onto_faces(faces, meeting, 0));
     }
     return false;
@@ -87,8 +88,8 @@ static void link_node(scree_solid *solid, size_t node) {
         if (other == node || here >= square[k]) continue;
         if (spans_crease(solid, nodes->points[node], nodes->points[other])) {
             nodes->has_creases = true;
- for (k = 0; k < SCREE_NODE_NEIGHBOURS; k++) nearest[k] = (uint16_t)node;
- return;
+            for (k = 0; k < SCREE_NODE_NEIGHBOURS; k++) nearest[k] = (uint16_t)node;
+            return;
         }
         for (; k > 0 && here < square[k - 1]; k--) square[k] = square[k - 1], nearest[k] = nearest[k - 1];
         square[k] = here, nearest[k] = (uint16_t)other;

@@ -1,14 +1,13 @@
 #include <scree/points.h>
 
-/* In units of the finest feature: between these distances, two points go from sharing one weight to each having its own. */
+/* In units of the finest feature: between these distances, two points go from sharing one weight to each having its
+ * own. */
 static const double ONE_POINT = 0.02, TWO_POINTS = 0.2;
 
 static double ramp(double value, double from, double to) {
     double t = scree_clamp((value - from) / (to - from), 0, 1);
     return t * t * (3 - 2 * t);
 }
-
-
 
 /* Shares of the corners that sum to 1 and whose centre is the deepest point, by moving least squares. If that point is
  * at a corner, the whole share is that corner's. */
@@ -28,30 +27,35 @@ static void interpolate(const scree_point *points, int count, double extent, dou
 }
 
 void scree_weigh_patch(scree_point *points, int count, double spread) {
-    double extent = 0, shares[SCREE_MAX_POINTS];
+    double extent = 0, shares[SCREE_MAX_POINTS] = {0};
     points[0].weight = 1;
     for (int i = 1; i < count; i++) {
         double crowd = 0;
         for (int j = 1; j < count; j++) {
             double distance = vec_distance(points[i].position, points[j].position);
- crowd += 1 - ramp(distance, spread / 4, 2 * spread), extent = scree_max(extent, distance);
+            crowd += 1 - ramp(distance, spread / 4, 2 * spread), extent = scree_max(extent, distance);
         }
         points[i].weight = 1 / crowd;
     }
     double width = ramp(extent, 1.5 * spread, 2.5 * spread);
     if (width > 0) interpolate(points, count, extent, shares);
-    for (int k = 1; k < count; k++) points[k].weight = width > 0 ? width * scree_clamp(points[k].weight - shares[k], 0, 1.25 * points[k].weight) : 0;
+    for (int k = 1; k < count; k++)
+        points[k].weight =
+            width * scree_clamp(points[k].weight - shares[k], 0, 1.25 * points[k].weight);
 }
 
-void scree_share_weights(scree_point *points, const uint8_t *patches, int count, double finest_feature, double tolerance) {
+void scree_share_weights(scree_point *points, const uint8_t *patches, int count, double finest_feature,
+                         double tolerance) {
     double crowd[SCREE_MAX_POINTS];
     for (int i = 0; i < count; i++) {
         crowd[i] = 0;
         double own = 0, depth = scree_max(-points[i].gap, 0) + tolerance;
         for (int j = 0; j < count; j++) {
-            double close = 1 - ramp(vec_distance(points[i].position, points[j].position) / finest_feature, ONE_POINT, TWO_POINTS);
- double as_deep = scree_clamp(1 - (points[j].gap - points[i].gap) / scree_max(depth, SCREE_TINY), 0, 1);
-            double alike = points[j].weight * as_deep * close * ramp(vec_dot(points[i].normal, points[j].normal), 0.7, 0.95);
+            double close =
+                1 - ramp(vec_distance(points[i].position, points[j].position) / finest_feature, ONE_POINT, TWO_POINTS);
+            double as_deep = scree_clamp(1 - (points[j].gap - points[i].gap) / scree_max(depth, SCREE_TINY), 0, 1);
+            double alike =
+                points[j].weight * as_deep * close * ramp(vec_dot(points[i].normal, points[j].normal), 0.7, 0.95);
             crowd[i] += alike, own += patches[i] == patches[j] ? alike : 0;
         }
         crowd[i] /= scree_max(own, 1); /* a patch has settled its own weights */

@@ -66,9 +66,12 @@ static double reach_of_nodes(const scree_solid *solid) {
     return reach + solid->nodes.spacing / 2;
 }
 
-bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, const void *nominal, scree_error *error) {
+bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, const void *nominal,
+                      scree_error *error) {
     const scree_faces_table *faces = scree_find_ability(&shape->plugin, SCREE_FACES);
-    *solid = (scree_solid){.plugin = &shape->plugin, .self = self, .distances = shape->distances,
+    *solid = (scree_solid){.plugin = &shape->plugin,
+                           .self = self,
+                           .distances = shape->distances,
                            .faces = faces ? faces->faces : NULL,
                            .is_ball = scree_find_ability(&shape->plugin, SCREE_BALL) != NULL};
     scree_shape_facts *facts = &solid->facts;

@@ -12,7 +12,9 @@ enum { MAX_FIELDS = 64, FIELD_SIZE = 256, HEADER_WITHIN = 20 };
 static const char FORMULA_STARTS[] = "=+-@\t\r'", DELIMITERS[] = ",;\t";
 
 enum { X, QW = X + 3, VX = QW + 4, WX = VX + 3, NUMBERS = WX + 3, SPECIES = NUMBERS, KNOWN = SPECIES + 4 };
-static const char *const NAMES[KNOWN] = {"x", "y", "z", "qw", "qx", "qy", "qz", "vx", "vy", "vz", "wx", "wy", "wz", "species", "id", "bounding_radius", "mass"};
+static const char *const NAMES[KNOWN] = {"x",   "y",  "z",  "qw", "qx", "qy",      "qz", "vx",
+                                         "vy",  "vz", "wx", "wy", "wz", "species", "id", "bounding_radius",
+                                         "mass"};
 
 typedef struct row {
     int count;
@@ -25,14 +27,15 @@ typedef struct reader {
     char delimiter, decimal_mark; /* the mark is 0 until one is seen */
     long line, particles;
     row header, current;
-    int column[KNOWN];            /* or -1 */
+    int column[KNOWN]; /* or -1 */
     char first_species[FIELD_SIZE];
     scree_error *error;
 } reader;
 
 static void on_field(void *text, size_t length, void *context) {
     row *current = &((reader *)context)->current;
-    if (current->count < MAX_FIELDS) snprintf(current->fields[current->count], FIELD_SIZE, "%.*s", (int)length, length ? (const char *)text : "");
+    if (current->count < MAX_FIELDS)
+        snprintf(current->fields[current->count], FIELD_SIZE, "%.*s", (int)length, length ? (const char *)text : "");
     if (current->count < MAX_FIELDS || length) current->count++;
 }
 
@@ -49,7 +52,8 @@ static void split(reader *table, const char *line) {
     csv_fini(&parser, on_field, NULL, table);
     csv_free(&parser);
     row *current = &table->current;
-    while (current->count > 0 && current->count <= MAX_FIELDS && !current->fields[current->count - 1][0]) current->count--;
+    while (current->count > 0 && current->count <= MAX_FIELDS && !current->fields[current->count - 1][0])
+        current->count--;
 }
 
 static int known_index(const char *name) {
@@ -66,7 +70,8 @@ static bool find_header(reader *table, const char *line) {
         memset(table->column, 0xff, sizeof table->column);
         for (int f = 0; f < table->current.count; f++)
             if (known_index(table->current.fields[f]) >= 0) table->column[known_index(table->current.fields[f])] = f;
-        if (table->column[X] >= 0 && table->column[X + 1] >= 0 && table->column[X + 2] >= 0) return table->header = table->current, true;
+        if (table->column[X] >= 0 && table->column[X + 1] >= 0 && table->column[X + 2] >= 0)
+            return table->header = table->current, true;
     }
     return false;
 }
@@ -81,18 +86,25 @@ static bool check_header(reader *table) {
         for (char *c = name; *c; c++) *c = (char)tolower((unsigned char)*c);
         bool is_known = !name[0] || known_index(name) >= 0;
         double factor;
-        for (int s = 0; s < (int)table->host->species_count; s++) is_known |= (table->species < 0 || s == table->species) && shape_param(table, s, name, &factor);
-        if (!is_known) return scree_fail(table->error, "the column '%s' is neither one of final.csv's nor a length of the shape", name);
+        for (int s = 0; s < (int)table->host->species_count; s++)
+            is_known |= (table->species < 0 || s == table->species) && shape_param(table, s, name, &factor);
+        if (!is_known)
+            return scree_fail(table->error, "the column '%s' is neither one of final.csv's nor a length of the shape",
+                              name);
         for (int earlier = 0; name[0] && earlier < f; earlier++)
-            if (strcmp(table->header.fields[earlier], name) == 0) return scree_fail(table->error, "the column '%s' is repeated", name);
+            if (strcmp(table->header.fields[earlier], name) == 0)
+                return scree_fail(table->error, "the column '%s' is repeated", name);
     }
     int turns = 0;
     for (int k = QW; k < VX; k++) turns += table->column[k] >= 0;
     if (turns % 4) return scree_fail(table->error, "an orientation needs all of the columns qw, qx, qy and qz");
-    return table->species >= 0 || table->column[SPECIES] >= 0 || scree_fail(table->error, "there is no 'species' column, so the scene must give 'species'");
+    return table->species >= 0 || table->column[SPECIES] >= 0 ||
+           scree_fail(table->error, "there is no 'species' column, so the scene must give 'species'");
 }
 
-static const char *field(const reader *table, int column) { return column < table->current.count ? table->current.fields[column] : ""; }
+static const char *field(const reader *table, int column) {
+    return column < table->current.count ? table->current.fields[column] : "";
+}
 
 static bool read_number(reader *table, int column, double *value) {
     char text[FIELD_SIZE], *end;
@@ -100,13 +112,18 @@ static bool read_number(reader *table, int column, double *value) {
     snprintf(text, sizeof text, "%s", given);
     char *mark = strpbrk(text, ".,");
     if (mark && *mark == ',' && table->delimiter == ',')
-        return scree_fail(table->error, "'%s' in column '%s' is ambiguous; write it with a decimal point and no separator", given, name);
+        return scree_fail(table->error,
+                          "'%s' in column '%s' is ambiguous; write it with a decimal point and no separator", given,
+                          name);
     if (mark && table->decimal_mark && *mark != table->decimal_mark)
-        return scree_fail(table->error, "'%s' in column '%s' is ambiguous: the table has both decimal points and decimal commas", given, name);
+        return scree_fail(table->error,
+                          "'%s' in column '%s' is ambiguous: the table has both decimal points and decimal commas",
+                          given, name);
     if (mark) table->decimal_mark = *mark, *mark = '.';
     *value = strtod(text, &end);
     if (!text[0]) return scree_fail(table->error, "the column '%s' is empty", name);
-    return (!*end && isfinite(*value)) || scree_fail(table->error, "'%s' in column '%s' is not a plain number in SI units", given, name);
+    return (!*end && isfinite(*value)) ||
+           scree_fail(table->error, "'%s' in column '%s' is not a plain number in SI units", given, name);
 }
 
 static bool read_species(reader *table, int *species) {
@@ -117,7 +134,9 @@ static bool read_species(reader *table, int *species) {
     if (table->particles == 0) snprintf(table->first_species, FIELD_SIZE, "%s", name);
     if (*species >= 0)
         return strcmp(name, table->first_species) == 0 ||
-               scree_fail(table->error, "the table holds both '%s' and '%s'; leave 'species' out of the scene to keep them apart", table->first_species, name);
+               scree_fail(table->error,
+                          "the table holds both '%s' and '%s'; leave 'species' out of the scene to keep them apart",
+                          table->first_species, name);
     for (*species = 0; *species < (int)table->host->species_count; ++*species)
         if (strcmp(table->host->species[*species].name, name) == 0) return true;
     return scree_fail(table->error, "the scene has no species '%s'", name);
@@ -132,9 +151,11 @@ static bool read_shape(reader *table, scree_new_particle *particle) {
         double factor;
         if (known_index(name) >= 0 || !field(table, f)[0]) continue;
         if (!(params[count] = shape_param(table, particle->species, name, &factor)))
-            return scree_fail(table->error, "the species '%s' has no '%s'", table->host->species[particle->species].name, name);
+            return scree_fail(table->error, "the species '%s' has no '%s'",
+                              table->host->species[particle->species].name, name);
         for (size_t earlier = 0; earlier < count; earlier++)
-            if (params[earlier] == params[count]) return scree_fail(table->error, "give a radius or a diameter, not both");
+            if (params[earlier] == params[count])
+                return scree_fail(table->error, "give a radius or a diameter, not both");
         if (!read_number(table, f, &values[count])) return false;
         values[count++] *= factor;
     }
@@ -144,14 +165,19 @@ static bool read_shape(reader *table, scree_new_particle *particle) {
 
 static bool read_particle(reader *table) {
     if (table->current.count > table->header.count)
-        return scree_fail(table->error, "this row has %d values, but the header has %d", table->current.count, table->header.count);
+        return scree_fail(table->error, "this row has %d values, but the header has %d", table->current.count,
+                          table->header.count);
     double n[NUMBERS] = {[QW] = 1};
     for (int k = 0; k < NUMBERS; k++)
         if (table->column[k] >= 0 && !read_number(table, table->column[k], &n[k])) return false;
     scree_quat turn = quat(n[QW], n[QW + 1], n[QW + 2], n[QW + 3]);
     if (!(quat_norm2(turn) > 0)) return scree_fail(table->error, "the orientation is all zeros; qw = 1 is no turn");
     /* One that Scree wrote is kept to the bit. */
-    scree_new_particle particle = {0, NULL, vec(n[X], n[X + 1], n[X + 2]), vec(n[VX], n[VX + 1], n[VX + 2]), vec(n[WX], n[WX + 1], n[WX + 2]),
+    scree_new_particle particle = {0,
+                                   NULL,
+                                   vec(n[X], n[X + 1], n[X + 2]),
+                                   vec(n[VX], n[VX + 1], n[VX + 2]),
+                                   vec(n[WX], n[WX + 1], n[WX + 2]),
                                    fabs(quat_norm2(turn) - 1) < 1e-15 ? turn : quat_unit(turn)};
     if (!read_species(table, &particle.species) || !read_shape(table, &particle)) return false;
     table->particles++;
@@ -159,7 +185,8 @@ static bool read_particle(reader *table) {
 }
 
 static bool read_line(reader *table, const char *line, size_t length) {
-    if (strlen(line) != length) return scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
+    if (strlen(line) != length)
+        return scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
     if (table->line == 1 && strncmp(line, "\xef\xbb\xbf", 3) == 0) line += 3;
     if (table->header.count == 0) return !find_header(table, line) || check_header(table);
     split(table, line);
@@ -173,10 +200,12 @@ bool scree_read_particles(const scree_host *host, const char *path, int species,
     char *line = NULL;
     size_t room = 0;
     bool ok = true;
-    for (ssize_t length; ok && (table.header.count || table.line < HEADER_WITHIN) && (length = getline(&line, &room, file)) >= 0;)
+    for (ssize_t length;
+         ok && (table.header.count || table.line < HEADER_WITHIN) && (length = getline(&line, &room, file)) >= 0;)
         table.line++, ok = read_line(&table, line, (size_t)length);
     if (ok && ferror(file)) ok = scree_fail(error, "cannot read it: %s", strerror(errno));
-    if (ok && table.header.count == 0) table.line = 1, ok = scree_fail(error, "there is no header row with the columns x, y and z");
+    if (ok && table.header.count == 0)
+        table.line = 1, ok = scree_fail(error, "there is no header row with the columns x, y and z");
     if (ok && table.particles == 0) ok = scree_fail(error, "the table has no rows after its header");
     if (!ok) scree_locate(error, path, table.line);
     free(line);

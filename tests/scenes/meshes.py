@@ -14,9 +14,17 @@ def save(path, triangles):
     if path.suffix == ".obj":
         lines = [f"v {point}" for point in points] + [f"f {k + 1} {k + 2} {k + 3}" for k in starts]
     else:
-        lines = ["ply", "format ascii 1.0", f"element vertex {len(points)}", *(f"property float {c}" for c in "xyz"),
-                 f"element face {len(triangles)}", "property list uchar int vertex_indices", "end_header",
-                 *points, *(f"3 {k} {k + 1} {k + 2}" for k in starts)]
+        lines = [
+            "ply",
+            "format ascii 1.0",
+            f"element vertex {len(points)}",
+            *(f"property float {c}" for c in "xyz"),
+            f"element face {len(triangles)}",
+            "property list uchar int vertex_indices",
+            "end_header",
+            *points,
+            *(f"3 {k} {k + 1} {k + 2}" for k in starts),
+        ]
     path.write_text("\n".join(lines) + "\n")
     return path
 
@@ -58,4 +66,6 @@ def ring(diameter, bore, length, sides):
     circles = np.array([np.c_[r * np.cos(angles), r * np.sin(angles), np.full(sides, z)] for r, z in outline])
     along, up = np.roll(circles, -1, 1), np.roll(circles, -1, 0)
     both = np.roll(along, -1, 0)
-    return np.vstack([np.stack(corners, 2).reshape(-1, 3, 3) for corners in ((circles, along, both), (circles, both, up))])
+    return np.vstack(
+        [np.stack(corners, 2).reshape(-1, 3, 3) for corners in ((circles, along, both), (circles, both, up))]
+    )

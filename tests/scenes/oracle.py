@@ -32,8 +32,9 @@ def depth(shape, points):
 def surface(shape):
     half = shape["length"] / 2
     levels = [(z, 720 if abs(z) == half else 120) for z in np.linspace(-half, half, 21)]
-    points = np.array([(cx + x, cy + y, z) for cx, cy, r in sum(circles(shape), []) for z, n in levels
-                       for x, y in around(n, r)])
+    points = np.array(
+        [(cx + x, cy + y, z) for cx, cy, r in sum(circles(shape), []) for z, n in levels for x, y in around(n, r)]
+    )
     return points[np.abs(depth(shape, points)) < 1e-9 * half]
 
 
@@ -45,5 +46,7 @@ def deepest_overlap(shape, result, tube_diameter):
         deepest = max(deepest, np.hypot(x, y).max() - tube_diameter / 2, -z.min())
     for pair in cKDTree(centres).query_pairs(np.hypot(shape["diameter"], shape["length"])):
         for a, b in (pair, pair[::-1]):
-            deepest = max(deepest, depth(shape, skin @ (turns[a].T @ turns[b]) + (centres[a] - centres[b]) @ turns[b]).max())
+            deepest = max(
+                deepest, depth(shape, skin @ (turns[a].T @ turns[b]) + (centres[a] - centres[b]) @ turns[b]).max()
+            )
     return 100 * deepest / shape["diameter"]

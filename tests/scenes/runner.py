@@ -55,14 +55,24 @@ def material(**changes):
 def scene(shape, particles=None, stuff=None, **keys):
     """One species, p, of the material m."""
     sources = {"sources": [{"type": "list", "species": "p", "particles": particles}]} if particles else {}
-    return {"materials": {"m": stuff or material()}, "species": {"p": {"material": "m", "shape": shape}},
-            **sources, **keys}
+    return {
+        "materials": {"m": stuff or material()},
+        "species": {"p": {"material": "m", "shape": shape}},
+        **sources,
+        **keys,
+    }
 
 
 def poured(shape, count, diameter=0.035, **keys):
-    return scene(shape, **{"boundaries": [{"type": "tube", "diameter": diameter, "height": 0.4}],
-                           "sources": [{"type": "pour", "species": "p", "count": count}],
-                           "time": {"until": "settled"}, **keys})
+    return scene(
+        shape,
+        **{
+            "boundaries": [{"type": "tube", "diameter": diameter, "height": 0.4}],
+            "sources": [{"type": "pour", "species": "p", "count": count}],
+            "time": {"until": "settled"},
+            **keys,
+        },
+    )
 
 
 class Result:
@@ -91,8 +101,9 @@ class Runner:
         self.runs = 0
 
     def call(self, *arguments, **options):
-        return subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True,
-                              check=False, **options)
+        return subprocess.run(
+            [PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True, check=False, **options
+        )
 
     def write(self, described, name="scene.yaml"):
         text = described if isinstance(described, str) else yaml.safe_dump(plain(described), sort_keys=False)

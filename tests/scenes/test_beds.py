@@ -19,16 +19,26 @@ def check_settled(end, count):
 @pytest.mark.parametrize("name", ["cylinder", "ring", "lobed", "perforated", "stl", "distance"])
 def test_pellets_settle_with_little_overlap(scree, tmp_path, name):
     exact = SHAPES.get(name, SHAPES["ring"])
-    shape = ({"type": "mesh", "path": meshes.save(tmp_path / "ring.stl", meshes.ring(0.01, 0.006, 0.01, 64))} if name == "stl" else
-             {"type": "plain_ring", "diameter": 0.01} if name == "distance" else exact)
+    shape = (
+        {"type": "mesh", "path": meshes.save(tmp_path / "ring.stl", meshes.ring(0.01, 0.006, 0.01, 64))}
+        if name == "stl"
+        else {"type": "plain_ring", "diameter": 0.01}
+        if name == "distance"
+        else exact
+    )
     end = scree.run(poured(shape, 40))
     check_settled(end, 40)
     assert oracle.deepest_overlap(exact, end, 0.035) < 0.6
 
 
 def test_all_shapes_mix(scree):
-    described = poured(SPHERE, 1, diameter=0.05, species={name: {"material": "m", "shape": shape} for name, shape in SHAPES.items()},
-                       sources=[{"type": "pour", "species": name, "count": 6, "rate": 30} for name in SHAPES])
+    described = poured(
+        SPHERE,
+        1,
+        diameter=0.05,
+        species={name: {"material": "m", "shape": shape} for name, shape in SHAPES.items()},
+        sources=[{"type": "pour", "species": name, "count": 6, "rate": 30} for name in SHAPES],
+    )
     end = scree.run(described)
     check_settled(end, 6 * len(SHAPES))
     assert {species["count"] for species in end.summary["species"].values()} == {6}
@@ -42,16 +52,27 @@ def test_a_further_second_moves_nothing(scree, shape, count):
 
 
 def test_voidage_rises_with_friction(scree):
-    voidages = [scree.run(poured(SPHERE, 600, 0.07, stuff=material(friction=friction), time={"duration": 2}, outputs=["bed"])).summary["bed"]["voidage"]
-                for friction in (0.02, 0.2, 0.8)]
+    voidages = [
+        scree.run(
+            poured(SPHERE, 600, 0.07, stuff=material(friction=friction), time={"duration": 2}, outputs=["bed"])
+        ).summary["bed"]["voidage"]
+        for friction in (0.02, 0.2, 0.8)
+    ]
     assert 0.36 < voidages[0] < voidages[1] - 0.01 < voidages[2] - 0.02 < 0.47
 
 
 @pytest.mark.parametrize("shape, solid", [("sphere", np.pi / 6), ("ring", np.pi / 4 * 0.64)])
 def test_voidage_of_a_cubic_lattice(scree, shape, solid):
     particles = [{"position": (np.array(index) + 0.5) * 0.01} for index in np.ndindex(3, 3, 20)]
-    end = scree.run(scene(SHAPES[shape], particles, boundaries=[{"type": "box", "min": STILL, "max": [0.03, 0.03, 1]}],
-                          time={"steps": 0}, outputs=[{"type": "bed", "trim": 0.0225}]))
+    end = scree.run(
+        scene(
+            SHAPES[shape],
+            particles,
+            boundaries=[{"type": "box", "min": STILL, "max": [0.03, 0.03, 1]}],
+            time={"steps": 0},
+            outputs=[{"type": "bed", "trim": 0.0225}],
+        )
+    )
     assert end.summary["bed"]["voidage"] == approx(1 - solid, abs=0.002)
 
 
@@ -61,8 +82,13 @@ def test_voidage_of_no_bed_is_null(scree):
 
 @pytest.mark.parametrize("shape, count, diameter", [("sphere", 1500, 0.15), ("ring", 300, 0.1)])
 def test_the_bits_depend_on_neither_threads_nor_lists(scree, shape, count, diameter):
-    described = poured(SHAPES[shape], count, diameter, time={"duration": 0.3 if shape == "ring" else 0.6}, outputs=["log"])
-    ends = [scree.run(described, "--threads", threads, "--set", f"contact.skin={skin}") for threads, skin in ((1, 0.3), (2, 0.3), (5, 0.08))]
+    described = poured(
+        SHAPES[shape], count, diameter, time={"duration": 0.3 if shape == "ring" else 0.6}, outputs=["log"]
+    )
+    ends = [
+        scree.run(described, "--threads", threads, "--set", f"contact.skin={skin}")
+        for threads, skin in ((1, 0.3), (2, 0.3), (5, 0.08))
+    ]
     assert ends[0].summary["max_overlap"] > 0
     assert len({(end.final_bytes, (end.folder / "log.csv").read_bytes()) for end in ends}) == 1
 
@@ -72,8 +98,16 @@ def test_a_sphere_in_the_pocket_of_three_fixed_ones(scree, tmp_path, integrator)
     centres = [(0.01 / 3**0.5 * np.cos(a), 0.01 / 3**0.5 * np.sin(a), 0) for a in 2 * np.pi / 3 * np.arange(3)]
     for k, centre in enumerate(centres):
         np.savetxt(tmp_path / f"{k}.csv", [centre], delimiter=",", header="x,y,z", comments="")
-    end = scree.run(scene(SPHERE, [{"position": [0, 0, 0.01 * (2 / 3)**0.5]}], material(friction=0, youngs_modulus=1e9), integrator=integrator,
-                          boundaries=[{"type": "fixed_particles", "species": "p", "path": f"{k}.csv"} for k in range(3)], time={"until": "settled"}))
+    end = scree.run(
+        scene(
+            SPHERE,
+            [{"position": [0, 0, 0.01 * (2 / 3) ** 0.5]}],
+            material(friction=0, youngs_modulus=1e9),
+            integrator=integrator,
+            boundaries=[{"type": "fixed_particles", "species": "p", "path": f"{k}.csv"} for k in range(3)],
+            time={"until": "settled"},
+        )
+    )
     check_settled(end, 1)
     for boundary in end.summary["boundaries"].values():
         assert np.linalg.norm(boundary["force"]) == approx(end.final["mass"][0] * G / 6**0.5, rel=1e-3)
@@ -83,8 +117,16 @@ def test_a_sphere_in_the_pocket_of_three_fixed_ones(scree, tmp_path, integrator)
 
 def test_a_rough_layer_in_a_periodic_cell_carries_a_bed(scree):
     cell = {"min": STILL, "max": [0.05, 0.05, 0.3]}
-    end = scree.run(poured(SPHERE, 80, boundaries=[{"type": "periodic", "axes": ["x", "y"], **cell},
-                                                   {"type": "fixed_particles", "species": "p", "layer": {**cell, "max": [0.05, 0.05, 0.003]}}]))
+    end = scree.run(
+        poured(
+            SPHERE,
+            80,
+            boundaries=[
+                {"type": "periodic", "axes": ["x", "y"], **cell},
+                {"type": "fixed_particles", "species": "p", "layer": {**cell, "max": [0.05, 0.05, 0.003]}},
+            ],
+        )
+    )
     check_settled(end, 80)
     assert len(end.table("fixed.csv")) == 25
 
@@ -92,9 +134,14 @@ def test_a_rough_layer_in_a_periodic_cell_carries_a_bed(scree):
 @pytest.mark.parametrize("diameters", [0.9, 1.5, 2.1])
 def test_small_periodic_cells(scree, diameters):
     length = 0.01 * diameters
-    described = scene(SPHERE, [{"position": [0.2 * length, 0, 0], "velocity": [-1, 0, 0]}, {"position": [0.7 * length, 0, 0]}],
-                      material(restitution=1, youngs_modulus=1e11), gravity=STILL, time={"duration": 1e-3, "step": 1e-8},
-                      boundaries=[{"type": "periodic", "axes": ["x"], "min": STILL, "max": [length] * 3}])
+    described = scene(
+        SPHERE,
+        [{"position": [0.2 * length, 0, 0], "velocity": [-1, 0, 0]}, {"position": [0.7 * length, 0, 0]}],
+        material(restitution=1, youngs_modulus=1e11),
+        gravity=STILL,
+        time={"duration": 1e-3, "step": 1e-8},
+        boundaries=[{"type": "periodic", "axes": ["x"], "min": STILL, "max": [length] * 3}],
+    )
     if diameters < 2:
         assert "periodic cell" in scree.refuse(described)
     else:
@@ -103,15 +150,26 @@ def test_small_periodic_cells(scree, diameters):
 
 def test_insertion_across_periodic_faces_leaves_no_overlap(scree):
     cell = {"min": STILL, "max": [0.05] * 3}
-    end = scree.run(scene(SPHERE, None, material(youngs_modulus=1e7), gravity=STILL, boundaries=[{"type": "periodic", **cell}],
-                          sources=[{"type": "pour", "species": "p", "count": 70, "region": cell}], time={"steps": 1}))
+    end = scree.run(
+        scene(
+            SPHERE,
+            None,
+            material(youngs_modulus=1e7),
+            gravity=STILL,
+            boundaries=[{"type": "periodic", **cell}],
+            sources=[{"type": "pour", "species": "p", "count": 70, "region": cell}],
+            time={"steps": 1},
+        )
+    )
     apart = end.position[:, None] - end.position
     distances = np.linalg.norm(apart - 0.05 * np.round(apart / 0.05), axis=2)
     assert len(distances) == 70 and distances[np.triu_indices(70, 1)].min() >= 0.01
 
 
 def test_a_pour_that_cannot_fit_says_how_many_did(scree):
-    end = scree.run(poured(SHAPES["ring"], 1000, boundaries=[{"type": "tube", "diameter": 0.025, "height": 0.04}]), status=1)
+    end = scree.run(
+        poured(SHAPES["ring"], 1000, boundaries=[{"type": "tube", "diameter": 0.025, "height": 0.04}]), status=1
+    )
     count = end.summary["particles"]
     assert 5 < count < 20 and f"only {count} of the 1000" in end.stderr
     assert (end.summary["status"], end.summary["escaped"]) == ("failed", 0)
@@ -124,14 +182,22 @@ def test_a_pour_keeps_its_rate_drop_and_orientation(scree):
     assert end.log["particles"] == approx([1, 6, 11], abs=1)
     untouched = (end.spin == 0).all(1)
     assert untouched.sum() >= 5
-    released = (end.position[:, 2] + end.velocity[:, 2]**2 / (2 * G))[untouched]
+    released = (end.position[:, 2] + end.velocity[:, 2] ** 2 / (2 * G))[untouched]
     assert (released > 0.2).all() and (released < 0.2 + 4 * 0.01 * 2**0.5).all()
     assert (end.final["qx"][untouched] == 1).all()
 
 
 def test_a_pour_finds_a_container_of_planes_from_a_point_inside(scree):
-    planes = [{"type": "plane", "point": point, "normal": normal} for point, normal in
-              ((STILL, [0, 0, 1]), (STILL, [1, 0, 0]), (STILL, [0, 1, 0]), ([0.04, 0, 0], [-1, 0, 0]), ([0, 0.03, 0], [0, -1, 0]))]
+    planes = [
+        {"type": "plane", "point": point, "normal": normal}
+        for point, normal in (
+            (STILL, [0, 0, 1]),
+            (STILL, [1, 0, 0]),
+            (STILL, [0, 1, 0]),
+            ([0.04, 0, 0], [-1, 0, 0]),
+            ([0, 0.03, 0], [0, -1, 0]),
+        )
+    ]
     described = poured(SHAPES["cylinder"], 20, boundaries=planes)
     assert "inside: POINT" in scree.refuse(described)
     described["sources"][0]["inside"] = [0.01, 0.01, 0.01]
@@ -139,19 +205,38 @@ def test_a_pour_finds_a_container_of_planes_from_a_point_inside(scree):
 
 
 def test_a_boundary_is_turned_then_moved(scree):
-    tube = {"type": "tube", "diameter": 0.03, "height": 0.2, "rotate": {"axis": [0, 1, 0], "angle": "90 deg"}, "translate": [1, 2, 3]}
+    tube = {
+        "type": "tube",
+        "diameter": 0.03,
+        "height": 0.2,
+        "rotate": {"axis": [0, 1, 0], "angle": "90 deg"},
+        "translate": [1, 2, 3],
+    }
     end = scree.run(poured(SHAPES["cylinder"], 10, boundaries=[tube], gravity=[-G, 0, 0]))
     assert end.summary["boundaries"]["tube"]["force"][0] == approx(-G * end.final["mass"].sum(), rel=0.01)
     assert end.position == approx(np.tile([1.02, 2, 3], (10, 1)), abs=0.02)
 
 
 def test_what_misses_the_tube_escapes(scree):
-    end = scree.run(scene(SPHERE, [{"position": [0, 0, 0.03]}, {"position": [0.022, 0, 0.03]}],
-                          boundaries=[{"type": "tube", "diameter": 0.04, "height": 0.02}], time={"until": "settled"}))
+    end = scree.run(
+        scene(
+            SPHERE,
+            [{"position": [0, 0, 0.03]}, {"position": [0.022, 0, 0.03]}],
+            boundaries=[{"type": "tube", "diameter": 0.04, "height": 0.02}],
+            time={"until": "settled"},
+        )
+    )
     assert (end.summary["escaped"], list(end.final["id"])) == (1, [0]) and "fell out" in end.stderr
 
 
 def test_a_scene_that_never_settles_ends(scree):
-    end = scree.run(scene(SPHERE, [{"position": [0, 0, 0.005], "velocity": [0.1, 0, 0]}], boundaries=["plane"],
-                          time={"until": "settled", "patience": 1}), status=1)
+    end = scree.run(
+        scene(
+            SPHERE,
+            [{"position": [0, 0, 0.005], "velocity": [0.1, 0, 0]}],
+            boundaries=["plane"],
+            time={"until": "settled", "patience": 1},
+        ),
+        status=1,
+    )
     assert "not settled" in end.stderr

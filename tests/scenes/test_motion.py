@@ -18,8 +18,9 @@ def brick(tmp_path):
 
 @pytest.mark.parametrize("integrator", ["verlet", "half_step"])
 def test_free_fall_is_exact_and_the_duration_is_met(scree, integrator):
-    end = scree.run(scene(SHAPES["ring"], [{"position": STILL}], HARD, integrator=integrator,
-                          time={"duration": 1, "step": 0.003}))
+    end = scree.run(
+        scene(SHAPES["ring"], [{"position": STILL}], HARD, integrator=integrator, time={"duration": 1, "step": 0.003})
+    )
     assert (end.summary["time"], end.summary["steps"], end.summary["status"]) == (1, 334, "finished")
     assert end.position[0] == approx([0, 0, -G / 2], rel=1e-13)
     assert end.velocity[0] == approx([0, 0, -G], rel=1e-13)
@@ -30,8 +31,17 @@ def test_a_brick_flips_about_its_middle_axis(scree, brick, integrator):
     moments, spin = np.array([13, 10, 5]) / 12 * 9000, np.array([0.01, 1, 0])
     euler = solve_ivp(lambda _, w: np.cross(moments * w, w) / moments, (0, 20), spin, rtol=1e-11, atol=1e-13)
     for duration in (20, 2000):
-        end = scree.run(scene(brick, [{"position": STILL, "spin": spin}], HARD, gravity=STILL, integrator=integrator,
-                              time={"duration": duration, "step": 0.01}, outputs=["log"]))
+        end = scree.run(
+            scene(
+                brick,
+                [{"position": STILL, "spin": spin}],
+                HARD,
+                gravity=STILL,
+                integrator=integrator,
+                time={"duration": duration, "step": 0.01},
+                outputs=["log"],
+            )
+        )
         own_spin = end.turn[0].inv().apply(end.spin[0])
         assert end.turn[0].apply(moments * own_spin) == approx(moments * spin, abs=1e-6)
         assert end.log["kinetic_energy"] == approx(moments @ spin**2 / 2, rel=1e-5)
@@ -44,12 +54,24 @@ def test_errors_fall_at_the_integrators_order(scree, integrator, order):
     """A tilted, spinning cylinder bobs on a frictionless linear spring, and never leaves it."""
     tilt = 0.6
     height = 0.005 * (np.cos(tilt) + np.sin(tilt)) - 1e-4
-    particle = {"position": [0, 0, height], "orientation": quaternion(Rotation.from_rotvec([tilt, 0, 0])), "spin": [1, 5, 20]}
+    particle = {
+        "position": [0, 0, height],
+        "orientation": quaternion(Rotation.from_rotvec([tilt, 0, 0])),
+        "spin": [1, 5, 20],
+    }
     states = []
     for step in (2e-4, 1e-4, 5e-5):
-        end = scree.run(scene(SHAPES["cylinder"], [particle], material(restitution=1, friction=0), boundaries=["plane"],
-                              contact={"law": {"type": "hooke", "stiffness": 150}}, integrator=integrator,
-                              time={"duration": 0.02, "step": step}))
+        end = scree.run(
+            scene(
+                SHAPES["cylinder"],
+                [particle],
+                material(restitution=1, friction=0),
+                boundaries=["plane"],
+                contact={"law": {"type": "hooke", "stiffness": 150}},
+                integrator=integrator,
+                time={"duration": 0.02, "step": step},
+            )
+        )
         states.append((end.position[0], end.turn.as_matrix()[0]))
     for coarse, middle, fine in zip(*states):
         assert np.log2(np.linalg.norm(coarse - middle) / np.linalg.norm(middle - fine)) == approx(order, abs=0.15)
@@ -58,8 +80,16 @@ def test_errors_fall_at_the_integrators_order(scree, integrator, order):
 @pytest.mark.parametrize("law", LAWS)
 @pytest.mark.parametrize("integrator", INTEGRATORS)
 def test_a_sliding_sphere_ends_rolling_at_five_sevenths(scree, law, integrator):
-    end = scree.run(scene(SHAPES["sphere"], [{"position": [0, 0, 0.005], "velocity": [0.5, 0, 0]}], boundaries=["plane"],
-                          contact={"law": law}, integrator=integrator, time={"duration": 0.2}))
+    end = scree.run(
+        scene(
+            SHAPES["sphere"],
+            [{"position": [0, 0, 0.005], "velocity": [0.5, 0, 0]}],
+            boundaries=["plane"],
+            contact={"law": law},
+            integrator=integrator,
+            time={"duration": 0.2},
+        )
+    )
     assert (end.velocity[0, 0], end.spin[0, 1] * 0.005) == approx((0.5 * 5 / 7,) * 2, rel=0.003)
 
 
@@ -68,8 +98,14 @@ def test_an_impact_is_the_same_at_any_scale(scree, shape):
     ends = []
     for size in (1e-5, 1e-3, 1):
         scaled = {key: value * size / 0.01 if key != "type" else value for key, value in SHAPES[shape].items()}
-        particles = [{"position": STILL, "orientation": [0.9, 0.1, 0.3, 0.2]},
-                     {"position": [1.5 * size, 0.4 * size, 0.2 * size], "velocity": [-1, 0, 0], "orientation": [0.5, -0.6, 0.1, 0.4]}]
+        particles = [
+            {"position": STILL, "orientation": [0.9, 0.1, 0.3, 0.2]},
+            {
+                "position": [1.5 * size, 0.4 * size, 0.2 * size],
+                "velocity": [-1, 0, 0],
+                "orientation": [0.5, -0.6, 0.1, 0.4],
+            },
+        ]
         end = scree.run(scene(scaled, particles, HARD, gravity=STILL, time={"duration": size}))
         ends.append(np.c_[end.position / size, end.velocity, end.spin * size])
     assert abs(ends[0][0, 3]) > 0.1
@@ -81,7 +117,12 @@ def test_an_impact_is_the_same_at_any_scale(scree, shape):
 def test_cylinders_stay_at_rest(scree, law, pose):
     turn = quaternion(Rotation.from_rotvec([np.pi / 2 * (pose == "side"), 0, 0]))
     places = [[0, 0, 0.005 + 0.01 * k] for k in range(5 if pose == "stack" else 1)]
-    described = scene(SHAPES["cylinder"], [{"position": at, "orientation": turn} for at in places], boundaries=["plane"], contact={"law": law})
+    described = scene(
+        SHAPES["cylinder"],
+        [{"position": at, "orientation": turn} for at in places],
+        boundaries=["plane"],
+        contact={"law": law},
+    )
     early, late = (scree.run({**described, "time": {"duration": duration}}) for duration in (1, 5))
     assert late.position[:, :2] == approx(0, abs=1e-7)
     assert late.position == approx(early.position, abs=1e-8)
@@ -93,7 +134,12 @@ def test_cylinders_stay_at_rest(scree, law, pose):
 @pytest.mark.parametrize("shape", ["cylinder", "ring", "torus"])
 def test_a_round_body_rolls_on_at_its_speed(scree, shape, speed):
     radius = SHAPES[shape]["diameter"] / 2
-    particle = {"position": [0, 0, radius], "orientation": [1, 1, 0, 0], "velocity": [speed, 0, 0], "spin": [0, speed / radius, 0]}
+    particle = {
+        "position": [0, 0, radius],
+        "orientation": [1, 1, 0, 0],
+        "velocity": [speed, 0, 0],
+        "spin": [0, speed / radius, 0],
+    }
     end = scree.run(scene(SHAPES[shape], [particle], boundaries=["plane"], time={"duration": 2}))
     assert end.velocity[0, 0] == approx(speed, abs=2e-4)
 
@@ -101,12 +147,24 @@ def test_a_round_body_rolls_on_at_its_speed(scree, shape, speed):
 @pytest.mark.parametrize("law", LAWS)
 @pytest.mark.parametrize("block", ["cylinder", "mesh"])
 def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block):
-    shape = ({"type": "cylinder", "diameter": 0.03, "length": 0.01} if block == "cylinder" else
-             {"type": "mesh", "path": meshes.save(tmp_path / "block.obj", meshes.box(0.03, 0.02, 0.01)), "cell": 1e-3})
+    shape = (
+        {"type": "cylinder", "diameter": 0.03, "length": 0.01}
+        if block == "cylinder"
+        else {"type": "mesh", "path": meshes.save(tmp_path / "block.obj", meshes.box(0.03, 0.02, 0.01)), "cell": 1e-3}
+    )
 
     def run(slope, duration):
-        return scree.run(scene(shape, [{"position": [0, 0, 0.005]}], material(friction=0.4), boundaries=["plane"], contact={"law": law},
-                               gravity=[G * np.sin(slope), 0, -G * np.cos(slope)], time={"duration": duration}))
+        return scree.run(
+            scene(
+                shape,
+                [{"position": [0, 0, 0.005]}],
+                material(friction=0.4),
+                boundaries=["plane"],
+                contact={"law": law},
+                gravity=[G * np.sin(slope), 0, -G * np.cos(slope)],
+                time={"duration": duration},
+            )
+        )
 
     gentle, steep = np.arctan(0.4) - 0.02, np.arctan(0.4) + 0.1
     assert run(gentle, 2).position == approx(run(gentle, 1).position, abs=1e-8)
@@ -116,11 +174,23 @@ def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block):
 
 def gas(shape, boundary, duration):
     random = np.random.default_rng(5)
-    particles = [{"position": [0.009 + 0.018 * x, 0.009 + 0.018 * y, 0.009 + 0.018 * z], "velocity": random.normal(size=3),
-                  "orientation": random.normal(size=4)} for x, y, z in np.ndindex(3, 3, 3)]
-    return scene(shape, particles, material(restitution=1, friction=0, youngs_modulus=1e11), gravity=STILL,
-                 boundaries=[{"type": boundary, "min": STILL, "max": [0.054] * 3}], time={"duration": duration},
-                 outputs=[{"type": "log", "every": 8e-6}])
+    particles = [
+        {
+            "position": [0.009 + 0.018 * x, 0.009 + 0.018 * y, 0.009 + 0.018 * z],
+            "velocity": random.normal(size=3),
+            "orientation": random.normal(size=4),
+        }
+        for x, y, z in np.ndindex(3, 3, 3)
+    ]
+    return scene(
+        shape,
+        particles,
+        material(restitution=1, friction=0, youngs_modulus=1e11),
+        gravity=STILL,
+        boundaries=[{"type": boundary, "min": STILL, "max": [0.054] * 3}],
+        time={"duration": duration},
+        outputs=[{"type": "log", "every": 8e-6}],
+    )
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -30,9 +30,18 @@ def counted(inside, half):
     return [volume, *np.linalg.eigvalsh(volume * (np.trace(spread) * np.eye(3) - spread))]
 
 
-@pytest.mark.parametrize("shape", [SHAPES["cylinder"], SHAPES["ring"], SHAPES["lobed"], SHAPES["perforated"],
-                                   {**SHAPES["lobed"], "lobes": 4}, {**SHAPES["lobed"], "lobes": 2, "lobe_diameter": 0.006},
-                                   {**SHAPES["perforated"], "holes": 2}])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        SHAPES["cylinder"],
+        SHAPES["ring"],
+        SHAPES["lobed"],
+        SHAPES["perforated"],
+        {**SHAPES["lobed"], "lobes": 4},
+        {**SHAPES["lobed"], "lobes": 2, "lobe_diameter": 0.006},
+        {**SHAPES["perforated"], "holes": 2},
+    ],
+)
 def test_extruded_shapes(scree, shape):
     expected = counted(lambda points: oracle.depth(shape, points) > 0, [0.005, 0.005, shape["length"] / 2])
     assert facts(scree, shape) == approx(expected, rel=0.003, abs=0)
@@ -63,28 +72,42 @@ def test_a_mesh_turned_and_shifted_is_the_same_body(scree, tmp_path, ending):
 def test_meshes_with_faults(scree, tmp_path):
     brick = meshes.split(meshes.split(meshes.split(meshes.box(1, 2, 3))))
     flipped = np.random.default_rng(1).random(len(brick))[:, None, None] < 0.5
-    faulty = {"inside out": (brick[:, ::-1], 1e-6), "badly wound": (np.where(flipped, brick[:, ::-1], brick), 1e-6),
-              "doubled": (np.vstack([brick, brick[:, ::-1]]), 1e-6), "holed": (np.delete(brick, [5, 300, 700], 0), 0.01),
-              "two overlapping shells": (np.vstack([meshes.box(1, 2, 2) + [0, 0, z] for z in (-0.5, 0.5)]), 0.01)}
+    faulty = {
+        "inside out": (brick[:, ::-1], 1e-6),
+        "badly wound": (np.where(flipped, brick[:, ::-1], brick), 1e-6),
+        "doubled": (np.vstack([brick, brick[:, ::-1]]), 1e-6),
+        "holed": (np.delete(brick, [5, 300, 700], 0), 0.01),
+        "two overlapping shells": (np.vstack([meshes.box(1, 2, 2) + [0, 0, z] for z in (-0.5, 0.5)]), 0.01),
+    }
     for fault, (triangles, tolerance) in faulty.items():
         assert facts(scree, mesh(tmp_path / "faulty.stl", triangles, cell=0.05)) == approx(BRICK, rel=tolerance), fault
     hollow = mesh(tmp_path / "hollow.stl", np.vstack([meshes.box(2, 2, 2), meshes.box(1, 1, 1)]), cell=0.05)
     assert facts(scree, hollow)[0] == approx(7)
 
 
-@pytest.mark.parametrize("name, volume", [("torus.STL", 4.91755), ("negative_indices.obj", 8), ("fixed_top.ply", 26449.3)])
+@pytest.mark.parametrize(
+    "name, volume", [("torus.STL", 4.91755), ("negative_indices.obj", 8), ("fixed_top.ply", 26449.3)]
+)
 def test_public_meshes_have_their_known_volume(scree, name, volume):
     assert facts(scree, {"type": "mesh", "path": shared(f"data/meshes/{name}")})[0] == approx(volume, rel=1e-4)
 
 
 def pressed_force(scree, shape, height, turn=Rotation.identity()):
-    described = scene(shape, [{"position": [0, 0, height], "orientation": quaternion(turn)}], ELASTIC, boundaries=["plane"], time={"steps": 0})
+    described = scene(
+        shape,
+        [{"position": [0, 0, height], "orientation": quaternion(turn)}],
+        ELASTIC,
+        boundaries=["plane"],
+        time={"steps": 0},
+    )
     return -scree.run(described).summary["boundaries"]["plane"]["force"][2]
 
 
 @pytest.mark.parametrize("kind", ["mesh", "distance"])
 def test_any_sphere_gives_hertzs_force(scree, tmp_path, kind):
-    shape = mesh(tmp_path / "ball.stl", meshes.sphere(1, 6)) if kind == "mesh" else {"type": "plain_ball", "diameter": 2}
+    shape = (
+        mesh(tmp_path / "ball.stl", meshes.sphere(1, 6)) if kind == "mesh" else {"type": "plain_ball", "diameter": 2}
+    )
     assert pressed_force(scree, shape, 0.99, TURN) == approx(4 / 3 * 1e6 * 0.01**1.5, rel=0.05)
     pair = [{"position": STILL, "orientation": quaternion(TURN)}, {"position": np.array([0.6, 0, 0.8]) * 1.98}]
     end = scree.run(scene(shape, pair, ELASTIC, gravity=STILL, time={"steps": 1, "step": 1e-9}))
@@ -95,7 +118,11 @@ def test_any_sphere_gives_hertzs_force(scree, tmp_path, kind):
 
 @pytest.mark.parametrize("body", ["egg", "block"])
 def test_a_finer_mesh_on_one_side_changes_nothing(scree, tmp_path, body):
-    even = meshes.hull(meshes.directions(1000) * [1, 0.8, 0.5]) if body == "egg" else meshes.split(meshes.split(meshes.box(2, 1.6, 1)))
+    even = (
+        meshes.hull(meshes.directions(1000) * [1, 0.8, 0.5])
+        if body == "egg"
+        else meshes.split(meshes.split(meshes.box(2, 1.6, 1)))
+    )
     right = even[:, :, 0].mean(1) > 0
     uneven = np.vstack([even[~right], meshes.split(meshes.split(even[right]))])
     forces, poses = [], []
@@ -109,17 +136,30 @@ def test_a_finer_mesh_on_one_side_changes_nothing(scree, tmp_path, body):
 
 
 def test_the_centroid_method_pushes_along_the_line_of_centres(scree, tmp_path):
-    end = scree.run(scene(mesh(tmp_path / "ball.stl", meshes.sphere(1, 4), cell=0.1), [{"position": STILL}, {"position": [1.9, 0, 0]}], ELASTIC,
-                          gravity=STILL, contact={"detector": {"type": "sdf", "method": "centroid"}, "law": {"type": "hooke", "stiffness": 3e4}},
-                          time={"steps": 1, "step": 1e-9}))
+    end = scree.run(
+        scene(
+            mesh(tmp_path / "ball.stl", meshes.sphere(1, 4), cell=0.1),
+            [{"position": STILL}, {"position": [1.9, 0, 0]}],
+            ELASTIC,
+            gravity=STILL,
+            contact={"detector": {"type": "sdf", "method": "centroid"}, "law": {"type": "hooke", "stiffness": 3e4}},
+            time={"steps": 1, "step": 1e-9},
+        )
+    )
     forces = end.velocity * end.final["mass"][:, None] / 1e-9
     assert forces[1] == approx(-forces[0], abs=1e-9)
     assert forces[1, 1:] == approx(0, abs=1e-3) and forces[1, 0] == approx(3e4 * 0.1, rel=0.1)
 
 
 def test_an_off_centre_mesh_rests_on_its_own_base(scree, tmp_path):
-    end = scree.run(scene(mesh(tmp_path / "far.stl", meshes.box(3, 2, 1) + [50, -20, 9], cell=0.1), [{"position": [0, 0, 0.6]}],
-                          boundaries=["plane"], time={"until": "settled"}))
+    end = scree.run(
+        scene(
+            mesh(tmp_path / "far.stl", meshes.box(3, 2, 1) + [50, -20, 9], cell=0.1),
+            [{"position": [0, 0, 0.6]}],
+            boundaries=["plane"],
+            time={"until": "settled"},
+        )
+    )
     assert end.position[0] == approx([0, 0, 0.5], abs=0.005)
 
 
@@ -129,8 +169,14 @@ def test_a_millimetre_mesh_in_a_metre_scene(scree, tmp_path):
     assert facts(scree, {**shape, "units": "mm", "cell": 5e-4})[0] == approx(12 * np.sin(np.pi / 12) * 16e-6 * 0.01)
 
 
-@pytest.mark.parametrize("content, cause", [(b"", "cannot read this mesh"), (b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "no volume"),
-                                            (b"v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "no triangles")])
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        (b"", "cannot read this mesh"),
+        (b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "no volume"),
+        (b"v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "no triangles"),
+    ],
+)
 def test_useless_meshes_are_refused(scree, tmp_path, content, cause):
     (tmp_path / "bad.obj").write_bytes(content)
     message = scree.refuse(poured({"type": "mesh", "path": "bad.obj"}, 10))

@@ -15,7 +15,13 @@ REACTOR = ROOT / "configs/reactor_fill.yaml"
 
 
 def report(end, **figures):
-    print({**{key: end.summary[key] for key in ("time", "steps", "seconds", "max_overlap")}, **end.summary.get("bed", {}), **figures})
+    print(
+        {
+            **{key: end.summary[key] for key in ("time", "steps", "seconds", "max_overlap")},
+            **end.summary.get("bed", {}),
+            **figures,
+        }
+    )
 
 
 def test_the_reactor_fill(scree):
@@ -32,7 +38,10 @@ def test_the_reactor_fill_with_other_pellets(scree, tmp_path, name):
     exact = SHAPES.get(name, SHAPES["ring"])
     described = yaml.safe_load(REACTOR.read_text())
     described["species"]["ring"]["shape"] = (
-        {"type": "mesh", "path": meshes.save(tmp_path / "ring.stl", meshes.ring(10, 6, 10, 96)), "units": "mm"} if name == "stl" else exact)
+        {"type": "mesh", "path": meshes.save(tmp_path / "ring.stl", meshes.ring(10, 6, 10, 96)), "units": "mm"}
+        if name == "stl"
+        else exact
+    )
     end = scree.run(described)
     overlap = oracle.deepest_overlap(exact, end, 0.08)
     report(end, overlap_pct=overlap)
@@ -50,5 +59,8 @@ def test_tori_and_meshes_come_to_rest(scree, mesh):
 
 @pytest.mark.parametrize("shape, count, diameter", [("sphere", 5000, 0.2), ("ring", 600, 0.08)])
 def test_threads_give_the_same_bits(scree, shape, count, diameter):
-    ends = [scree.run(poured(SHAPES[shape], count, diameter, time={"duration": 1.5}), "--threads", threads) for threads in (1, 2, 5)]
+    ends = [
+        scree.run(poured(SHAPES[shape], count, diameter, time={"duration": 1.5}), "--threads", threads)
+        for threads in (1, 2, 5)
+    ]
     assert len({end.final_bytes for end in ends}) == 1

@@ -14,9 +14,10 @@ rig *rig_open(const char *format, ...) {
     rig *held = calloc(1, sizeof *held);
     if (!held) abort();
     scree_error error = {0};
-    bool ok = registry_load(&held->plugins, (const char *[]){TEST_PLUGINS}, 1, &error) &&
-              scene_load(&held->scene, &held->plugins, arena_format(&held->plugins.memory, "%s", path), NULL, 0, &error) &&
-              simulation_prepare(&held->sim, &held->scene, &error);
+    bool ok =
+        registry_load(&held->plugins, (const char *[]){TEST_PLUGINS}, 1, &error) &&
+        scene_load(&held->scene, &held->plugins, arena_format(&held->plugins.memory, "%s", path), NULL, 0, &error) &&
+        simulation_prepare(&held->sim, &held->scene, &error);
     unlink(path);
     if (!ok) fail_msg("%s", error.message);
     return held;
@@ -46,7 +47,8 @@ size_t rig_index(const rig *held, int64_t id) {
 void rig_place(rig *held, int64_t id, scree_vec position, scree_quat orientation) {
     const scree_particles *p = &held->sim.store.particles;
     size_t i = rig_index(held, id);
-    p->travel[i] += vec_distance(position, scree_get(p->position, i)) + p->reach[i] * quat_chord(orientation, scree_orientation(p, i));
+    p->travel[i] += vec_distance(position, scree_get(p->position, i)) +
+                    p->reach[i] * quat_chord(orientation, scree_orientation(p, i));
     scree_set(p->position, i, position);
     scree_set_orientation(p, i, orientation);
 }
@@ -65,12 +67,14 @@ touch rig_detect(rig *held, int first_species, scree_placed first, int second_sp
     simulation *sim = &held->sim;
     first.solid = sim->species[first_species].solid, second.solid = sim->species[second_species].solid;
     scree_query query = {first, second};
-    scree_manifold manifold = {.detector = sim->detectors.choice[(size_t)first_species * sim->detectors.columns + (size_t)second_species]};
+    scree_manifold manifold = {
+        .detector = sim->detectors.choice[(size_t)first_species * sim->detectors.columns + (size_t)second_species]};
     contacts_detect(&sim->world, &manifold, &query);
     scree_frame frames[2] = {frame_of(first.orientation), frame_of(second.orientation)};
     touch found = {0};
     for (int k = 0, last_patch = -1; k < manifold.point_count; k++) {
-        scree_point point = scree_place_anchor(&manifold.anchors[k], &frames[0], &frames[1], vec_sub(second.position, first.position));
+        scree_point point =
+            scree_place_anchor(&manifold.anchors[k], &frames[0], &frames[1], vec_sub(second.position, first.position));
         if (point.gap >= 0) continue;
         point.position = vec_add(point.position, first.position);
         found.points[found.count++] = point;

@@ -37,9 +37,9 @@ typedef struct touch {
 /* A fresh, exact answer from the scene's detector for the two species. */
 touch rig_detect(rig *held, int first_species, scree_placed first, int second_species, scree_placed second);
 
-#define assert_near(value, expected, tolerance) \
-    do { \
-        double seen_ = (value), wanted_ = (expected); \
+#define assert_near(value, expected, tolerance)                                                                \
+    do {                                                                                                       \
+        double seen_ = (value), wanted_ = (expected);                                                          \
         if (!(fabs(seen_ - wanted_) <= (tolerance))) fail_msg("%s is %.9g, not %.9g", #value, seen_, wanted_); \
     } while (0)
 

@@ -1,18 +1,23 @@
 /* The signed-distance detector, against closed forms and a slow oracle. */
 #include "rig.h"
 
-static const char RING[] = "{type: ring, diameter: 1, bore: 0.6, length: 1}", CYLINDER[] = "{type: cylinder, diameter: 1, length: 1}";
-static const char TORUS[] = "{type: torus, diameter: 2, thickness: 0.4}", PLAIN_RING[] = "{type: plain_ring, diameter: 1}";
+static const char RING[] = "{type: ring, diameter: 1, bore: 0.6, length: 1}",
+                  CYLINDER[] = "{type: cylinder, diameter: 1, length: 1}";
+static const char TORUS[] = "{type: torus, diameter: 2, thickness: 0.4}",
+                  PLAIN_RING[] = "{type: plain_ring, diameter: 1}";
 static const char ELASTIC[] = "restitution: 1, friction: 0", LOSSY[] = "restitution: 0.3, friction: 0.3";
 static const scree_quat UNTURNED = {1, 0, 0, 0};
 static const scree_vec X = {1, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1};
 
-static scree_placed at(scree_vec position, scree_quat orientation) { return (scree_placed){NULL, position, orientation}; }
+static scree_placed at(scree_vec position, scree_quat orientation) {
+    return (scree_placed){NULL, position, orientation};
+}
 
 static void a_torus_across_a_peg_has_a_patch_at_each_crossing(void **state) {
     (void)state;
     rig *held = rig_pair(TORUS, "{type: cylinder, diameter: 0.3, length: 3}", ELASTIC, "");
-    touch found = rig_detect(held, 0, at(vec(0, 0, 0.35 - 0.004), UNTURNED), 1, at(vec(0, 0, 0), quat_about(Y, SCREE_PI / 2)));
+    touch found =
+        rig_detect(held, 0, at(vec(0, 0, 0.35 - 0.004), UNTURNED), 1, at(vec(0, 0, 0), quat_about(Y, SCREE_PI / 2)));
     assert_int_equal(found.patches, 2);
     assert_int_equal(found.count, 2);
     for (int k = 0; k < 2; k++) {
@@ -28,7 +33,8 @@ static void a_rod_through_a_bore_touches_nothing(void **state) {
     (void)state;
     rig *held = rig_pair(RING, "{type: cylinder, diameter: 0.55, length: 3}", ELASTIC, "");
     assert_int_equal(rig_detect(held, 0, at(vec(0, 0, 0), UNTURNED), 1, at(vec(0, 0, 0), UNTURNED)).count, 0);
-    assert_int_equal(rig_detect(held, 0, at(vec(0.01, 0, 0.2), quat_about(X, 0.02)), 1, at(vec(0, 0, 0), UNTURNED)).count, 0);
+    assert_int_equal(
+        rig_detect(held, 0, at(vec(0.01, 0, 0.2), quat_about(X, 0.02)), 1, at(vec(0, 0, 0), UNTURNED)).count, 0);
     touch pressed = rig_detect(held, 0, at(vec(0.03, 0, 0), UNTURNED), 1, at(vec(0, 0, 0), UNTURNED));
     assert_near(pressed.points[0].gap, -0.005, 1e-8);
     assert_near(pressed.points[0].normal.x, -1, 1e-8);
@@ -43,7 +49,8 @@ static void crossing_rims_give_the_shortest_separating_move(void **state) {
         rig *held = rig_pair(shapes[s], shapes[s], ELASTIC, "");
         for (int degrees = 30; degrees <= 90; degrees += 20) {
             const double depth = 0.004, corner = sqrt(0.5);
-            scree_quat tilt = quat_about(Y, SCREE_PI / 4), crossed = quat_mul(quat_about(Z, degrees * SCREE_PI / 180), tilt);
+            scree_quat tilt = quat_about(Y, SCREE_PI / 4),
+                       crossed = quat_mul(quat_about(Z, degrees * SCREE_PI / 180), tilt);
             touch found = rig_detect(held, 0, at(vec(0, 0, 2 * corner - depth), tilt), 1, at(vec(0, 0, 0), crossed));
             assert_int_equal(found.count, 1);
             assert_near(found.points[0].gap, -depth, 1e-3 * depth);
@@ -66,7 +73,8 @@ static double separating_move(const scree_placed *first, const scree_placed *sec
         double spread = trial < 3000 ? 2 : pow(10, -6 * scree_random_uniform(random));
         scree_vec direction = vec_unit(vec_step(best, spread, quat_rotate(scree_random_orientation(random), Z)));
         /* The least often lies in a crease, at right angles to an axis. */
-        if (trial % 4 < 2) direction = vec_unit(vec_across(direction, quat_rotate((trial % 2 ? first : second)->orientation, Z)));
+        if (trial % 4 < 2)
+            direction = vec_unit(vec_across(direction, quat_rotate((trial % 2 ? first : second)->orientation, Z)));
         double move = cylinder_support(second, direction) + cylinder_support(first, vec_scale(direction, -1));
         if (move < least) least = move, best = direction;
     }
@@ -76,9 +84,11 @@ static double separating_move(const scree_placed *first, const scree_placed *sec
 /* Brings the first body in along a random line until it is a given depth into the second. */
 static void bring_together(rig *held, scree_placed *first, scree_placed *second, double depth, scree_random *random) {
     scree_vec line = quat_rotate(scree_random_orientation(random), Z);
-    *first = at(vec_scale(line, held->sim.species[0].solid->facts.reach + held->sim.species[1].solid->facts.reach), scree_random_orientation(random));
+    *first = at(vec_scale(line, held->sim.species[0].solid->facts.reach + held->sim.species[1].solid->facts.reach),
+                scree_random_orientation(random));
     *second = at(vec(0, 0, 0), scree_random_orientation(random));
-    while (rig_detect(held, 0, *first, 1, *second).count == 0 && vec_dot(first->position, line) > 0) first->position = vec_step(first->position, -depth, line);
+    while (rig_detect(held, 0, *first, 1, *second).count == 0 && vec_dot(first->position, line) > 0)
+        first->position = vec_step(first->position, -depth, line);
     first->position = vec_step(first->position, -depth / 4, line);
 }
 
@@ -111,8 +121,12 @@ static double deepest_sample(const scree_placed *owner, const scree_placed *othe
     return deepest;
 }
 
-static const char *const CONCAVE[] = {RING, TORUS, PLAIN_RING, "{type: lobed, lobes: 3, diameter: 1, lobe_diameter: 0.5, length: 1.5}",
-                                      "{type: perforated, holes: 4, diameter: 1, bore: 0.28, length: 0.8}", "{type: sphere, diameter: 0.7}"};
+static const char *const CONCAVE[] = {RING,
+                                      TORUS,
+                                      PLAIN_RING,
+                                      "{type: lobed, lobes: 3, diameter: 1, lobe_diameter: 0.5, length: 1.5}",
+                                      "{type: perforated, holes: 4, diameter: 1, bore: 0.28, length: 0.8}",
+                                      "{type: sphere, diameter: 0.7}"};
 enum { CONCAVE_COUNT = sizeof CONCAVE / sizeof *CONCAVE };
 
 static void no_overlap_is_missed_and_swapping_mirrors_the_patches(void **state) {
@@ -126,7 +140,8 @@ static void no_overlap_is_missed_and_swapping_mirrors_the_patches(void **state) 
                 bring_together(held, &first, &second, 0.008, &random);
                 touch found = rig_detect(held, 0, first, 1, second), swapped = rig_detect(held, 1, second, 0, first);
                 first.solid = held->sim.species[0].solid, second.solid = held->sim.species[1].solid;
-                double sampled = scree_max(deepest_sample(&first, &second, &random), deepest_sample(&second, &first, &random));
+                double sampled =
+                    scree_max(deepest_sample(&first, &second, &random), deepest_sample(&second, &first, &random));
                 /* A separating move is no shorter than any point's depth, and no longer than the way in. */
                 assert_true(-found.points[0].gap >= 0.97 * sampled);
                 assert_true(-found.points[0].gap <= 1.25 * 0.008 + 1e-6);
@@ -159,8 +174,11 @@ static sweep tilt_through_flat(rig *held, scree_vec position, scree_quat resting
         rig_interact(held);
         scree_vec force = scree_get(p->force, rig_index(held, 0)), torque = scree_get(p->torque, rig_index(held, 0));
         double work = vec_dot(vec_middle(torque, last_torque), axis) * (angle - last_angle);
-        if (k > 0) seen = (sweep){scree_max(seen.force_jump, vec_distance(force, last_force)), scree_max(seen.torque_jump, vec_distance(torque, last_torque)), seen.work + work};
-        force_peak = scree_max(force_peak, vec_norm(force)), torque_peak = scree_max(torque_peak, vec_norm(torque)), gross += fabs(work) / 4;
+        if (k > 0)
+            seen = (sweep){scree_max(seen.force_jump, vec_distance(force, last_force)),
+                           scree_max(seen.torque_jump, vec_distance(torque, last_torque)), seen.work + work};
+        force_peak = scree_max(force_peak, vec_norm(force)), torque_peak = scree_max(torque_peak, vec_norm(torque)),
+        gross += fabs(work) / 4;
         last_force = force, last_torque = torque, last_angle = angle;
     }
     return (sweep){seen.force_jump / force_peak, seen.torque_jump / torque_peak, seen.work / gross};
@@ -171,15 +189,16 @@ static void check_tilts(const char *shape, const char *material, double allowed)
     const struct {
         scree_vec position, other;
         scree_quat resting, other_turn;
-    } cases[] = {{{0, 0, 0.497}, {0, 0, 9}, UNTURNED, UNTURNED},   /* an end on the plane */
-                 {{0, 0, 0.497}, {0, 0, 9}, lying, UNTURNED},      /* a side on the plane */
-                 {{0, 0, 5.997}, {0, 0, 5}, UNTURNED, UNTURNED},   /* end to end */
+    } cases[] = {{{0, 0, 0.497}, {0, 0, 9}, UNTURNED, UNTURNED},      /* an end on the plane */
+                 {{0, 0, 0.497}, {0, 0, 9}, lying, UNTURNED},         /* a side on the plane */
+                 {{0, 0, 5.997}, {0, 0, 5}, UNTURNED, UNTURNED},      /* end to end */
                  {{0.1, 0.05, 5.997}, {0, 0, 5}, UNTURNED, UNTURNED}, /* the same, offset */
-                 {{0, 0.2, 5.997}, {0, 0, 5}, lying, lying}};      /* side by side */
+                 {{0, 0.2, 5.997}, {0, 0, 5}, lying, lying}};         /* side by side */
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
         rig *held = rig_pair(shape, shape, material, "boundaries: [plane]");
         rig_place(held, 1, cases[c].other, cases[c].other_turn);
-        sweep seen = tilt_through_flat(held, cases[c].position, cases[c].resting, vec_unit(vec(1, c == 4 ? 0 : 0.3, 0)));
+        sweep seen =
+            tilt_through_flat(held, cases[c].position, cases[c].resting, vec_unit(vec(1, c == 4 ? 0 : 0.3, 0)));
         assert_near(seen.force_jump, 0, allowed);
         assert_near(seen.torque_jump, 0, allowed);
         assert_near(seen.work, 0, allowed);
@@ -187,7 +206,8 @@ static void check_tilts(const char *shape, const char *material, double allowed)
     }
 }
 
-/* One deepest point would turn the torque about at flat: a jump of a tenth of its peak. A smooth one changes by 0.3%. */
+/* One deepest point would turn the torque about at flat: a jump of a tenth of its peak. A smooth one changes by 0.3%.
+ */
 static void a_cylinder_tilts_through_flat_with_no_jump(void **state) {
     (void)state;
     check_tilts(CYLINDER, ELASTIC, 0.01);
@@ -199,9 +219,12 @@ static void carried_anchors_keep_the_jumps_small(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_torus_across_a_peg_has_a_patch_at_each_crossing), cmocka_unit_test(a_rod_through_a_bore_touches_nothing),
-                                       cmocka_unit_test(crossing_rims_give_the_shortest_separating_move), cmocka_unit_test(cylinders_agree_with_their_support_functions),
-                                       cmocka_unit_test(no_overlap_is_missed_and_swapping_mirrors_the_patches), cmocka_unit_test(a_cylinder_tilts_through_flat_with_no_jump),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_torus_across_a_peg_has_a_patch_at_each_crossing),
+                                       cmocka_unit_test(a_rod_through_a_bore_touches_nothing),
+                                       cmocka_unit_test(crossing_rims_give_the_shortest_separating_move),
+                                       cmocka_unit_test(cylinders_agree_with_their_support_functions),
+                                       cmocka_unit_test(no_overlap_is_missed_and_swapping_mirrors_the_patches),
+                                       cmocka_unit_test(a_cylinder_tilts_through_flat_with_no_jump),
                                        cmocka_unit_test(carried_anchors_keep_the_jumps_small)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

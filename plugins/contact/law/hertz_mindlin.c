@@ -8,8 +8,12 @@ static const scree_property PROPERTIES[] = {
     SCREE_RESTITUTION,
     SCREE_FRICTION,
     {{"youngs_modulus", 0, SCREE_NUMBER, "Pa", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
-      .help = "if left out, the softest that holds contact.overlap"}, SCREE_UNMIXED, INFINITY},
-    {{"poisson_ratio", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"}, SCREE_UNMIXED, NAN},
+      .help = "if left out, the softest that holds contact.overlap"},
+     SCREE_UNMIXED,
+     INFINITY},
+    {{"poisson_ratio", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"},
+     SCREE_UNMIXED,
+     NAN},
     {{0}}};
 
 static double normal_compliance(const double *material) {
@@ -30,13 +34,15 @@ static void mix(const void *self, const scree_material_pair *materials, double *
 
 static scree_law_bounds bounds(const double *coefficients, double radius, double overlap) {
     double contact_radius = sqrt(radius * overlap);
-    return (scree_law_bounds){2 * coefficients[NORMAL_MODULUS] * contact_radius, 8 * coefficients[SHEAR_MODULUS] * contact_radius,
-                              coefficients[DAMPING_RATIO], coefficients[SLIDING]};
+    return (scree_law_bounds){2 * coefficients[NORMAL_MODULUS] * contact_radius,
+                              8 * coefficients[SHEAR_MODULUS] * contact_radius, coefficients[DAMPING_RATIO],
+                              coefficients[SLIDING]};
 }
 
 SCREE_KERNEL void hertz_mindlin(scree_contact *contact, const double *coefficients, double *history) {
     double contact_radius = sqrt(contact->radius * contact->overlap);
-    double normal = 2 * coefficients[NORMAL_MODULUS] * contact_radius, tangential = 8 * coefficients[SHEAR_MODULUS] * contact_radius;
+    double normal = 2 * coefficients[NORMAL_MODULUS] * contact_radius,
+           tangential = 8 * coefficients[SHEAR_MODULUS] * contact_radius;
     double spring = 2.0 / 3 * normal * contact->overlap, damping = 2 * coefficients[DAMPING_RATIO];
     double push = scree_push(contact, spring, damping * sqrt(contact->mass * normal));
     contact->energy += 0.4 * spring * contact->overlap;
@@ -45,14 +51,22 @@ SCREE_KERNEL void hertz_mindlin(scree_contact *contact, const double *coefficien
     double kept = contact_radius / scree_max(scree_max(history[LAST_CONTACT_RADIUS], contact_radius), SCREE_TINY);
     history[GRIP] *= kept, history[GRIP + 1] *= kept, history[GRIP + 2] *= kept;
     history[LAST_CONTACT_RADIUS] = contact_radius;
-    scree_grip(contact, history + GRIP, tangential, damping * sqrt(contact->mass * tangential), coefficients[SLIDING] * push);
+    scree_grip(contact, history + GRIP, tangential, damping * sqrt(contact->mass * tangential),
+               coefficients[SLIDING] * push);
 }
 
 SCREE_LAW_LOOP(apply, hertz_mindlin, COEFFICIENTS, HISTORY)
 
-static const scree_law LAW = {
-    {sizeof LAW, SCREE_LAW, "hertz_mindlin", SCREE_VERSION, "Hertz's elastic contact, with damping and Mindlin's friction"},
-    .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART, .properties = PROPERTIES, .stiffness = "youngs_modulus",
-    .coefficient_count = COEFFICIENTS, .history_count = HISTORY, .tangent_vectors = 1, .mix = mix, .bounds = bounds, .apply = apply};
+static const scree_law LAW = {{sizeof LAW, SCREE_LAW, "hertz_mindlin", SCREE_VERSION,
+                               "Hertz's elastic contact, with damping and Mindlin's friction"},
+                              .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART,
+                              .properties = PROPERTIES,
+                              .stiffness = "youngs_modulus",
+                              .coefficient_count = COEFFICIENTS,
+                              .history_count = HISTORY,
+                              .tangent_vectors = 1,
+                              .mix = mix,
+                              .bounds = bounds,
+                              .apply = apply};
 
 SCREE_EXPORT(&LAW.plugin);

@@ -26,11 +26,13 @@ static void mix(const void *self, const scree_material_pair *materials, double *
 
 static scree_law_bounds bounds(const double *coefficients, double radius, double overlap) {
     (void)radius, (void)overlap;
-    return (scree_law_bounds){coefficients[NORMAL], coefficients[TANGENTIAL], coefficients[DAMPING_RATIO], coefficients[SLIDING]};
+    return (scree_law_bounds){coefficients[NORMAL], coefficients[TANGENTIAL], coefficients[DAMPING_RATIO],
+                              coefficients[SLIDING]};
 }
 
 SCREE_KERNEL void spring_and_damper(scree_contact *contact, const double *coefficients, double *history) {
-    double normal = coefficients[NORMAL], tangential = coefficients[TANGENTIAL], damping = 2 * coefficients[DAMPING_RATIO];
+    double normal = coefficients[NORMAL], tangential = coefficients[TANGENTIAL],
+           damping = 2 * coefficients[DAMPING_RATIO];
     double push = scree_push(contact, normal * contact->overlap, damping * sqrt(contact->mass * normal));
     contact->energy += normal * contact->overlap * contact->overlap / 2;
     scree_grip(contact, history, tangential, damping * sqrt(contact->mass * tangential), coefficients[SLIDING] * push);
@@ -40,7 +42,14 @@ SCREE_LAW_LOOP(apply, spring_and_damper, COEFFICIENTS, 3)
 
 static const scree_law LAW = {
     {sizeof LAW, SCREE_LAW, "hooke", SCREE_VERSION, "a linear spring and damper, with friction", PARAMS, sizeof(hooke)},
-    .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART, .properties = PROPERTIES, .stiffness = "stiffness",
-    .coefficient_count = COEFFICIENTS, .history_count = 3, .tangent_vectors = 1, .mix = mix, .bounds = bounds, .apply = apply};
+    .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART,
+    .properties = PROPERTIES,
+    .stiffness = "stiffness",
+    .coefficient_count = COEFFICIENTS,
+    .history_count = 3,
+    .tangent_vectors = 1,
+    .mix = mix,
+    .bounds = bounds,
+    .apply = apply};
 
 SCREE_EXPORT(&LAW.plugin);

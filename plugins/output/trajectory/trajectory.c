@@ -17,7 +17,9 @@ typedef struct trajectory {
     long frames;
 } trajectory;
 
-static bool cannot_write(const char *path, scree_error *error) { return scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno)); }
+static bool cannot_write(const char *path, scree_error *error) {
+    return scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno));
+}
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
     (void)path, (void)now;
@@ -30,14 +32,16 @@ static bool start(void *self, const char *path, scree_results *results, const sc
 
 static void copy_particles(frame *to, const scree_snapshot *now) {
     const scree_particles *p = now->host->particles;
-    double *const *columns[ARRAY_COUNT] = {[POSITION] = p->position, [RADIUS] = &p->reach, [ORIENTATION] = p->orientation,
-                                           [VELOCITY] = p->velocity, [SPIN] = p->spin, [FORCE] = p->force};
+    double *const *columns[ARRAY_COUNT] = {
+        [POSITION] = p->position, [RADIUS] = &p->reach, [ORIENTATION] = p->orientation,
+        [VELOCITY] = p->velocity, [SPIN] = p->spin,     [FORCE] = p->force};
     to->time = now->host->time;
     for (size_t k = 0; k < to->count; k++) {
         size_t i = now->order[k];
         to->arrays[ID][k] = (double)p->id[i], to->arrays[SPECIES][k] = p->species[i];
         for (int a = 0; a < ARRAY_COUNT; a++)
-            for (size_t c = 0, width = frame_width(a); columns[a] && c < width; c++) to->arrays[a][k * width + c] = columns[a][c][i];
+            for (size_t c = 0, width = frame_width(a); columns[a] && c < width; c++)
+                to->arrays[a][k * width + c] = columns[a][c][i];
     }
 }
 
@@ -49,7 +53,9 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     if (!path) return false;
     frame current;
     size_t count = now->host->particles->count;
-    hid_t file = frame_allocate(&current, count) ? vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false) : H5I_INVALID_HID;
+    hid_t file = frame_allocate(&current, count)
+                     ? vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false)
+                     : H5I_INVALID_HID;
     if (file >= 0) copy_particles(&current, now);
     bool ok = file >= 0 && vtkhdf_append(file, &current);
     ok = file >= 0 && H5Fclose(file) >= 0 && ok && rename(output->unfinished, path) == 0;
@@ -63,7 +69,8 @@ static const char *frame_path(const trajectory *output, long index, char path[PA
     return path;
 }
 
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
+                   scree_error *error) {
     (void)results;
     const trajectory *output = self;
     char part[PATH_MAX];
@@ -77,13 +84,18 @@ static bool finish(void *self, const char *path, scree_results *results, const s
         frame_release(&stored);
     }
     if (file < 0 || H5Fclose(file) < 0 || !ok || rename(output->unfinished, path) != 0)
-        return scree_fail_at(error, path, 0, "cannot write it: %s; the frames are kept in %s", strerror(errno), output->folder);
+        return scree_fail_at(error, path, 0, "cannot write it: %s; the frames are kept in %s", strerror(errno),
+                             output->folder);
     for (long index = 0; index < output->frames; index++) remove(frame_path(output, index, part));
     remove(output->folder);
     return true;
 }
 
-static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "trajectory", SCREE_VERSION, "trajectory.vtkhdf: frames that ParaView opens", NULL, sizeof(trajectory)},
-                                    "trajectory.vtkhdf", start, record, finish};
+static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "trajectory", SCREE_VERSION,
+                                     "trajectory.vtkhdf: frames that ParaView opens", NULL, sizeof(trajectory)},
+                                    "trajectory.vtkhdf",
+                                    start,
+                                    record,
+                                    finish};
 
 SCREE_EXPORT(&OUTPUT.plugin);

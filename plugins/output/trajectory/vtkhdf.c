@@ -9,7 +9,8 @@ static const struct array {
     const char *name;
     size_t width;
     bool is_whole;
-} ARRAYS[ARRAY_COUNT] = {{"Points", 3}, {"id", 1, true}, {"species", 1, true}, {"bounding_radius", 1}, {"orientation", 4}, {"velocity", 3}, {"spin", 3}, {"force", 3}};
+} ARRAYS[ARRAY_COUNT] = {{"Points", 3},      {"id", 1, true}, {"species", 1, true}, {"bounding_radius", 1},
+                         {"orientation", 4}, {"velocity", 3}, {"spin", 3},          {"force", 3}};
 
 static const char *const TOPOLOGIES[TOPOLOGY_COUNT] = {"Vertices", "Lines", "Polygons", "Strips"};
 
@@ -51,7 +52,8 @@ static bool create_table(hid_t file, path at, hid_t type, size_t width, size_t c
     return table >= 0 && H5Dclose(table) >= 0;
 }
 
-static bool set_attribute(hid_t file, const char *group, const char *name, hid_t type, hsize_t count, const void *values) {
+static bool set_attribute(hid_t file, const char *group, const char *name, hid_t type, hsize_t count,
+                          const void *values) {
     if (H5Aexists_by_name(file, group, name, H5P_DEFAULT) > 0) H5Adelete_by_name(file, group, name, H5P_DEFAULT);
     hid_t space = count > 1 ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
     hid_t attribute = H5Acreate_by_name(file, group, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
@@ -62,7 +64,8 @@ static bool set_attribute(hid_t file, const char *group, const char *name, hid_t
 
 static bool set_text(hid_t file, const char *group, const char *name, const char *text, size_t length) {
     hid_t type = H5Tcopy(H5T_C_S1);
-    bool ok = H5Tset_size(type, length) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0 && set_attribute(file, group, name, type, 1, text);
+    bool ok = H5Tset_size(type, length) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0 &&
+              set_attribute(file, group, name, type, 1, text);
     H5Tclose(type);
     return ok;
 }
@@ -75,18 +78,26 @@ hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress) {
     static const char TYPE[] = "PolyData", WRITER[] = "Scree " SCREE_VERSION "; SI units";
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-    bool ok = file >= 0 && create_counts(file, ".", "NumberOfPoints", 1) && create_table(file, path_of("Steps", "Values"), H5T_IEEE_F64LE, 1, STEP_CHUNK, false) &&
-              create_counts(file, "Steps", "PartOffsets", 1) && create_counts(file, "Steps", "NumberOfParts", 1) && create_counts(file, "Steps", "PointOffsets", 1) &&
-              create_counts(file, "Steps", "CellOffsets", TOPOLOGY_COUNT) && create_counts(file, "Steps", "ConnectivityIdOffsets", TOPOLOGY_COUNT);
+    bool ok = file >= 0 && create_counts(file, ".", "NumberOfPoints", 1) &&
+              create_table(file, path_of("Steps", "Values"), H5T_IEEE_F64LE, 1, STEP_CHUNK, false) &&
+              create_counts(file, "Steps", "PartOffsets", 1) && create_counts(file, "Steps", "NumberOfParts", 1) &&
+              create_counts(file, "Steps", "PointOffsets", 1) &&
+              create_counts(file, "Steps", "CellOffsets", TOPOLOGY_COUNT) &&
+              create_counts(file, "Steps", "ConnectivityIdOffsets", TOPOLOGY_COUNT);
     for (int a = 0; ok && a < ARRAY_COUNT; a++)
-        ok = create_table(file, array_path(a), ARRAYS[a].is_whole ? H5T_STD_I64LE : H5T_IEEE_F64LE, ARRAYS[a].width, chunk_rows, compress) &&
+        ok = create_table(file, array_path(a), ARRAYS[a].is_whole ? H5T_STD_I64LE : H5T_IEEE_F64LE, ARRAYS[a].width,
+                          chunk_rows, compress) &&
              (a == POSITION || create_counts(file, "Steps/PointDataOffsets", ARRAYS[a].name, 1));
     for (int t = 0; ok && t < TOPOLOGY_COUNT; t++)
-        ok = create_counts(file, TOPOLOGIES[t], "NumberOfCells", 1) && create_counts(file, TOPOLOGIES[t], "NumberOfConnectivityIds", 1) &&
-             create_table(file, path_of(TOPOLOGIES[t], "Offsets"), H5T_STD_I64LE, 1, t ? STEP_CHUNK : chunk_rows, compress) &&
+        ok = create_counts(file, TOPOLOGIES[t], "NumberOfCells", 1) &&
+             create_counts(file, TOPOLOGIES[t], "NumberOfConnectivityIds", 1) &&
+             create_table(file, path_of(TOPOLOGIES[t], "Offsets"), H5T_STD_I64LE, 1, t ? STEP_CHUNK : chunk_rows,
+                          compress) &&
              create_table(file, path_of(TOPOLOGIES[t], "Connectivity"), H5T_STD_I64LE, 1, chunk_rows, compress);
-    ok = ok && set_attribute(file, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0}) && set_text(file, "/VTKHDF", "Type", TYPE, sizeof TYPE - 1) &&
-         set_attribute(file, "/", "scree_format", H5T_NATIVE_INT, 1, &(int){FORMAT_VERSION}) && set_text(file, "/", "writer", WRITER, sizeof WRITER - 1);
+    ok = ok && set_attribute(file, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0}) &&
+         set_text(file, "/VTKHDF", "Type", TYPE, sizeof TYPE - 1) &&
+         set_attribute(file, "/", "scree_format", H5T_NATIVE_INT, 1, &(int){FORMAT_VERSION}) &&
+         set_text(file, "/", "writer", WRITER, sizeof WRITER - 1);
     if (!ok && file >= 0) H5Fclose(file);
     return ok ? file : H5I_INVALID_HID;
 }
@@ -111,7 +122,9 @@ static bool append_rows(hid_t file, path at, size_t rows, size_t width, const do
     return H5Dclose(table) >= 0 && ok;
 }
 
-static bool append_one(hid_t file, const char *group, const char *name, double value) { return append_rows(file, path_of(group, name), 1, 1, &value); }
+static bool append_one(hid_t file, const char *group, const char *name, double value) {
+    return append_rows(file, path_of(group, name), 1, 1, &value);
+}
 
 static bool append_cells(hid_t file, size_t count) {
     double *indices = malloc((count + 1) * sizeof *indices);
@@ -119,8 +132,10 @@ static bool append_cells(hid_t file, size_t count) {
     for (size_t i = 0; ok && i <= count; i++) indices[i] = (double)i;
     for (int t = 0; ok && t < TOPOLOGY_COUNT; t++) {
         size_t cells = t == 0 ? count : 0;
-        ok = append_one(file, TOPOLOGIES[t], "NumberOfCells", (double)cells) && append_one(file, TOPOLOGIES[t], "NumberOfConnectivityIds", (double)cells) &&
-             append_rows(file, path_of(TOPOLOGIES[t], "Offsets"), cells + 1, 1, indices) && append_rows(file, path_of(TOPOLOGIES[t], "Connectivity"), cells, 1, indices);
+        ok = append_one(file, TOPOLOGIES[t], "NumberOfCells", (double)cells) &&
+             append_one(file, TOPOLOGIES[t], "NumberOfConnectivityIds", (double)cells) &&
+             append_rows(file, path_of(TOPOLOGIES[t], "Offsets"), cells + 1, 1, indices) &&
+             append_rows(file, path_of(TOPOLOGIES[t], "Connectivity"), cells, 1, indices);
     }
     free(indices);
     return ok;
@@ -129,8 +144,10 @@ static bool append_cells(hid_t file, size_t count) {
 bool vtkhdf_append(hid_t file, const frame *added) {
     size_t steps = count_rows(file, path_of("Steps", "Values"));
     double points = (double)count_rows(file, array_path(POSITION)), cell_offsets[TOPOLOGY_COUNT] = {points};
-    bool ok = append_one(file, ".", "NumberOfPoints", (double)added->count) && append_cells(file, added->count) && append_one(file, "Steps", "Values", added->time) &&
-              append_one(file, "Steps", "PartOffsets", (double)steps) && append_one(file, "Steps", "NumberOfParts", 1) && append_one(file, "Steps", "PointOffsets", points) &&
+    bool ok = append_one(file, ".", "NumberOfPoints", (double)added->count) && append_cells(file, added->count) &&
+              append_one(file, "Steps", "Values", added->time) &&
+              append_one(file, "Steps", "PartOffsets", (double)steps) &&
+              append_one(file, "Steps", "NumberOfParts", 1) && append_one(file, "Steps", "PointOffsets", points) &&
               append_rows(file, path_of("Steps", "CellOffsets"), 1, TOPOLOGY_COUNT, cell_offsets) &&
               append_rows(file, path_of("Steps", "ConnectivityIdOffsets"), 1, TOPOLOGY_COUNT, cell_offsets);
     for (int a = 0; ok && a < ARRAY_COUNT; a++)
@@ -141,7 +158,8 @@ bool vtkhdf_append(hid_t file, const frame *added) {
 
 static bool read_table(hid_t file, path at, size_t rows, double *values) {
     hid_t table = H5Dopen2(file, at.text, H5P_DEFAULT);
-    bool ok = count_rows(file, at) == rows && H5Dread(table, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+    bool ok =
+        count_rows(file, at) == rows && H5Dread(table, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
     return H5Dclose(table) >= 0 && ok;
 }
 
@@ -149,7 +167,8 @@ bool vtkhdf_read(const char *name, frame *found) {
     *found = (frame){0};
     hid_t file = H5Fopen(name, H5F_ACC_RDONLY, H5P_DEFAULT);
     if (file < 0) return false;
-    bool ok = frame_allocate(found, count_rows(file, array_path(POSITION))) && read_table(file, path_of("Steps", "Values"), 1, &found->time);
+    bool ok = frame_allocate(found, count_rows(file, array_path(POSITION))) &&
+              read_table(file, path_of("Steps", "Values"), 1, &found->time);
     for (int a = 0; ok && a < ARRAY_COUNT; a++) ok = read_table(file, array_path(a), found->count, found->arrays[a]);
     return H5Fclose(file) >= 0 && ok;
 }

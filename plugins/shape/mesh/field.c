@@ -47,13 +47,16 @@ static scree_face evaluate(const lattice *nodes, const float *centre, scree_vec 
         bend[k] = spline(x[0].bend, x[1].bend, x[2].bend, offset.y);
     }
     double z = offset.z, h = nodes->spacing;
-    curve f = spline(value[0].value, value[1].value, value[2].value, z), fx = spline(slope[0].value, slope[1].value, slope[2].value, z);
+    curve f = spline(value[0].value, value[1].value, value[2].value, z),
+          fx = spline(slope[0].value, slope[1].value, slope[2].value, z);
     curve fy = spline(value[0].slope, value[1].slope, value[2].slope, z);
-    scree_sym second = sym(spline(bend[0].value, bend[1].value, bend[2].value, z).value, spline(value[0].bend, value[1].bend, value[2].bend, z).value,
-                           f.bend, spline(slope[0].slope, slope[1].slope, slope[2].slope, z).value, fx.slope, fy.slope);
+    scree_sym second = sym(spline(bend[0].value, bend[1].value, bend[2].value, z).value,
+                           spline(value[0].bend, value[1].bend, value[2].bend, z).value, f.bend,
+                           spline(slope[0].slope, slope[1].slope, slope[2].slope, z).value, fx.slope, fy.slope);
     scree_vec gradient = vec(fx.value, fy.value, f.slope);
     double steepness = vec_norm(gradient), length = scree_max(steepness / h, 0.5); /* under 1 on a ridge */
-    return (scree_face){f.value / length, steepness > 0 ? vec_scale(gradient, 1 / steepness) : vec(0, 0, 1), sym_scale(second, 1 / (h * h * length))};
+    return (scree_face){f.value / length, steepness > 0 ? vec_scale(gradient, 1 / steepness) : vec(0, 0, 1),
+                        sym_scale(second, 1 / (h * h * length))};
 }
 
 int field_faces(const field *grid, scree_vec point, double band, scree_face *faces) {

@@ -24,7 +24,9 @@ typedef struct field {
     float *faces[MAX_REGIONS]; /* coefficients of quadratic B-splines */
 } field;
 
-static inline size_t lattice_count(const lattice *nodes) { return (size_t)nodes->size[0] * (size_t)nodes->size[1] * (size_t)nodes->size[2]; }
+static inline size_t lattice_count(const lattice *nodes) {
+    return (size_t)nodes->size[0] * (size_t)nodes->size[1] * (size_t)nodes->size[2];
+}
 static inline size_t lattice_stride(const lattice *nodes, int axis) {
     return axis == 0 ? 1 : (size_t)nodes->size[0] * (axis == 1 ? 1 : (size_t)nodes->size[1]);
 }

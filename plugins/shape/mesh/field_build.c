@@ -25,7 +25,9 @@ struct sampler {
     bool *on_border;
 };
 
-static scree_vec normal_of(const scree_mesh *mesh, uint32_t triangle) { return vec_unit(scree_mesh_area(mesh, triangle)); }
+static scree_vec normal_of(const scree_mesh *mesh, uint32_t triangle) {
+    return vec_unit(scree_mesh_area(mesh, triangle));
+}
 
 static double measure_whole(sampler *self, scree_vec point, scree_nearest nearest) {
     double distance = vec_distance(point, nearest.point);
@@ -40,11 +42,13 @@ static double measure_whole(sampler *self, scree_vec point, scree_nearest neares
 static double measure_region(sampler *self, scree_vec point, scree_nearest nearest) {
     const scree_mesh *mesh = self->mesh;
     const uint32_t *corners = mesh->triangles[nearest.triangle];
-    scree_vec area = scree_mesh_area(mesh, nearest.triangle), normal = vec_unit(area), offset = vec_sub(point, nearest.point);
+    scree_vec area = scree_mesh_area(mesh, nearest.triangle), normal = vec_unit(area),
+              offset = vec_sub(point, nearest.point);
     int edges = 0, edge = 0, other = 0; /* that the nearest point lies on */
     for (int k = 0; k < 3; k++) {
         scree_vec from = mesh->vertices[corners[k]], to = mesh->vertices[corners[(k + 1) % 3]];
-        if (vec_dot(vec_cross(vec_sub(to, from), vec_sub(nearest.point, from)), area) < 1e-7 * vec_norm2(area)) edges++, edge = k;
+        if (vec_dot(vec_cross(vec_sub(to, from), vec_sub(nearest.point, from)), area) < 1e-7 * vec_norm2(area))
+            edges++, edge = k;
         else other = k;
     }
     bool past_border = false;
@@ -110,7 +114,8 @@ static void close_holes(const lattice *nodes, float *values) {
     for (int axis = 0; axis < 3; axis++)
         for (int direction = 0; direction < 2; direction++)
             for (size_t stride = lattice_stride(nodes, axis), n = stride; n < count; n++) {
-                size_t later = direction ? count - 1 - n + stride : n, to = direction ? later - stride : later, from = direction ? later : later - stride;
+                size_t later = direction ? count - 1 - n + stride : n, to = direction ? later - stride : later,
+                       from = direction ? later : later - stride;
                 if (later / stride % (size_t)nodes->size[axis] == 0) continue;
                 values[to] = copysignf(fminf(fabsf(values[to]), fabsf(values[from]) + h), values[to]);
             }
@@ -131,7 +136,8 @@ static float *to_coefficients(const lattice *nodes, const float *values) {
 static void mark_buried(const scree_mesh *mesh, const scree_bvh *all, double spacing, uint32_t *buried) {
     size_t count = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++)
-        count += buried[t] = scree_bvh_winding(all, vec_step(scree_mesh_middle(mesh, t), spacing / 8, normal_of(mesh, t))) > 0.5;
+        count += buried[t] =
+            scree_bvh_winding(all, vec_step(scree_mesh_middle(mesh, t), spacing / 8, normal_of(mesh, t))) > 0.5;
     if (count == mesh->triangle_count) memset(buried, 0, count * sizeof *buried);
 }
 
@@ -154,24 +160,33 @@ static bool build_whole(field *made, const scree_mesh *mesh, uint32_t *scratch) 
 /* A hollow edge is left within its region: nothing can press on it, so it may be rounded. */
 static bool is_smooth(const scree_mesh *mesh, uint32_t a, uint32_t b) {
     scree_vec normal = normal_of(mesh, a);
-    return vec_dot(normal, normal_of(mesh, b)) > SHARP_COSINE || vec_dot(vec_sub(scree_mesh_middle(mesh, b), scree_mesh_middle(mesh, a)), normal) > 0;
+    return vec_dot(normal, normal_of(mesh, b)) > SHARP_COSINE ||
+           vec_dot(vec_sub(scree_mesh_middle(mesh, b), scree_mesh_middle(mesh, a)), normal) > 0;
 }
 
 static void describe_vertices(sampler *from, uint32_t region) {
     const scree_mesh *mesh = from->mesh;
     for (uint32_t t = 0; t < mesh->triangle_count; t++)
         for (int k = 0; from->region[t] == region && k < 3; k++) {
-            uint32_t vertex = mesh->triangles[t][k], next = mesh->triangles[t][(k + 1) % 3], beyond = mesh->across[t][k];
+            uint32_t vertex = mesh->triangles[t][k], next = mesh->triangles[t][(k + 1) % 3],
+                     beyond = mesh->across[t][k];
             scree_vec to_next = vec_unit(vec_sub(mesh->vertices[next], mesh->vertices[vertex]));
-            scree_vec to_last = vec_unit(vec_sub(mesh->vertices[mesh->triangles[t][(k + 2) % 3]], mesh->vertices[vertex]));
-            from->vertex_normals[vertex] = vec_step(from->vertex_normals[vertex], acos(scree_clamp(vec_dot(to_next, to_last), -1, 1)), normal_of(mesh, t));
-            if (beyond == SCREE_NO_TRIANGLE || from->region[beyond] != region) from->on_border[vertex] = from->on_border[next] = true;
+            scree_vec to_last =
+                vec_unit(vec_sub(mesh->vertices[mesh->triangles[t][(k + 2) % 3]], mesh->vertices[vertex]));
+            from->vertex_normals[vertex] = vec_step(
+                from->vertex_normals[vertex], acos(scree_clamp(vec_dot(to_next, to_last), -1, 1)), normal_of(mesh, t));
+            if (beyond == SCREE_NO_TRIANGLE || from->region[beyond] != region)
+                from->on_border[vertex] = from->on_border[next] = true;
         }
 }
 
 static float *sample_region(const lattice *nodes, const scree_mesh *mesh, const uint32_t *regions, uint32_t region) {
     scree_bvh *own = scree_bvh_build(mesh, regions, region);
-    sampler from = {mesh, own, .measure = measure_region, .region = regions, .vertex_normals = calloc(mesh->vertex_count, sizeof(scree_vec)),
+    sampler from = {mesh,
+                    own,
+                    .measure = measure_region,
+                    .region = regions,
+                    .vertex_normals = calloc(mesh->vertex_count, sizeof(scree_vec)),
                     .on_border = calloc(mesh->vertex_count, sizeof(bool))};
     float *values = NULL;
     if (from.vertex_normals && from.on_border) {
@@ -204,7 +219,8 @@ static bool build_faces(field *made, const scree_mesh *mesh, uint32_t *regions) 
     for (uint32_t r = 0; count > 1 && count <= MAX_REGIONS && r < count; r++)
         if (!(made->faces[made->face_count++] = sample_region(&made->nodes, mesh, regions, r))) return false;
     if (made->face_count && !regions_agree(made)) release_faces(made);
-    if (made->face_count == 0) return (made->faces[made->face_count++] = to_coefficients(&made->nodes, made->whole)) != NULL;
+    if (made->face_count == 0)
+        return (made->faces[made->face_count++] = to_coefficients(&made->nodes, made->whole)) != NULL;
     for (int f = 0; f < made->face_count; f++) {
         float *values = made->faces[f];
         made->faces[f] = to_coefficients(&made->nodes, values);

@@ -26,12 +26,14 @@ typedef struct mesh_shape {
 static const char *const UNITS[] = {"m", "cm", "mm", "um", "in", NULL};
 static const double METRES[] = {1, 1e-2, 1e-3, 1e-6, 0.0254};
 
-static const scree_param PARAMS[] = {
-    {SCREE_PARAM(mesh_shape, path), SCREE_PATH, .help = "an STL, OBJ or PLY file"},
-    {SCREE_PARAM(mesh_shape, units), SCREE_CHOICE, .fallback = "m", .choices = UNITS, .help = "that the file is drawn in"},
-    {SCREE_PARAM(mesh_shape, scale), SCREE_NUMBER, NULL, SCREE_POSITIVE, .fallback = "1", .help = "multiplies its size"},
-    {SCREE_LENGTH(mesh_shape, cell), .fallback = SCREE_OPTIONAL, .help = "of the distance grid; by default from its width and its walls"},
-    {0}};
+static const scree_param PARAMS[] = {{SCREE_PARAM(mesh_shape, path), SCREE_PATH, .help = "an STL, OBJ or PLY file"},
+                                     {SCREE_PARAM(mesh_shape, units), SCREE_CHOICE, .fallback = "m", .choices = UNITS,
+                                      .help = "that the file is drawn in"},
+                                     {SCREE_PARAM(mesh_shape, scale), SCREE_NUMBER, NULL, SCREE_POSITIVE,
+                                      .fallback = "1", .help = "multiplies its size"},
+                                     {SCREE_LENGTH(mesh_shape, cell), .fallback = SCREE_OPTIONAL,
+                                      .help = "of the distance grid; by default from its width and its walls"},
+                                     {0}};
 
 static double width_along(const scree_mesh *mesh, scree_vec direction) {
     double low = INFINITY, high = -INFINITY;
@@ -50,8 +52,10 @@ static double least_width(const scree_mesh *mesh) {
     double least = width_along(mesh, best);
     for (int k = 0; k < DIRECTIONS + GOLDEN_TURNS; k++) {
         double z = (k + 0.5) / DIRECTIONS, across = k < DIRECTIONS ? sqrt(1 - z * z) : 0.15 * pow(0.98, k - DIRECTIONS);
-        scree_vec pole = k < DIRECTIONS ? vec(0, 0, z) : best, u = vec_perpendicular(pole), v = vec_cross(vec_unit(pole), u);
-        scree_vec direction = vec_unit(vec_step(vec_step(pole, across * cos(k * golden_angle), u), across * sin(k * golden_angle), v));
+        scree_vec pole = k < DIRECTIONS ? vec(0, 0, z) : best, u = vec_perpendicular(pole),
+                  v = vec_cross(vec_unit(pole), u);
+        scree_vec direction =
+            vec_unit(vec_step(vec_step(pole, across * cos(k * golden_angle), u), across * sin(k * golden_angle), v));
         double width = width_along(mesh, direction);
         if (width < least) least = width, best = direction;
     }
@@ -69,13 +73,15 @@ static bool integrate(const scree_mesh *mesh, scree_shape_facts *facts, double *
         facts->volume += volume, *area += vec_norm(twice_area) / 2;
         opening = vec_add(opening, twice_area), first = vec_step(first, volume / 4, sum);
         second = sym_step(second, volume / 20, sym_outer(sum));
-        for (int k = 0; k < 3; k++) second = sym_step(second, volume / 20, sym_outer(vec_sub(mesh->vertices[mesh->triangles[t][k]], apex)));
+        for (int k = 0; k < 3; k++)
+            second = sym_step(second, volume / 20, sym_outer(vec_sub(mesh->vertices[mesh->triangles[t][k]], apex)));
     }
     scree_set_mass(facts, facts->volume, apex, first, second);
     return vec_norm(opening) < 1e-5 * *area;
 }
 
-static void unscaled_distances(const void *self, size_t count, const double *x, const double *y, const double *z, double *distance) {
+static void unscaled_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
+                               double *distance) {
     for (size_t i = 0; i < count; i++) distance[i] = field_distance(self, vec(x[i], y[i], z[i]));
 }
 
@@ -83,7 +89,7 @@ static bool is_one_closed_shell(const scree_mesh *mesh) {
     for (size_t t = 0; t < mesh->triangle_count; t++)
         for (int k = 0; k < 3; k++)
             if (mesh->across[t][k] == SCREE_NO_TRIANGLE) return false;
-    uint32_t *groups = malloc(mesh->triangle_count * sizeof *groups);
+    uint32_t *groups = calloc(mesh->triangle_count + 1, sizeof *groups);
     bool is_one = groups && scree_mesh_group(mesh, NULL, groups) == 1;
     free(groups);
     return is_one;
@@ -97,11 +103,17 @@ static bool build(model *made, const char *path, double cell, scree_error *error
     double area;
     bool tight = integrate(mesh, facts, &area);
     scree_vec size = vec_sub(mesh->box.max, mesh->box.min);
-    if (!(facts->volume > 1e-4 * area * vec_norm(size))) return scree_fail_at(error, path, 0, "this mesh is a sheet, and encloses no volume");
+    if (!(facts->volume > 1e-4 * area * vec_norm(size)))
+        return scree_fail_at(error, path, 0, "this mesh is a sheet, and encloses no volume");
     double room = size.x * size.y * size.z;
-    if (isnan(cell)) cell = scree_max(scree_min(facts->width / CELLS_ACROSS_WIDTH, 2 * facts->volume / area / CELLS_ACROSS_WALL), cbrt(room / USUAL_NODES));
-    if (room / (cell * cell * cell) > MOST_NODES) return scree_fail(error, "'cell' is too small: the grid would have over %.0f nodes", MOST_NODES);
-    if (cell > facts->volume / area) return scree_fail_at(error, path, 0, "its walls are under two cells of the distance grid thick; give a smaller 'cell'");
+    if (isnan(cell))
+        cell = scree_max(scree_min(facts->width / CELLS_ACROSS_WIDTH, 2 * facts->volume / area / CELLS_ACROSS_WALL),
+                         cbrt(room / USUAL_NODES));
+    if (room / (cell * cell * cell) > MOST_NODES)
+        return scree_fail(error, "'cell' is too small: the grid would have over %.0f nodes", MOST_NODES);
+    if (cell > facts->volume / area)
+        return scree_fail_at(error, path, 0,
+                             "its walls are under two cells of the distance grid thick; give a smaller 'cell'");
     if (!field_build(&made->field, mesh, cell, error)) return false;
 
     if (!is_one_closed_shell(mesh)) {
@@ -113,10 +125,13 @@ static bool build(model *made, const char *path, double cell, scree_error *error
     made->normals = calloc(mesh->vertex_count, sizeof *made->normals);
     if (!made->normals) return scree_fail(error, "out of memory");
     for (size_t t = 0; t < mesh->triangle_count; t++)
-        for (int k = 0; k < 3; k++) made->normals[mesh->triangles[t][k]] = vec_add(made->normals[mesh->triangles[t][k]], scree_mesh_area(mesh, t));
+        for (int k = 0; k < 3; k++)
+            made->normals[mesh->triangles[t][k]] =
+                vec_add(made->normals[mesh->triangles[t][k]], scree_mesh_area(mesh, t));
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         made->normals[v] = vec_unit(made->normals[v]);
-        facts->reach = scree_max(facts->reach, vec_distance(mesh->vertices[v], facts->centre) + cell / 8); /* the grid's surface may bulge */
+        facts->reach = scree_max(facts->reach, vec_distance(mesh->vertices[v], facts->centre) +
+                                                   cell / 8); /* the grid's surface may bulge */
     }
     return true;
 }
@@ -128,28 +143,37 @@ static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, s
     if (!nominal && !build(shape->owned, shape->path, shape->cell / s, error)) return false;
     shape->model = nominal ? ((const mesh_shape *)nominal)->model : shape->owned;
     const scree_shape_facts *drawn = &shape->model->facts;
-    *facts = (scree_shape_facts){{vec_scale(drawn->box.min, s), vec_scale(drawn->box.max, s)}, drawn->volume * s * s * s, vec_scale(drawn->centre, s),
-                                 sym_scale(drawn->inertia, s * s * s * s * s), drawn->reach * s, drawn->width * s, drawn->thickness * s};
+    *facts = (scree_shape_facts){{vec_scale(drawn->box.min, s), vec_scale(drawn->box.max, s)},
+                                 drawn->volume * s * s * s,
+                                 vec_scale(drawn->centre, s),
+                                 sym_scale(drawn->inertia, s * s * s * s * s),
+                                 drawn->reach * s,
+                                 drawn->width * s,
+                                 drawn->thickness * s};
     return true;
 }
 
-static void distances(const void *self, size_t count, const double *x, const double *y, const double *z, double *distance) {
+static void distances(const void *self, size_t count, const double *x, const double *y, const double *z,
+                      double *distance) {
     const mesh_shape *shape = self;
     double inverse = 1 / shape->factor;
-    for (size_t i = 0; i < count; i++) distance[i] = shape->factor * field_distance(&shape->model->field, vec_scale(vec(x[i], y[i], z[i]), inverse));
+    for (size_t i = 0; i < count; i++)
+        distance[i] = shape->factor * field_distance(&shape->model->field, vec_scale(vec(x[i], y[i], z[i]), inverse));
 }
 
 static int faces(const void *self, scree_vec point, scree_face *faces) {
     const mesh_shape *shape = self;
     double inverse = 1 / shape->factor;
     int count = field_faces(&shape->model->field, vec_scale(point, inverse), 0.3 * shape->model->facts.width, faces);
-    for (int k = 0; k < count; k++) faces[k].distance *= shape->factor, faces[k].curvature = sym_scale(faces[k].curvature, inverse);
+    for (int k = 0; k < count; k++)
+        faces[k].distance *= shape->factor, faces[k].curvature = sym_scale(faces[k].curvature, inverse);
     return count;
 }
 
 static scree_vertices vertices(const void *self) {
     const mesh_shape *shape = self;
-    return (scree_vertices){shape->model->mesh.vertex_count, shape->model->mesh.vertices, shape->model->normals, shape->factor};
+    return (scree_vertices){shape->model->mesh.vertex_count, shape->model->mesh.vertices, shape->model->normals,
+                            shape->factor};
 }
 
 static void release(void *self) {
@@ -164,7 +188,10 @@ static void release(void *self) {
 static const scree_faces_table FACES = {faces};
 static const scree_vertices_table VERTICES = {vertices};
 static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {SCREE_VERTICES, &VERTICES}, {0}};
-static const scree_shape SHAPE = {{sizeof SHAPE, SCREE_SHAPE, "mesh", SCREE_VERSION, "any body from a file of triangles; it may be concave or open",
-                                   PARAMS, sizeof(mesh_shape), ABILITIES, release}, prepare, distances};
+static const scree_shape SHAPE = {{sizeof SHAPE, SCREE_SHAPE, "mesh", SCREE_VERSION,
+                                   "any body from a file of triangles; it may be concave or open", PARAMS,
+                                   sizeof(mesh_shape), ABILITIES, release},
+                                  prepare,
+                                  distances};
 
 SCREE_EXPORT(&SHAPE.plugin);

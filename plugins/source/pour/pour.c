@@ -31,16 +31,22 @@ typedef struct progress {
 } progress;
 
 static const scree_param REGION[] = {{SCREE_PARAM(scree_box, min), SCREE_VECTOR, "m", .help = "its lowest corner"},
-                                     {SCREE_PARAM(scree_box, max), SCREE_VECTOR, "m", .help = "its highest corner"}, {0}};
+                                     {SCREE_PARAM(scree_box, max), SCREE_VECTOR, "m", .help = "its highest corner"},
+                                     {0}};
 static const scree_param PARAMS[] = {
     {SCREE_PARAM(pour, species), SCREE_SPECIES, .help = "of the particles"},
     {SCREE_PARAM(pour, count), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, 2e8, .help = "how many"},
-    {SCREE_PARAM(pour, rate), SCREE_NUMBER, "1/s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL, .help = "particles a second; by default as fast as there is room"},
-    {SCREE_PARAM(pour, drop), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL, .help = "height above the rising bed; by default 3 bounding diameters"},
-    {SCREE_PARAM(pour, region), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .fields = REGION, .help = "a fixed box for the new particles' centres, in place of 'drop'"},
-    {SCREE_PARAM(pour, inside), SCREE_VECTOR, "m", .fallback = SCREE_OPTIONAL, .help = "a point in the container, if the pour cannot find it"},
+    {SCREE_PARAM(pour, rate), SCREE_NUMBER, "1/s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
+     .help = "particles a second; by default as fast as there is room"},
+    {SCREE_PARAM(pour, drop), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
+     .help = "height above the rising bed; by default 3 bounding diameters"},
+    {SCREE_PARAM(pour, region), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .fields = REGION,
+     .help = "a fixed box for the new particles' centres, in place of 'drop'"},
+    {SCREE_PARAM(pour, inside), SCREE_VECTOR, "m", .fallback = SCREE_OPTIONAL,
+     .help = "a point in the container, if the pour cannot find it"},
     {SCREE_PARAM(pour, velocity), SCREE_VECTOR, "m/s", .fallback = "[0, 0, 0]", .help = "at release"},
-    {SCREE_PARAM(pour, orientation), SCREE_QUATERNION, .fallback = SCREE_OPTIONAL, .help = "at release; by default random"},
+    {SCREE_PARAM(pour, orientation), SCREE_QUATERNION, .fallback = SCREE_OPTIONAL,
+     .help = "at release; by default random"},
     {0}};
 
 static double time_to_fall(const pour *source, double distance) {
@@ -48,7 +54,9 @@ static double time_to_fall(const pour *source, double distance) {
     return 2 * distance / (speed + sqrt(speed * speed + 2 * source->gravity * distance));
 }
 
-static double height_of(const scree_container *container, scree_vec point) { return container->up * vec_get(point, container->axis); }
+static double height_of(const scree_container *container, scree_vec point) {
+    return container->up * vec_get(point, container->axis);
+}
 
 /* The top of the particles that lie on something. */
 static double bed_top(const pour *source, const scree_host *host, double floor) {
@@ -56,7 +64,8 @@ static double bed_top(const pour *source, const scree_host *host, double floor) 
     double top = floor, slow = 0.1 * source->gravity * source->diameter;
     for (size_t i = 0; i < p->count; i++) {
         double height = height_of(&source->container, scree_get(p->position, i));
-        bool lies = p->id[i] >= 0 ? p->overlap[i] > 0 && vec_norm2(scree_get(p->velocity, i)) < slow : height < floor + 2 * p->reach[i];
+        bool lies = p->id[i] >= 0 ? p->overlap[i] > 0 && vec_norm2(scree_get(p->velocity, i)) < slow
+                                  : height < floor + 2 * p->reach[i];
         if (lies) top = scree_max(top, height + p->reach[i]);
     }
     return top;
@@ -65,8 +74,10 @@ static double bed_top(const pour *source, const scree_host *host, double floor) 
 /* The band never rises past the container's top, so a full container stalls the pour and does not overflow. */
 static scree_box band(const pour *source, const scree_host *host) {
     const scree_container *container = &source->container;
-    double a = height_of(container, container->box.min), b = height_of(container, container->box.max), floor = scree_min(a, b);
-    double high = scree_min(bed_top(source, host, floor) + source->drop + (BAND + 0.5) * source->diameter, scree_max(a, b) - source->solid->facts.width / 2);
+    double a = height_of(container, container->box.min), b = height_of(container, container->box.max),
+           floor = scree_min(a, b);
+    double high = scree_min(bed_top(source, host, floor) + source->drop + (BAND + 0.5) * source->diameter,
+                            scree_max(a, b) - source->solid->facts.width / 2);
     double low = scree_max(high - BAND * source->diameter, floor);
     scree_box box = container->box;
     box.min = vec_with(box.min, container->axis, container->up > 0 ? low : -high);
@@ -78,21 +89,29 @@ static bool locate(pour *source, const scree_host *host, scree_error *error) {
     source->follows_bed = isnan(source->region.min.x);
     if (!source->follows_bed) {
         scree_vec size = vec_sub(source->region.max, source->region.min);
-        if (!isnan(source->drop) || !isnan(source->inside.x)) return scree_fail(error, "with 'region', give neither 'drop' nor 'inside'");
-        return (size.x >= 0 && size.y >= 0 && size.z >= 0) || scree_fail(error, "the region's 'max' must not be below its 'min'");
+        if (!isnan(source->drop) || !isnan(source->inside.x))
+            return scree_fail(error, "with 'region', give neither 'drop' nor 'inside'");
+        return (size.x >= 0 && size.y >= 0 && size.z >= 0) ||
+               scree_fail(error, "the region's 'max' must not be below its 'min'");
     }
     if (isnan(source->drop)) source->drop = DEFAULT_DROP * source->diameter;
     return host->find_container(host, isnan(source->inside.x) ? NULL : &source->inside, &source->container, error) ||
-           scree_fail(error, "cannot tell where to pour, as %s; give 'region: {min, max}', or 'inside: POINT' for a container made of several boundaries", error->message);
+           scree_fail(error,
+                      "cannot tell where to pour, as %s; give 'region: {min, max}', or 'inside: POINT' for a container "
+                      "made of several boundaries",
+                      error->message);
 }
 
 /* From the top of the region to whatever is under its middle. */
 static double fall_from_region(const pour *source, const scree_host *host) {
-    scree_vec down = vec_unit(host->gravity), from = vec_middle(source->region.min, source->region.max), size = vec_sub(source->region.max, source->region.min);
+    scree_vec down = vec_unit(host->gravity), from = vec_middle(source->region.min, source->region.max),
+              size = vec_sub(source->region.max, source->region.min);
     double fall = 0;
-    for (int stride = 0; stride < 1000 && isfinite(fall); stride++) fall += scree_max(host->wall_distance(host, vec_step(from, fall, down)), 0);
+    for (int stride = 0; stride < 1000 && isfinite(fall); stride++)
+        fall += scree_max(host->wall_distance(host, vec_step(from, fall, down)), 0);
     if (!(fall < 1e4 * source->diameter)) fall = 0;
-    for (size_t i = 0; i < host->particles->count; i++) fall = scree_max(fall, vec_dot(vec_sub(scree_get(host->particles->position, i), from), down));
+    for (size_t i = 0; i < host->particles->count; i++)
+        fall = scree_max(fall, vec_dot(vec_sub(scree_get(host->particles->position, i), from), down));
     return fall + (fabs(size.x * down.x) + fabs(size.y * down.y) + fabs(size.z * down.z)) / 2;
 }
 
@@ -104,7 +123,8 @@ static double capacity(const pour *source, const scree_host *host) {
         scree_vec way = vec_unit(source->gravity > 0 ? host->gravity : source->velocity);
         depth = fabs(size.x * way.x) + fabs(size.y * way.y) + fabs(size.z * way.z), volume = size.x * size.y * size.z;
     }
-    return scree_max(BAND_DENSITY * volume / (SCREE_PI / 6 * d * d * d), 1) / time_to_fall(source, scree_max(depth / 2, d));
+    return scree_max(BAND_DENSITY * volume / (SCREE_PI / 6 * d * d * d), 1) /
+           time_to_fall(source, scree_max(depth / 2, d));
 }
 
 static bool prepare(void *self, const scree_host *host, scree_forecast *forecast, scree_error *error) {
@@ -114,15 +134,20 @@ static bool prepare(void *self, const scree_host *host, scree_forecast *forecast
     if (!locate(source, host, error)) return false;
     double most = capacity(source, host);
     if (most > 0 && source->rate > most)
-        return scree_fail(error, "a rate of %g a second is more than the %.3g that can leave the release zone; lower it, or give a downward 'velocity'", source->rate, most);
+        return scree_fail(error,
+                          "a rate of %g a second is more than the %.3g that can leave the release zone; lower it, or "
+                          "give a downward 'velocity'",
+                          source->rate, most);
     double fall = source->follows_bed ? source->drop + (BAND + 1) * source->diameter : fall_from_region(source, host);
     double rate = isnan(source->rate) ? most : source->rate;
-    *forecast = (scree_forecast){source->species, (size_t)source->count, sqrt(vec_norm2(source->velocity) + 2 * source->gravity * fall),
+    *forecast = (scree_forecast){source->species, (size_t)source->count,
+                                 sqrt(vec_norm2(source->velocity) + 2 * source->gravity * fall),
                                  rate > 0 ? (double)source->count / rate : 0};
     return true;
 }
 
-static bool release_wave(const pour *source, progress *state, const scree_host *host, long due, int tries, scree_error *error) {
+static bool release_wave(const pour *source, progress *state, const scree_host *host, long due, int tries,
+                         scree_error *error) {
     scree_box box = source->follows_bed ? band(source, host) : source->region;
     vacancy space;
     bool has_memory = vacancy_open(&space, host, box, source->diameter / 2), ok = true;
@@ -132,7 +157,10 @@ static bool release_wave(const pour *source, progress *state, const scree_host *
         scree_placed placed = {source->solid, scree_random_in_box(&random, box), source->orientation};
         if (isnan(placed.orientation.w)) placed.orientation = scree_random_orientation(&random);
         if (!vacancy_fits(&space, &placed)) continue;
-        ok = host->add_particle(host, &(scree_new_particle){source->species, NULL, placed.position, source->velocity, .orientation = placed.orientation}, error);
+        ok = host->add_particle(host,
+                                &(scree_new_particle){source->species, NULL, placed.position, source->velocity,
+                                                      .orientation = placed.orientation},
+                                error);
         has_memory = !ok || vacancy_occupy(&space, host->particles->count - 1);
         state->poured++, state->last_success = host->time, failures = -1;
     }
@@ -140,23 +168,31 @@ static bool release_wave(const pour *source, progress *state, const scree_host *
     return has_memory ? ok : scree_fail(error, "out of memory");
 }
 
-static bool feed(const void *self, void *progress_so_far, const scree_host *host, double *next_time, scree_error *error) {
+static bool feed(const void *self, void *progress_so_far, const scree_host *host, double *next_time,
+                 scree_error *error) {
     const pour *source = self;
     progress *state = progress_so_far;
     double interval = time_to_fall(source, source->diameter) / 4;
-    long due = isnan(source->rate) ? source->count : (long)scree_min(host->time * source->rate * (1 + 1e-12) + 1, (double)source->count);
+    long due = isnan(source->rate)
+                   ? source->count
+                   : (long)scree_min(host->time * source->rate * (1 + 1e-12) + 1, (double)source->count);
     bool nothing_leaves = isinf(interval);
     if (!release_wave(source, state, host, due, nothing_leaves ? TRIES_IF_STILL : TRIES, error)) return false;
     if (state->poured == source->count) *next_time = INFINITY;
     else if (state->poured == due) *next_time = (double)due / source->rate;
     else *next_time = host->time + interval;
-    double blocked_since = scree_max(state->last_success, isnan(source->rate) ? 0 : (double)state->poured / source->rate);
-    if (state->poured < due && (nothing_leaves || host->time - blocked_since > STALL * time_to_fall(source, BAND * source->diameter)))
+    double blocked_since =
+        scree_max(state->last_success, isnan(source->rate) ? 0 : (double)state->poured / source->rate);
+    if (state->poured < due &&
+        (nothing_leaves || host->time - blocked_since > STALL * time_to_fall(source, BAND * source->diameter)))
         return scree_fail(error, "only %ld of the %ld particles fitted", state->poured, source->count);
     return true;
 }
 
-static const scree_source SOURCE = {{sizeof SOURCE, SCREE_SOURCE, "pour", SCREE_VERSION, "a rain of particles onto the rising bed", PARAMS, sizeof(pour)},
-                                    sizeof(progress), prepare, feed};
+static const scree_source SOURCE = {{sizeof SOURCE, SCREE_SOURCE, "pour", SCREE_VERSION,
+                                     "a rain of particles onto the rising bed", PARAMS, sizeof(pour)},
+                                    sizeof(progress),
+                                    prepare,
+                                    feed};
 
 SCREE_EXPORT(&SOURCE.plugin);

@@ -12,7 +12,8 @@ static scree_vec beside_box(const vacancy *space, scree_vec point) {
 }
 
 static int coordinate(const vacancy *space, scree_vec point, int axis) {
-    double share = vec_get(vec_sub(point, space->box.min), axis) / scree_max(vec_get(vec_sub(space->box.max, space->box.min), axis), SCREE_TINY);
+    double share = vec_get(vec_sub(point, space->box.min), axis) /
+                   scree_max(vec_get(vec_sub(space->box.max, space->box.min), axis), SCREE_TINY);
     return (int)scree_clamp(share * space->size[axis], 0, space->size[axis] - 1);
 }
 
@@ -20,16 +21,19 @@ static int coordinate(const vacancy *space, scree_vec point, int axis) {
 static int bin(const vacancy *space, scree_vec point, int x, int y, int z) {
     const int *n = space->size;
     return (coordinate(space, point, 0) + x + n[0]) % n[0] +
-           n[0] * ((coordinate(space, point, 1) + y + n[1]) % n[1] + n[1] * ((coordinate(space, point, 2) + z + n[2]) % n[2]));
+           n[0] * ((coordinate(space, point, 1) + y + n[1]) % n[1] +
+                   n[1] * ((coordinate(space, point, 2) + z + n[2]) % n[2]));
 }
 
 bool vacancy_occupy(vacancy *space, size_t particle) {
     if (space->count == space->capacity) {
-        struct occupant *grown = realloc(space->occupants, (size_t)(space->capacity = 2 * space->capacity + 64) * sizeof *grown);
+        struct occupant *grown =
+            realloc(space->occupants, (size_t)(space->capacity = 2 * space->capacity + 64) * sizeof *grown);
         if (!grown) return false;
         space->occupants = grown;
     }
-    int *first = &space->first[bin(space, beside_box(space, scree_get(space->host->particles->position, particle)), 0, 0, 0)];
+    int *first =
+        &space->first[bin(space, beside_box(space, scree_get(space->host->particles->position, particle)), 0, 0, 0)];
     space->occupants[space->count] = (struct occupant){particle, *first};
     *first = space->count++;
     return true;
@@ -49,7 +53,8 @@ bool vacancy_open(vacancy *space, const scree_host *host, scree_box box, double 
     memset(space->first, 0xff, bins * sizeof *space->first);
     for (size_t i = 0; i < p->count; i++) {
         scree_vec point = beside_box(space, scree_get(p->position, i));
-        if (vec_distance(point, vec_min(vec_max(point, box.min), box.max)) < range && !vacancy_occupy(space, i)) return false;
+        if (vec_distance(point, vec_min(vec_max(point, box.min), box.max)) < range && !vacancy_occupy(space, i))
+            return false;
     }
     return true;
 }
@@ -64,17 +69,21 @@ static bool clears_walls(const scree_host *host, const scree_placed *placed) {
     const scree_solid *solid = placed->solid;
     if (host->wall_distance(host, placed->position) > solid->facts.reach) return true;
     for (size_t i = 0; i < solid->nodes.count; i++)
-        if (host->wall_distance(host, scree_to_world(placed, solid->nodes.points[i])) < solid->nodes.cover / 4) return false;
+        if (host->wall_distance(host, scree_to_world(placed, solid->nodes.points[i])) < solid->nodes.cover / 4)
+            return false;
     return solid->nodes.count > 0;
 }
 
 bool vacancy_fits(const vacancy *space, const scree_placed *placed) {
     const scree_particles *p = space->host->particles;
     for (int around = 0; around < 27; around++)
-        for (int k = space->first[bin(space, placed->position, around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1)]; k >= 0; k = space->occupants[k].next) {
+        for (int k = space->first[bin(space, placed->position, around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1)];
+             k >= 0; k = space->occupants[k].next) {
             size_t i = space->occupants[k].particle;
             double reach = placed->solid->facts.reach + p->reach[i];
-            if (vec_norm2(scree_nearest_image(&space->host->cell, vec_sub(scree_get(p->position, i), placed->position))) <= reach * reach) return false;
+            if (vec_norm2(scree_nearest_image(&space->host->cell,
+                                              vec_sub(scree_get(p->position, i), placed->position))) <= reach * reach)
+                return false;
         }
     return clears_walls(space->host, placed);
 }

@@ -12,7 +12,7 @@ typedef struct vacancy {
     struct occupant {
         size_t particle;
         int next;
-    } *occupants;
+    } * occupants;
     int count, capacity;
 } vacancy;
 

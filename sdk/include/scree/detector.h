@@ -24,9 +24,9 @@ typedef struct scree_anchor {
     scree_vec on[2];  /* from each solid's centre of mass, in its own frame */
     scree_vec normal; /* the way the first solid is pushed, in the flatter one's frame */
     double rounding;  /* the sharper point is the centre of a ball of this radius */
-    double weight; /* scales the law's force; a lone point has 1 */
-    uint8_t flatter; /* 0 or 1 */
-    uint8_t patch;   /* the points of a patch are adjacent in the list */
+    double weight;    /* scales the law's force; a lone point has 1 */
+    uint8_t flatter;  /* 0 or 1 */
+    uint8_t patch;    /* the points of a patch are adjacent in the list */
 } scree_anchor;
 
 typedef struct scree_query {
@@ -75,11 +75,17 @@ static inline scree_vec scree_to_world(const scree_placed *placed, scree_vec poi
 }
 
 /* Anchors a point of the world that lies midway between the surfaces. The gap is negative where they overlap. */
-static inline scree_anchor scree_anchor_at(const scree_query *query, scree_vec point, scree_vec normal, double gap, bool second_is_flatter) {
+static inline scree_anchor scree_anchor_at(const scree_query *query, scree_vec point, scree_vec normal, double gap,
+                                           bool second_is_flatter) {
     const scree_placed *first = &query->first, *second = &query->second;
-    scree_anchor anchor = {{quat_unrotate(first->orientation, vec_sub(vec_step(point, gap / 2, normal), first->position)),
-                            quat_unrotate(second->orientation, vec_sub(vec_step(point, -gap / 2, normal), second->position))},
-                           quat_unrotate((second_is_flatter ? second : first)->orientation, normal), 0, 1, second_is_flatter, 0};
+    scree_anchor anchor = {
+        {quat_unrotate(first->orientation, vec_sub(vec_step(point, gap / 2, normal), first->position)),
+         quat_unrotate(second->orientation, vec_sub(vec_step(point, -gap / 2, normal), second->position))},
+        quat_unrotate((second_is_flatter ? second : first)->orientation, normal),
+        0,
+        1,
+        second_is_flatter,
+        0};
     return anchor;
 }
 

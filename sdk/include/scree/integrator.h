@@ -66,37 +66,43 @@ SCREE_KERNEL void scree_drift(scree_body *body, double time) {
     body->orientation = quat_unit(quat_mul(quat(1, half.x, half.y, half.z), body->orientation));
 }
 
-#define SCREE_BODY_LOOP(kernel, state_count, moves, ball) \
-    SCREE_INDEPENDENT for (size_t i = begin; i < end; i++) { \
-        scree_body body = {scree_get(p.position, i), scree_get(p.velocity, i), scree_get(p.momentum, i), \
-                           scree_get(p.spin, i), scree_orientation(&p, i), \
-                           vec_scale(scree_get(p.force, i), p.inverse_mass[i]), scree_get(p.torque, i), \
-                           scree_inverse_inertia(&p, i), ball}; \
-        double state[(state_count) + 1]; \
-        for (int k = 0; k < (state_count); k++) state[k] = p.state[k][i]; \
-        kernel(&body, state, step); \
-        for (int k = 0; k < (state_count); k++) p.state[k][i] = state[k]; \
-        scree_set(p.velocity, i, body.velocity); \
-        scree_set(p.momentum, i, body.momentum); \
-        scree_set(p.spin, i, body.spin); \
-        if (moves) { \
-            scree_set(p.position, i, body.position); \
-            scree_set_orientation(&p, i, body.orientation); \
-        } \
+#define SCREE_BODY_LOOP(kernel, state_count, moves, ball)                       \
+    SCREE_INDEPENDENT                                                           \
+    for (size_t i = begin; i < end; i++) {                                      \
+        scree_body body = {scree_get(p.position, i),                            \
+                           scree_get(p.velocity, i),                            \
+                           scree_get(p.momentum, i),                            \
+                           scree_get(p.spin, i),                                \
+                           scree_orientation(&p, i),                            \
+                           vec_scale(scree_get(p.force, i), p.inverse_mass[i]), \
+                           scree_get(p.torque, i),                              \
+                           scree_inverse_inertia(&p, i),                        \
+                           ball};                                               \
+        double state[(state_count) + 1];                                        \
+        for (int k = 0; k < (state_count); k++) state[k] = p.state[k][i];       \
+        kernel(&body, state, step);                                             \
+        for (int k = 0; k < (state_count); k++) p.state[k][i] = state[k];       \
+        scree_set(p.velocity, i, body.velocity);                                \
+        scree_set(p.momentum, i, body.momentum);                                \
+        scree_set(p.spin, i, body.spin);                                        \
+        if (moves) {                                                            \
+            scree_set(p.position, i, body.position);                            \
+            scree_set_orientation(&p, i, body.orientation);                     \
+        }                                                                       \
     }
 
 /* Defines a scree_integrate from `SCREE_KERNEL void kernel(scree_body *, double *state, double step)`. `moves` is true
  * for `before`, and false for `after`, which may not change the pose. */
-#define SCREE_INTEGRATOR_LOOP(name, kernel, state_count, moves) \
+#define SCREE_INTEGRATOR_LOOP(name, kernel, state_count, moves)                                       \
     SCREE_VECTORISED static void name(const scree_particles *particles, const scree_stride *stride) { \
-        const scree_particles p = *particles; \
-        const size_t begin = stride->begin, end = stride->end; \
-        const double step = stride->step; \
-        if (stride->all_balls) { \
-            SCREE_BODY_LOOP(kernel, state_count, moves, true) \
-        } else { \
-            SCREE_BODY_LOOP(kernel, state_count, moves, false) \
-        } \
+        const scree_particles p = *particles;                                                         \
+        const size_t begin = stride->begin, end = stride->end;                                        \
+        const double step = stride->step;                                                             \
+        if (stride->all_balls) {                                                                      \
+            SCREE_BODY_LOOP(kernel, state_count, moves, true)                                         \
+        } else {                                                                                      \
+            SCREE_BODY_LOOP(kernel, state_count, moves, false)                                        \
+        }                                                                                             \
     }
 
 SCREE_END

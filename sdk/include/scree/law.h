@@ -86,23 +86,31 @@ SCREE_KERNEL void scree_set_column_vec(scree_column *columns, size_t i, scree_ve
 }
 
 /* Defines `apply` from `SCREE_KERNEL void kernel(scree_contact *, const double *coefficients, double *history)`. */
-#define SCREE_LAW_LOOP(name, kernel, coefficient_count, history_count) \
+#define SCREE_LAW_LOOP(name, kernel, coefficient_count, history_count)                                             \
     SCREE_VECTORISED static void name(scree_contact_block *b, scree_column *coefficients, scree_column *history) { \
-        const size_t count = b->count; \
-        const double step = b->step; \
-        SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) { \
-            double given[(coefficient_count) + 1], kept[(history_count) + 1]; \
-            for (int k = 0; k < (coefficient_count); k++) given[k] = coefficients[k][i]; \
-            for (int k = 0; k < (history_count); k++) kept[k] = history[k][i]; \
-            scree_contact c = {scree_column_vec(b->normal, i), b->overlap[i], scree_column_vec(b->velocity, i), \
-                               scree_column_vec(b->spin, i), b->radius[i], b->mass[i], step, \
-                               scree_column_vec(b->force, i), scree_column_vec(b->torque, i), b->energy[i]}; \
-            kernel(&c, given, kept); \
-            for (int k = 0; k < (history_count); k++) history[k][i] = kept[k]; \
-            scree_set_column_vec(b->force, i, c.force); \
-            scree_set_column_vec(b->torque, i, c.torque); \
-            b->energy[i] = c.energy; \
-        } \
+        const size_t count = b->count;                                                                             \
+        const double step = b->step;                                                                               \
+        SCREE_INDEPENDENT                                                                                          \
+        for (size_t i = 0; i < count; i++) {                                                                       \
+            double given[(coefficient_count) + 1], kept[(history_count) + 1];                                      \
+            for (int k = 0; k < (coefficient_count); k++) given[k] = coefficients[k][i];                           \
+            for (int k = 0; k < (history_count); k++) kept[k] = history[k][i];                                     \
+            scree_contact c = {scree_column_vec(b->normal, i),                                                     \
+                               b->overlap[i],                                                                      \
+                               scree_column_vec(b->velocity, i),                                                   \
+                               scree_column_vec(b->spin, i),                                                       \
+                               b->radius[i],                                                                       \
+                               b->mass[i],                                                                         \
+                               step,                                                                               \
+                               scree_column_vec(b->force, i),                                                      \
+                               scree_column_vec(b->torque, i),                                                     \
+                               b->energy[i]};                                                                      \
+            kernel(&c, given, kept);                                                                               \
+            for (int k = 0; k < (history_count); k++) history[k][i] = kept[k];                                     \
+            scree_set_column_vec(b->force, i, c.force);                                                            \
+            scree_set_column_vec(b->torque, i, c.torque);                                                          \
+            b->energy[i] = c.energy;                                                                               \
+        }                                                                                                          \
     }
 
 SCREE_END

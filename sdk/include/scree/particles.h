@@ -15,14 +15,14 @@ typedef struct scree_particles {
     int32_t *species, *material;
     int32_t *boundary; /* the one that a fixed particle belongs to, or -1 */
     const scree_solid **solid;
-    double *position[3];    /* of the centre of mass */
-    double *orientation[4]; /* turns the shape's frame into the world */
+    double *position[3];                         /* of the centre of mass */
+    double *orientation[4];                      /* turns the shape's frame into the world */
     double *velocity[3], *spin[3], *momentum[3]; /* the last is angular; all are in the world frame */
     double *force[3], *torque[3];
     double *mass, *inverse_mass; /* the inverses are zero for a fixed particle */
     double *inverse_inertia[6];  /* in the shape's frame, in the order of scree_sym */
     double *reach, *equal_radius;
-    double *travel; /* a bound on how far any point of it has moved; the solver keeps it */
+    double *travel;                          /* a bound on how far any point of it has moved; the solver keeps it */
     double *overlap;                         /* the deepest now */
     double *elastic_energy;                  /* its half of each contact with a particle, and all of each with a wall */
     double *state[SCREE_MAX_PARTICLE_STATE]; /* what the integrator declared; zero at first */

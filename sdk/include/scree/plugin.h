@@ -67,7 +67,7 @@ const void *scree_find_ability(const scree_plugin *plugin, const char *name);
 #endif
 
 /* Write once per file, with the address of each descriptor's `plugin` member. */
-#define SCREE_EXPORT(...) \
+#define SCREE_EXPORT(...)                                                    \
     static const scree_plugin *const scree_exported[] = {__VA_ARGS__, NULL}; \
     SCREE_ENTRY const scree_module_table scree_module = {SCREE_ABI, scree_exported}
 

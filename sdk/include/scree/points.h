@@ -14,17 +14,21 @@ typedef struct scree_point {
 } scree_point;
 
 /* `offset` leads from the first solid's centre to the second's. */
-SCREE_KERNEL scree_point scree_place_anchor(const scree_anchor *anchor, const scree_frame *first, const scree_frame *second, scree_vec offset) {
+SCREE_KERNEL scree_point scree_place_anchor(const scree_anchor *anchor, const scree_frame *first,
+                                            const scree_frame *second, scree_vec offset) {
     scree_vec normal = frame_rotate(*(anchor->flatter ? second : first), anchor->normal);
-    scree_vec on_first = frame_rotate(*first, anchor->on[0]), on_second = vec_add(frame_rotate(*second, anchor->on[1]), offset);
+    scree_vec on_first = frame_rotate(*first, anchor->on[0]),
+              on_second = vec_add(frame_rotate(*second, anchor->on[1]), offset);
     double gap = vec_dot(vec_sub(on_first, on_second), normal) - anchor->rounding, inward = anchor->rounding + gap / 2;
-    scree_point point = {anchor->flatter ? vec_step(on_first, -inward, normal) : vec_step(on_second, inward, normal), normal, gap, anchor->weight};
+    scree_point point = {anchor->flatter ? vec_step(on_first, -inward, normal) : vec_step(on_second, inward, normal),
+                         normal, gap, anchor->weight};
     return point;
 }
 
 /* The length by which a pair's patches count as large or small. */
 static inline double scree_finest_feature(const scree_solid *first, const scree_solid *second) {
-    return scree_min(scree_min(first->facts.width, second->facts.width), 2 * scree_min(first->facts.thickness, second->facts.thickness));
+    return scree_min(scree_min(first->facts.width, second->facts.width),
+                     2 * scree_min(first->facts.thickness, second->facts.thickness));
 }
 
 /* Weighs a patch, given as its deepest point and then the corners of the region that the surfaces share. The deepest
@@ -35,7 +39,8 @@ void scree_weigh_patch(scree_point *points, int count, double spread);
 
 /* Lowers the weights of points of different patches that come together, so that they count as one. `tolerance` is the
  * length by which their gaps may yet change. */
-void scree_share_weights(scree_point *points, const uint8_t *patches, int count, double finest_feature, double tolerance);
+void scree_share_weights(scree_point *points, const uint8_t *patches, int count, double finest_feature,
+                         double tolerance);
 
 SCREE_END
 #endif

@@ -34,11 +34,12 @@ typedef struct scree_shape {
 } scree_shape;
 
 /* Defines the scree_distances `name` from `SCREE_KERNEL double kernel(const type *self, scree_vec point)`. */
-#define SCREE_DISTANCE_LOOP(name, type, kernel) \
+#define SCREE_DISTANCE_LOOP(name, type, kernel)                                                         \
     SCREE_VECTORISED static void name(const void *self, size_t count, const double *x, const double *y, \
-                                      const double *z, double *scree_out) { \
-        const type shape = *(const type *)self; \
-        SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) scree_out[i] = kernel(&shape, vec(x[i], y[i], z[i])); \
+                                      const double *z, double *scree_out) {                             \
+        const type shape = *(const type *)self;                                                         \
+        SCREE_INDEPENDENT                                                                               \
+        for (size_t i = 0; i < count; i++) scree_out[i] = kernel(&shape, vec(x[i], y[i], z[i]));        \
     }
 
 /* Ability: near any point, the solid is the intersection of a few smooth faces, each continued past its edges. A

@@ -38,7 +38,8 @@ typedef struct scree_solid {
 } scree_solid;
 
 /* Prepares an instance of a shape whose parameters are set, and works out all that it left open. */
-bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, const void *nominal, scree_error *error);
+bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, const void *nominal,
+                      scree_error *error);
 void scree_solid_release(scree_solid *solid);
 
 /* These take points in the solid's own frame, and may be called from any thread. */

@@ -30,7 +30,8 @@ typedef struct scree_pair {
     uint32_t slot[2];       /* a wall has none */
 } scree_pair;
 
-/* What one pair does to one particle. The slots of a pair that does not touch must be zero; they are after a rebuild. */
+/* What one pair does to one particle. The slots of a pair that does not touch must be zero; they are after a rebuild.
+ */
 typedef struct scree_slot {
     scree_vec force, torque;
     double energy, overlap;
@@ -38,15 +39,17 @@ typedef struct scree_slot {
 
 /* What such a pair keeps from step to step. It follows the pair through rebuilds. */
 typedef struct scree_manifold {
-    double due;   /* the solver's: the sum of the two particles' `travel` at which to call `detect` again */
-    double mass;  /* the solver's */
+    double due;            /* the solver's: the sum of the two particles' `travel` at which to call `detect` again */
+    double mass;           /* the solver's */
     scree_anchor *anchors; /* then each point's history, then the detector's state */
     uint16_t state_count, capacity;
     uint8_t point_count, detector;
     bool is_wall, touching;
 } scree_manifold;
 
-static inline double *scree_point_history(const scree_manifold *manifold) { return (double *)(manifold->anchors + manifold->point_count); }
+static inline double *scree_point_history(const scree_manifold *manifold) {
+    return (double *)(manifold->anchors + manifold->point_count);
+}
 
 typedef struct scree_pairs {
     size_t tile_count, history_stride; /* the stride is a multiple of 4 */

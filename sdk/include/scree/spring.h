@@ -7,11 +7,13 @@
 SCREE_BEGIN
 
 /* The standard properties. Laws that share them can be compared on one material. */
-#define SCREE_RESTITUTION \
-    {{"restitution", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 1, .help = "rebound speed over impact speed"}, \
-     SCREE_GEOMETRIC_MEAN, NAN}
+#define SCREE_RESTITUTION                                                                                       \
+    {                                                                                                           \
+        {"restitution", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 1, .help = "rebound speed over impact speed"}, \
+            SCREE_GEOMETRIC_MEAN, NAN                                                                           \
+    }
 #define SCREE_FRICTION \
-    {{"friction", 0, SCREE_NUMBER, NULL, SCREE_NOT_NEGATIVE, .help = "Coulomb's coefficient"}, SCREE_LESSER, NAN}
+    { {"friction", 0, SCREE_NUMBER, NULL, SCREE_NOT_NEGATIVE, .help = "Coulomb's coefficient"}, SCREE_LESSER, NAN }
 
 /* The ratio z for which a damper c = 2 z sqrt(m dF/dx), beside a spring F ~ x^exponent and never pulling, rebounds
  * with the given restitution. No finite damper gives 0, so anything lower than 0.005 is taken as that. */

@@ -8,19 +8,32 @@
 
 #define SCREE_PI 3.14159265358979323846
 
-typedef struct scree_vec { double x, y, z; } scree_vec;
-typedef struct scree_quat { double w, x, y, z; } scree_quat;
-typedef struct scree_sym { double xx, yy, zz, xy, xz, yz; } scree_sym;
+typedef struct scree_vec {
+    double x, y, z;
+} scree_vec;
+typedef struct scree_quat {
+    double w, x, y, z;
+} scree_quat;
+typedef struct scree_sym {
+    double xx, yy, zz, xy, xz, yz;
+} scree_sym;
 /* A rotation, as the images of the three axes. */
-typedef struct scree_frame { scree_vec x, y, z; } scree_frame;
-typedef struct scree_box { scree_vec min, max; } scree_box;
+typedef struct scree_frame {
+    scree_vec x, y, z;
+} scree_frame;
+typedef struct scree_box {
+    scree_vec min, max;
+} scree_box;
 
 /* Unlike fmin and fmax, these become single vector instructions. */
 SCREE_KERNEL double scree_min(double a, double b) { return a < b ? a : b; }
 SCREE_KERNEL double scree_max(double a, double b) { return a > b ? a : b; }
 SCREE_KERNEL double scree_clamp(double a, double low, double high) { return scree_min(scree_max(a, low), high); }
 
-SCREE_KERNEL scree_vec vec(double x, double y, double z) { scree_vec v = {x, y, z}; return v; }
+SCREE_KERNEL scree_vec vec(double x, double y, double z) {
+    scree_vec v = {x, y, z};
+    return v;
+}
 SCREE_KERNEL scree_vec vec_add(scree_vec a, scree_vec b) { return vec(a.x + b.x, a.y + b.y, a.z + b.z); }
 SCREE_KERNEL scree_vec vec_sub(scree_vec a, scree_vec b) { return vec(a.x - b.x, a.y - b.y, a.z - b.z); }
 SCREE_KERNEL scree_vec vec_scale(scree_vec a, double s) { return vec(a.x * s, a.y * s, a.z * s); }
@@ -55,7 +68,10 @@ SCREE_KERNEL scree_vec vec_with(scree_vec a, int axis, double value) {
     return vec(axis == 0 ? value : a.x, axis == 1 ? value : a.y, axis == 2 ? value : a.z);
 }
 
-SCREE_KERNEL scree_quat quat(double w, double x, double y, double z) { scree_quat q = {w, x, y, z}; return q; }
+SCREE_KERNEL scree_quat quat(double w, double x, double y, double z) {
+    scree_quat q = {w, x, y, z};
+    return q;
+}
 SCREE_KERNEL scree_quat quat_inverse(scree_quat q) { return quat(q.w, -q.x, -q.y, -q.z); }
 /* Turns by b, then by a. */
 SCREE_KERNEL scree_quat quat_mul(scree_quat a, scree_quat b) {

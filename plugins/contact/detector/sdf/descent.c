@@ -5,10 +5,10 @@
 #include "sdf.h"
 
 /* Lengths are in units of the pair's size. */
-static const double FIRST_TRUST = 0.25;   /* the longest first step */
-static const double NEARLY_THERE = 0.05;  /* a step this short makes the depth worth using */
-static const double FINEST = 1e-7;        /* a last step this short leaves an error at rounding level */
-static const double LEAST_DAMPING = 1e-5; /* holds the point still between faces that are exactly parallel */
+static const double FIRST_TRUST = 0.25;    /* the longest first step */
+static const double NEARLY_THERE = 0.05;   /* a step this short makes the depth worth using */
+static const double FINEST = 1e-7;         /* a last step this short leaves an error at rounding level */
+static const double LEAST_DAMPING = 1e-5;  /* holds the point still between faces that are exactly parallel */
 static const double ON_FACE_STIFFNESS = 2; /* outweighs a hollow face's curvature in directions that faces block */
 enum { MAX_STEPS = 40 };
 
@@ -48,7 +48,8 @@ static void read_faces(descent *d, bool fresh) {
     const pairing *pair = d->pair;
     int first_count = scree_solid_faces(pair->solid[0], to_first(pair, vec_step(d->point, -0.5, d->shift)), d->faces);
     for (int k = 0; k < first_count; k++) d->faces[k].normal = frame_rotate(pair->turn, d->faces[k].normal);
-    int count = first_count + scree_solid_faces(pair->solid[1], vec_step(d->point, 0.5, d->shift), d->faces + first_count);
+    int count =
+        first_count + scree_solid_faces(pair->solid[1], vec_step(d->point, 0.5, d->shift), d->faces + first_count);
     bool same_faces = !fresh && count == d->count && first_count == d->first_count;
     d->count = count, d->first_count = first_count;
     if (!same_faces) weigh_nearest(d, 0, first_count), weigh_nearest(d, first_count, count);
@@ -74,7 +75,8 @@ static bool factor(scree_sym m, double damping, whitening *w) {
 
 static scree_vec newton_step(descent *d) {
     whitening w = {0};
-    for (int attempt = 0; attempt < 16 && !factor(d->metric, d->damping, &w); attempt++) d->damping = 6 * d->damping + 0.01 / d->pair->size;
+    for (int attempt = 0; attempt < 16 && !factor(d->metric, d->damping, &w); attempt++)
+        d->damping = 6 * d->damping + 0.01 / d->pair->size;
     scree_vec vectors[MAX_PLANES];
     double heights[MAX_PLANES];
     for (int k = 0; k < d->count; k++) {
@@ -130,7 +132,8 @@ static double first_weight(const descent *d) {
 /* With one solid's middle inside the other, no faces balance. The way out is then by the other's nearest face. */
 static scree_vec way_out(const descent *d) {
     bool first_is_inside = first_weight(d) > 0.5;
-    int begin = first_is_inside ? d->first_count : 0, end = first_is_inside ? d->count : d->first_count, nearest = begin;
+    int begin = first_is_inside ? d->first_count : 0, end = first_is_inside ? d->count : d->first_count,
+        nearest = begin;
     for (int k = begin; k < end; k++)
         if (d->faces[k].distance > d->faces[nearest].distance) nearest = k;
     return vec_scale(d->faces[nearest].normal, first_is_inside ? 0.5 : -0.5);
@@ -143,7 +146,8 @@ static void describe(const descent *d, double push, meeting *found) {
         if (d->weights[k] == 0) continue;
         scree_vec across = vec_scale(vec_across(d->faces[k].normal, found->normal), d->weights[k] / push);
         found->wedging = sym_step(found->wedging, 1, sym_outer(across));
-        sharpness[k >= d->first_count] += 100 * vec_norm(across) + d->weights[k] * fabs(sym_trace(d->faces[k].curvature)) * d->pair->size;
+        sharpness[k >= d->first_count] +=
+            100 * vec_norm(across) + d->weights[k] * fabs(sym_trace(d->faces[k].curvature)) * d->pair->size;
     }
     found->bend = sym_scale(d->bend, 1 / push);
     found->flatter = sharpness[1] <= sharpness[0];
@@ -153,7 +157,8 @@ static double precision(const pairing *pair) { return scree_max(FINEST * pair->s
 
 static void begin(descent *d, const pairing *pair, scree_vec point, scree_vec shift, scree_vec pull) {
     d->pair = pair, d->point = point, d->shift = shift, d->pull = pull, d->last_step = vec(0, 0, 0);
-    d->trust = FIRST_TRUST * pair->size, d->damping = vec_norm2(pull) > 0 ? vec_norm(pull) / d->trust : 0.2 / pair->size;
+    d->trust = FIRST_TRUST * pair->size,
+    d->damping = vec_norm2(pull) > 0 ? vec_norm(pull) / d->trust : 0.2 / pair->size;
     d->count = d->first_count = 0;
 }
 
@@ -200,7 +205,8 @@ bool slide(const pairing *pair, const meeting *from, scree_vec pull, meeting *fo
         double distance = balance(&d, &push), change = distance / scree_max(vec_dot(push, from->normal), 0.1);
         found->gap = change - vec_dot(d.shift, from->normal);
         found->point = d.point, found->bend = sym_scale(d.bend, 1 / scree_max(vec_norm(push), 0.1));
- if (length < precision(pair) && fabs(change) < precision(pair)) return vec_dot(vec_unit(push), from->normal) > 0.9;
+        if (length < precision(pair) && fabs(change) < precision(pair))
+            return vec_dot(vec_unit(push), from->normal) > 0.9;
         d.shift = vec_scale(from->normal, -found->gap);
         if (fabs(change) > length) d.last_step = vec(0, 0, 0), d.trust = scree_max(d.trust, 2 * fabs(change));
     }

@@ -1,7 +1,7 @@
 /* A patch is its deepest point and, where faces or lines lie against each other, the corners of what they share. */
 #include "sdf.h"
 
-enum { CORNERS = 6 }; /* of an area and of a line, while one turns into the other */
+enum { CORNERS = 6 };                    /* of an area and of a line, while one turns into the other */
 static const double LEAST_SPREAD = 0.12; /* of the pair's finest feature: a patch much smaller than this is one point */
 static const double SLOPE = 0.2;        /* of the gap, at which the search for a corner ends if no edge ends it first */
 static const double SAME_CORNER = 0.02; /* of the pair's size */
@@ -10,7 +10,7 @@ static const double LEAST_WEIGHT = 2e-3;
 typedef struct patch {
     int count;
     meeting points[1 + CORNERS];
- double weights[1 + CORNERS];
+    double weights[1 + CORNERS];
     double spread;
 } patch;
 
@@ -35,8 +35,13 @@ scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter)
     double least = 0.5 / scree_min(pair->solid[0]->facts.reach, pair->solid[1]->facts.reach);
     double rounding = bend.low > least ? 1 / bend.low : bend.high > least ? 1 / bend.high : 0;
     scree_vec first = vec_step(at->point, at->gap / 2 + (flatter ? rounding : 0), at->normal);
-    return (scree_anchor){{to_first(pair, first), vec_step(at->point, -at->gap / 2 - (flatter ? 0 : rounding), at->normal)},
-                          flatter ? at->normal : frame_unrotate(pair->turn, at->normal), rounding, 1, (uint8_t)flatter, 0};
+    return (scree_anchor){
+        {to_first(pair, first), vec_step(at->point, -at->gap / 2 - (flatter ? 0 : rounding), at->normal)},
+        flatter ? at->normal : frame_unrotate(pair->turn, at->normal),
+        rounding,
+        1,
+        (uint8_t)flatter,
+        0};
 }
 
 static double softness(double opening) { return scree_clamp(2 - opening, 0, 1); }
@@ -52,7 +57,8 @@ static void add_corners(const pairing *pair, const scree_vec *pulls, int pull_co
     int count = 1;
     for (int k = 0; k < 2 * pull_count; k++) {
         meeting *corner = &made->points[made->count + count - 1];
-        if (slide(pair, deepest, vec_scale(pulls[k / 2], k % 2 ? -1 : 1), corner)) points[count++].position = corner->point;
+        if (slide(pair, deepest, vec_scale(pulls[k / 2], k % 2 ? -1 : 1), corner))
+            points[count++].position = corner->point;
     }
     scree_weigh_patch(points, count, made->spread);
     for (int k = 1; k < count; k++) made->weights[made->count++] = share * points[k].weight;
@@ -63,16 +69,21 @@ static void find_corners(const pairing *pair, double feature, patch *made) {
     double depth = scree_max(-deepest->gap, 0);
     /* A curved surface has come clear by the time its slope is reached this far off. */
     made->spread = scree_max(LEAST_SPREAD * feature, 2 * depth / SLOPE);
- double span = 1.5 * made->spread, rise = depth + tilt(pair) * span;
+    double span = 1.5 * made->spread, rise = depth + tilt(pair) * span;
     if (!(rise > 0)) return;
     /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
-    principal opening = in_plane(sym_step(sym_scale(deepest->bend, span * span / (2 * rise)), span * span / (rise * rise), deepest->wedging), deepest->normal);
+    principal opening = in_plane(
+        sym_step(sym_scale(deepest->bend, span * span / (2 * rise)), span * span / (rise * rise), deepest->wedging),
+        deepest->normal);
     if (softness(opening.low) == 0) return;
-    /* An area's directions are fixed in the second solid, and skew to its axes, so that corners stay put and miss no edge. */
+    /* An area's directions are fixed in the second solid, and skew to its axes, so that corners stay put and miss no
+     * edge. */
     scree_vec u = vec_scale(vec_unit(vec_across(vec(0.7549, 0.5698, 0.3247), deepest->normal)), SLOPE);
     add_corners(pair, (scree_vec[]){u, vec_cross(deepest->normal, u)}, 2, softness(opening.high), made);
-    /* Where a slanting edge ends a line, the pull drags its corner sideways off the line. So it is no stronger than it must be. */
- add_corners(pair, (scree_vec[]){vec_scale(opening.direction, scree_min(2 * rise / span, SLOPE))}, 1, softness(opening.low) - softness(opening.high), made);
+    /* Where a slanting edge ends a line, the pull drags its corner sideways off the line. So it is no stronger than it
+     * must be. */
+    add_corners(pair, (scree_vec[]){vec_scale(opening.direction, scree_min(2 * rise / span, SLOPE))}, 1,
+                softness(opening.low) - softness(opening.high), made);
 }
 
 /* Whether a patch only repeats the corners of deeper ones, as every start on one flat face does. */
@@ -80,7 +91,8 @@ static bool repeats(const pairing *pair, const patch *made, const scree_point *e
     int wide = 0;
     for (int k = 1; k < made->count; k++) {
         bool found = false;
-        for (int j = 0; j < earlier_count; j++) found |= vec_distance(earlier[j].position, made->points[k].point) < SAME_CORNER * pair->size;
+        for (int j = 0; j < earlier_count; j++)
+            found |= vec_distance(earlier[j].position, made->points[k].point) < SAME_CORNER * pair->size;
         if (!found) return false;
         wide += vec_distance(made->points[k].point, made->points[1].point) > 2.5 * made->spread;
     }
@@ -99,13 +111,17 @@ int make_patches(const pairing *pair, const meeting *deepest, int count, scree_a
         if (used + CORNERS + count - index <= SCREE_MAX_POINTS) find_corners(pair, feature, &made);
         if (repeats(pair, &made, all, seen)) continue;
         scree_point *points = all + seen;
-        for (int k = 0; k < made.count; k++) all[seen++] = (scree_point){made.points[k].point, made.points[k].normal, made.points[k].gap, made.weights[k]};
+        for (int k = 0; k < made.count; k++)
+            all[seen++] =
+                (scree_point){made.points[k].point, made.points[k].normal, made.points[k].gap, made.weights[k]};
         for (int k = 0; k < made.count; k++) {
-            double reachable = scree_max(points[0].gap, 0) + pair->tolerance + tilt(pair) * vec_distance(points[k].position, points[0].position);
+            double reachable = scree_max(points[0].gap, 0) + pair->tolerance +
+                               tilt(pair) * vec_distance(points[k].position, points[0].position);
             if (points[k].weight < LEAST_WEIGHT || points[k].gap > reachable) continue;
             scree_anchor *anchor = &anchors[used];
             *anchor = anchor_meeting(pair, &made.points[k], deepest[index].flatter);
-            for (int side = 0; side < 2; side++) anchor->on[side] = vec_sub(anchor->on[side], pair->solid[side]->facts.centre);
+            for (int side = 0; side < 2; side++)
+                anchor->on[side] = vec_sub(anchor->on[side], pair->solid[side]->facts.centre);
             bearing[used] = points[k], patches[used++] = anchor->patch = (uint8_t)index;
         }
     }

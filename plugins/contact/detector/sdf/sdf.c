@@ -6,9 +6,10 @@ typedef struct sdf {
 } sdf;
 
 static const char *const METHODS[] = {"patches", "centroid", NULL};
-static const scree_param PARAMS[] = {{SCREE_PARAM(sdf, method), SCREE_CHOICE, .fallback = "patches", .choices = METHODS,
-                                      .help = "centroid gives a pair one point, from its vertices; it is for comparison"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(sdf, method), SCREE_CHOICE, .fallback = "patches", .choices = METHODS,
+     .help = "centroid gives a pair one point, from its vertices; it is for comparison"},
+    {0}};
 
 static int rank(const scree_solid *first, const scree_solid *second, scree_error *why_not) {
     (void)first, (void)second, (void)why_not;
@@ -20,7 +21,9 @@ static void detect(const void *self, scree_query *query) {
     else detect_centroid(query);
 }
 
-static const scree_detector DETECTOR = {
-    {sizeof DETECTOR, SCREE_DETECTOR, "sdf", SCREE_VERSION, "any two shapes, from their signed distances", PARAMS, sizeof(sdf)}, rank, detect};
+static const scree_detector DETECTOR = {{sizeof DETECTOR, SCREE_DETECTOR, "sdf", SCREE_VERSION,
+                                         "any two shapes, from their signed distances", PARAMS, sizeof(sdf)},
+                                        rank,
+                                        detect};
 
 SCREE_EXPORT(&DETECTOR.plugin);

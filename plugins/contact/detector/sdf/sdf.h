@@ -12,10 +12,16 @@ typedef struct pairing {
     double tolerance; /* as a length */
 } pairing;
 
-static inline scree_vec from_first(const pairing *pair, scree_vec point) { return vec_add(frame_rotate(pair->turn, point), pair->origin); }
-static inline scree_vec to_first(const pairing *pair, scree_vec point) { return frame_unrotate(pair->turn, vec_sub(point, pair->origin)); }
+static inline scree_vec from_first(const pairing *pair, scree_vec point) {
+    return vec_add(frame_rotate(pair->turn, point), pair->origin);
+}
+static inline scree_vec to_first(const pairing *pair, scree_vec point) {
+    return frame_unrotate(pair->turn, vec_sub(point, pair->origin));
+}
 
-static inline bool has_one_meeting(const pairing *pair) { return pair->solid[0]->facts.convex && pair->solid[1]->facts.convex; }
+static inline bool has_one_meeting(const pairing *pair) {
+    return pair->solid[0]->facts.convex && pair->solid[1]->facts.convex;
+}
 
 /* Where two surfaces come closest, or overlap most. */
 typedef struct meeting {

@@ -19,7 +19,9 @@ int add_meeting(const pairing *pair, meetings *known, const meeting *found) {
     for (int k = 0; k < known->count; k++) {
         const meeting *old = &known->items[k];
         double same = SAME_PLACE * pair->size + scree_max(scree_min(old->gap, found->gap), 0) / 4;
-        if (vec_norm2(vec_sub(old->point, found->point)) < same * same && vec_dot(old->normal, found->normal) > SAME_NORMAL) return -1;
+        if (vec_norm2(vec_sub(old->point, found->point)) < same * same &&
+            vec_dot(old->normal, found->normal) > SAME_NORMAL)
+            return -1;
         if (old->gap > known->items[widest].gap) widest = k;
     }
     int index = known->count < MAX_PATCHES ? known->count++ : found->gap < known->items[widest].gap ? widest : -1;
@@ -53,7 +55,8 @@ SCREE_VECTORISED static void measure(const view *seen, const scree_vec *points, 
 }
 
 /* Gives every node its distance, or a bound under it that is at least `near`. Lists the clusters that came nearer. */
-static size_t measure_nodes(const view *seen, const scree_nodes *nodes, double near, double *distances, uint16_t *close, double *least) {
+static size_t measure_nodes(const view *seen, const scree_nodes *nodes, double near, double *distances, uint16_t *close,
+                            double *least) {
     size_t close_count = 0;
     for (size_t first = 0; first < nodes->cluster_count; first += SCREE_BLOCK) {
         size_t count = nodes->cluster_count - first < SCREE_BLOCK ? nodes->cluster_count - first : SCREE_BLOCK;
@@ -89,7 +92,9 @@ static bool is_local_minimum(const scree_nodes *nodes, const double *distances, 
 static view view_from(const pairing *pair, int owner) {
     if (owner == 0) return (view){pair->turn, pair->origin, pair->solid[1]};
     const scree_frame *f = &pair->turn;
-    return (view){{{f->x.x, f->y.x, f->z.x}, {f->x.y, f->y.y, f->z.y}, {f->x.z, f->y.z, f->z.z}}, to_first(pair, vec(0, 0, 0)), pair->solid[0]};
+    return (view){{{f->x.x, f->y.x, f->z.x}, {f->x.y, f->y.y, f->z.y}, {f->x.z, f->y.z, f->z.z}},
+                  to_first(pair, vec(0, 0, 0)),
+                  pair->solid[0]};
 }
 
 /* Returns a bound under the gap. */
@@ -113,7 +118,8 @@ static double seed_from(const pairing *pair, int owner, double margin, seeds *li
         const scree_cluster *cluster = &nodes->clusters[close[c]];
         for (size_t i = cluster->begin; i < cluster->begin + cluster->count; i++)
             if (distances[i] < near && is_local_minimum(nodes, distances, i))
-                add_seed(list, (struct seed){owner == 0 ? from_first(pair, nodes->points[i]) : nodes->points[i], distances[i], nodes->cover});
+                add_seed(list, (struct seed){owner == 0 ? from_first(pair, nodes->points[i]) : nodes->points[i],
+                                             distances[i], nodes->cover});
     }
     return least - nodes->cover;
 }

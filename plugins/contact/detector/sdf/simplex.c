@@ -37,7 +37,8 @@ static bool approach(int *count, int *active, const double *best, double *weight
         double now = weights[active[i]];
         if (best[i] < 0 && now < share * (now - best[i])) share = now / (now - best[i]), blocking = i;
     }
-    for (int i = 0; i < *count; i++) weights[active[i]] = scree_max(weights[active[i]] + share * (best[i] - weights[active[i]]), 0);
+    for (int i = 0; i < *count; i++)
+        weights[active[i]] = scree_max(weights[active[i]] + share * (best[i] - weights[active[i]]), 0);
     if (blocking < 0) return true;
     weights[active[blocking]] = 0;
     for (int i = blocking; i + 1 < *count; i++) active[i] = active[i + 1];
@@ -57,7 +58,8 @@ scree_vec solve_simplex(int count, const scree_vec *vectors, const double *heigh
         sum = vec(0, 0, 0);
         for (int i = 0; i < active_count; i++) sum = vec_step(sum, weights[active[i]], vectors[active[i]]);
         double highest = -INFINITY;
-        for (int i = 0; i < active_count; i++) highest = scree_max(highest, heights[active[i]] - vec_dot(vectors[active[i]], sum));
+        for (int i = 0; i < active_count; i++)
+            highest = scree_max(highest, heights[active[i]] - vec_dot(vectors[active[i]], sum));
         int entering = -1;
         for (int k = 0; k < count; k++) {
             double height = heights[k] - vec_dot(vectors[k], sum) - 1e-13 * vec_norm2(vectors[k]);

@@ -20,7 +20,8 @@ typedef struct pair_state {
     tracked items[];
 } pair_state;
 
-_Static_assert(sizeof(pair_state) + MAX_PATCHES * sizeof(tracked) <= SCREE_MAX_PAIR_STATE * sizeof(double), "the state must fit the query");
+_Static_assert(sizeof(pair_state) + MAX_PATCHES * sizeof(tracked) <= SCREE_MAX_PAIR_STATE * sizeof(double),
+               "the state must fit the query");
 
 static meeting recall(const pairing *pair, const scree_anchor *anchor) {
     scree_frame unturned = frame_of(quat(1, 0, 0, 0));
@@ -53,7 +54,8 @@ static void sort_by_gap(meetings *known) {
 /* Two edges that lie nearly along each other can be parted in two ways, and the descent may find both. Only the shorter
  * move is a contact. In a crease, two meetings lie as close, but there the shorter move does not clear the other. */
 static bool is_cleared_by(const pairing *pair, const meeting *deeper, const meeting *shallower) {
-    if (!(shallower->gap < 0) || vec_dot(deeper->normal, shallower->normal) > 0.95 || vec_distance(deeper->point, shallower->point) > -30 * deeper->gap)
+    if (!(shallower->gap < 0) || vec_dot(deeper->normal, shallower->normal) > 0.95 ||
+        vec_distance(deeper->point, shallower->point) > -30 * deeper->gap)
         return false;
     pairing parted = *pair;
     parted.origin = vec_step(pair->origin, -shallower->gap, shallower->normal);
@@ -65,7 +67,8 @@ static void drop_longer_ways_out(const pairing *pair, meetings *known) {
     int kept = 0;
     for (int k = 0; k < known->count; k++) {
         bool cleared = false;
-        for (int other = k + 1; other < known->count && !cleared; other++) cleared = is_cleared_by(pair, &known->items[k], &known->items[other]);
+        for (int other = k + 1; other < known->count && !cleared; other++)
+            cleared = is_cleared_by(pair, &known->items[k], &known->items[other]);
         if (!cleared) known->items[kept++] = known->items[k];
     }
     known->count = kept;
@@ -81,7 +84,7 @@ static void refresh(const pairing *pair, double travel, scree_query *query) {
     bool searches = !old || travel >= DUE * old->search_budget || known.count < old_count;
     state->search_budget = searches ? search_all(pair, MARGIN * pair->size, &known) : old->search_budget - travel;
     sort_by_gap(&known);
- drop_longer_ways_out(pair, &known);
+    drop_longer_ways_out(pair, &known);
 
     int count = 0, touching = 0;
     state->budget = INFINITY;
@@ -93,7 +96,7 @@ static void refresh(const pairing *pair, double travel, scree_query *query) {
         touching += may_touch;
     }
     double soonest = scree_max(LEAST_TRAVEL * pair->size, TOLERANCES_PER_SEARCH * pair->tolerance);
- if (searches && count) state->search_budget = scree_min(state->search_budget, scree_max(state->budget, soonest));
+    if (searches && count) state->search_budget = scree_min(state->search_budget, scree_max(state->budget, soonest));
     if (count && has_one_meeting(pair)) state->search_budget = INFINITY;
     query->slack = state->budget = scree_min(state->budget, state->search_budget);
     query->new_state_count = (int)((sizeof *state + (size_t)count * sizeof(tracked)) / sizeof(double));
@@ -105,12 +108,16 @@ void detect_patches(scree_query *query) {
     scree_quat orientation = quat_mul(quat_inverse(second->orientation), first->orientation);
     scree_vec position = scree_to_solid(second, first->position);
     const pair_state *old = (const pair_state *)query->state;
-    double travel = old ? vec_distance(position, old->position) + first->solid->facts.reach * quat_chord(orientation, old->orientation) : 0;
+    double travel = old ? vec_distance(position, old->position) +
+                              first->solid->facts.reach * quat_chord(orientation, old->orientation)
+                        : 0;
     if (old && travel < DUE * old->budget) {
         query->slack = old->budget - travel;
         return;
     }
-    pairing pair = {{first->solid, second->solid}, frame_of(orientation), .size = scree_min(first->solid->facts.width, second->solid->facts.width)};
+    pairing pair = {{first->solid, second->solid},
+                    frame_of(orientation),
+                    .size = scree_min(first->solid->facts.width, second->solid->facts.width)};
     pair.origin = vec_sub(position, frame_rotate(pair.turn, first->solid->facts.centre));
     pair.tolerance = query->tolerance * pair.size;
     pair_state *state = (pair_state *)query->new_state;

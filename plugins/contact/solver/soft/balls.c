@@ -20,20 +20,25 @@ typedef struct ball_batch {
     uint32_t pair[SCREE_BLOCK + 4];
 } ball_batch;
 
-SCREE_KERNEL void transpose(const quad *a, const quad *b, const quad *c, const quad *d, quad *w, quad *x, quad *y, quad *z) {
+SCREE_KERNEL void transpose(const quad *a, const quad *b, const quad *c, const quad *d, quad *w, quad *x, quad *y,
+                            quad *z) {
     quad ab_even = __builtin_shufflevector(*a, *b, 0, 4, 2, 6), ab_odd = __builtin_shufflevector(*a, *b, 1, 5, 3, 7);
     quad cd_even = __builtin_shufflevector(*c, *d, 0, 4, 2, 6), cd_odd = __builtin_shufflevector(*c, *d, 1, 5, 3, 7);
-    *w = __builtin_shufflevector(ab_even, cd_even, 0, 1, 4, 5), *x = __builtin_shufflevector(ab_odd, cd_odd, 0, 1, 4, 5);
-    *y = __builtin_shufflevector(ab_even, cd_even, 2, 3, 6, 7), *z = __builtin_shufflevector(ab_odd, cd_odd, 2, 3, 6, 7);
+    *w = __builtin_shufflevector(ab_even, cd_even, 0, 1, 4, 5),
+    *x = __builtin_shufflevector(ab_odd, cd_odd, 0, 1, 4, 5);
+    *y = __builtin_shufflevector(ab_even, cd_even, 2, 3, 6, 7),
+    *z = __builtin_shufflevector(ab_odd, cd_odd, 2, 3, 6, 7);
 }
 
 /* Four rows become lanes i to i + 3 of a vector's columns and of one more. */
 SCREE_KERNEL void to_columns(const quad *rows, scree_column *vector, double *last, size_t i) {
-    transpose(rows, rows + 1, rows + 2, rows + 3, (quad *)(vector[0] + i), (quad *)(vector[1] + i), (quad *)(vector[2] + i), (quad *)(last + i));
+    transpose(rows, rows + 1, rows + 2, rows + 3, (quad *)(vector[0] + i), (quad *)(vector[1] + i),
+              (quad *)(vector[2] + i), (quad *)(last + i));
 }
 
 SCREE_KERNEL void to_rows(scree_column *vector, const double *last, size_t i, quad *rows) {
-    transpose((quad *)(vector[0] + i), (quad *)(vector[1] + i), (quad *)(vector[2] + i), (const quad *)(last + i), rows, rows + 1, rows + 2, rows + 3);
+    transpose((quad *)(vector[0] + i), (quad *)(vector[1] + i), (quad *)(vector[2] + i), (const quad *)(last + i), rows,
+              rows + 1, rows + 2, rows + 3);
 }
 
 SCREE_VECTORISED static void pack(const scree_particles *particles, const scree_tile *tile, packed *local) {
@@ -63,7 +68,8 @@ static void unpack(const scree_particles *particles, const scree_tile *tile, con
 }
 
 /* Fills the block with pairs that overlap, and returns the first pair not yet looked at. */
-SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block, size_t index) {
+SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scree_tile *tile, const packed *local,
+                                            ball_batch *block, size_t index) {
     const scree_tile own = *tile;
     const scree_cell cell = world->host->cell;
     const bool periodic = vec_norm2(cell.length) > 0;
@@ -75,9 +81,12 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
         scree_vec offset = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
         if (periodic) offset = scree_nearest_image(&cell, offset);
         bool touches = vec_norm2(offset) < (a[3] + b[3]) * (a[3] + b[3]);
-        /* The history comes from far out in memory, and `gather` skips through it too unevenly for the processor to foresee. */
- __builtin_prefetch(own.history + (index + SCREE_BLOCK < own.pair_count ? index + SCREE_BLOCK : index) * stride, 1);
- block->pair[count] = (uint32_t)index; count += touches;
+        /* The history comes from far out in memory, and `gather` skips through it too unevenly for the processor to
+         * foresee. */
+        __builtin_prefetch(own.history + (index + SCREE_BLOCK < own.pair_count ? index + SCREE_BLOCK : index) * stride,
+                           1);
+        block->pair[count] = (uint32_t)index;
+        count += touches;
         if (own.touching[index] > touches) memset(own.history + index * stride, 0, stride * sizeof(double));
         own.touching[index] = touches;
     }
@@ -86,7 +95,8 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
     return index;
 }
 
-SCREE_VECTORISED static void gather(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block) {
+SCREE_VECTORISED static void gather(const scree_world *world, const scree_tile *tile, const packed *local,
+                                    ball_batch *block) {
     const packed rows = *local;
     const scree_tile own = *tile;
     const size_t count = block->balls.count, stride = world->pairs->history_stride;
@@ -117,7 +127,8 @@ SCREE_VECTORISED static void gather(const scree_world *world, const scree_tile *
     }
 }
 
-static void set_coefficients(const scree_laws *laws, ball_batch *block, size_t lane, double first_material, double second_material) {
+static void set_coefficients(const scree_laws *laws, ball_batch *block, size_t lane, double first_material,
+                             double second_material) {
     const double *coefficients = scree_coefficients(laws, (int)first_material, (int)second_material);
     for (int k = 0; k < laws->coefficient_count; k++) block->laws.coefficients[k][lane] = coefficients[k];
 }
@@ -126,11 +137,13 @@ SCREE_VECTORISED static void describe(ball_batch *block) {
     scree_ball_block *balls = &block->balls;
     scree_contact_block *contacts = &block->laws.contacts;
     const size_t count = balls->count;
-    SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) {
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
         scree_vec normal = scree_column_vec(balls->offset, i);
         scree_vec first = scree_column_vec(block->spin[0], i), second = scree_column_vec(block->spin[1], i);
         scree_vec rolling = vec_step(vec_scale(first, balls->arm[0][i]), balls->arm[1][i], second);
-        scree_set_column_vec(contacts->velocity, i, vec_add(scree_column_vec(contacts->velocity, i), vec_cross(normal, rolling)));
+        scree_set_column_vec(contacts->velocity, i,
+                             vec_add(scree_column_vec(contacts->velocity, i), vec_cross(normal, rolling)));
         scree_set_column_vec(contacts->normal, i, normal);
         scree_set_column_vec(contacts->spin, i, vec_sub(first, second));
         block->laws.twist[i] = vec_dot(vec_middle(first, second), normal);
@@ -147,12 +160,14 @@ SCREE_KERNEL void add_load(quad *load, const quad *force, const quad *torque) {
     load[1] = __builtin_shufflevector(sum, deeper, 0, 1, 2, 7);
 }
 
-SCREE_VECTORISED static void scatter(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block) {
+SCREE_VECTORISED static void scatter(const scree_world *world, const scree_tile *tile, const packed *local,
+                                     ball_batch *block) {
     scree_contact_block *contacts = &block->laws.contacts;
     const size_t count = contacts->count, stride = world->pairs->history_stride;
     const packed rows = *local;
     const scree_tile own = *tile;
-    SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) {
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
         scree_vec lever = vec_cross(scree_column_vec(contacts->force, i), scree_column_vec(contacts->normal, i));
         scree_vec torque = scree_column_vec(contacts->torque, i);
         scree_set_column_vec(contacts->torque, i, vec_step(torque, block->balls.arm[0][i], lever));

@@ -4,7 +4,8 @@
 SCREE_VECTORISED static void turn(batch *block, scree_column *vectors) {
     const size_t count = block->contacts.count;
     const double step = block->contacts.step;
-    SCREE_INDEPENDENT for (size_t i = 0; i < count; i++) {
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
         scree_vec old = scree_column_vec(vectors, i), normal = scree_column_vec(block->contacts.normal, i);
         scree_vec turned = vec_step(vec_across(old, normal), block->twist[i] * step, vec_cross(normal, old));
         double stretch = sqrt(vec_norm2(old) / scree_max(vec_norm2(turned), SCREE_TINY));

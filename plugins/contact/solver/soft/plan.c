@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 
-static const double IMPACT_DEPTH = 0.2;  /* of the thinnest wall */
-static const double FORCE_CHAIN = 6;     /* the strongest contact in a bed, over the mean load on one particle */
+static const double IMPACT_DEPTH = 0.2;   /* of the thinnest wall */
+static const double FORCE_CHAIN = 6;      /* the strongest contact in a bed, over the mean load on one particle */
 static const double SOLID_FRACTION = 0.6; /* of a bed, counting each particle's holes as solid */
-static const double WALL_SUPPORT = 0.25; /* Janssen's ratio of side to vertical stress, with friction half mobilised */
-static const double STEP_ANGLE = 0.25;   /* radians of a head-on impact's oscillation a step: 13 to 16 steps a contact */
-static const double CROWDING = 3.2;      /* a packed body's highest squared frequency, over one contact's */
-static const double SAFETY = 0.7;        /* of the stability limit */
+static const double WALL_SUPPORT = 0.25;  /* Janssen's ratio of side to vertical stress, with friction half mobilised */
+static const double STEP_ANGLE = 0.25; /* radians of a head-on impact's oscillation a step: 13 to 16 steps a contact */
+static const double CROWDING = 3.2;    /* a packed body's highest squared frequency, over one contact's */
+static const double SAFETY = 0.7;      /* of the stability limit */
 static const double LEAST_OVERLAP = 0.005; /* of the width: the step allows for this much, however gentle the scene */
 static const double LOOSEST_TOLERANCE = 3e-3;
 
@@ -23,7 +23,7 @@ typedef struct group {
 typedef struct survey {
     const scree_world *world;
     group *groups;
-    double count, mass, bulk;       /* of the free particles; `bulk` is the volume of their bounding boxes' ellipsoids */
+    double count, mass, bulk; /* of the free particles; `bulk` is the volume of their bounding boxes' ellipsoids */
     double heaviest, impact_energy; /* the greatest of any one */
     double height;                  /* from the lowest starting particle to the highest */
     double layers;                  /* whose weight the bottom of the bed carries */
@@ -34,7 +34,8 @@ static void include(survey *scene, int species, const scree_solid *solid, double
     const scree_species *described = &scene->world->host->species[species];
     if (!kind->smallest || solid->facts.volume < kind->smallest->facts.volume) kind->smallest = solid;
     if (!kind->largest || solid->facts.volume > kind->largest->facts.volume) kind->largest = solid;
-    kind->density = described->density, kind->material = described->material, kind->speed = scree_max(kind->speed, speed);
+    kind->density = described->density, kind->material = described->material,
+    kind->speed = scree_max(kind->speed, speed);
     double mass = kind->density * solid->facts.volume;
     scree_vec size = vec_sub(solid->facts.box.max, solid->facts.box.min);
     scene->count += count, scene->mass += count * mass;
@@ -58,18 +59,22 @@ static void include_present(survey *scene, double floor) {
     for (size_t i = 0; i < p->count; i++) {
         if (p->id[i] < 0) continue;
         double fall = scree_max(vec_dot(scree_get(p->position, i), up) - floor, 0);
-        double own = vec_norm(scree_get(p->velocity, i)) + (p->solid[i]->is_ball ? 0 : vec_norm(scree_get(p->spin, i)) * p->reach[i]);
+        double own = vec_norm(scree_get(p->velocity, i)) +
+                     (p->solid[i]->is_ball ? 0 : vec_norm(scree_get(p->spin, i)) * p->reach[i]);
         /* Two that meet head on bring twice the energy. */
-        include(scene, p->species[i], p->solid[i], 1, sqrt((free_count > 1 ? 2 : 1) * own * own + 2 * vec_norm(host->gravity) * fall));
+        include(scene, p->species[i], p->solid[i], 1,
+                sqrt((free_count > 1 ? 2 : 1) * own * own + 2 * vec_norm(host->gravity) * fall));
     }
 }
 
 static scree_law_bounds bounds(const scree_laws *laws, const double *coefficients, double radius, double overlap) {
     scree_law_bounds sum = {0};
     for (int k = 0; k < laws->count; k++) {
-        scree_law_bounds one = laws->stack[k].law->bounds(coefficients + laws->stack[k].first_coefficient, radius, overlap);
+        scree_law_bounds one =
+            laws->stack[k].law->bounds(coefficients + laws->stack[k].first_coefficient, radius, overlap);
         sum.normal_stiffness += one.normal_stiffness, sum.tangential_stiffness += one.tangential_stiffness;
-        sum.damping_ratio = scree_max(sum.damping_ratio, one.damping_ratio), sum.friction = scree_max(sum.friction, one.friction);
+        sum.damping_ratio = scree_max(sum.damping_ratio, one.damping_ratio),
+        sum.friction = scree_max(sum.friction, one.friction);
     }
     return sum;
 }
@@ -79,16 +84,19 @@ static double least_wall_friction(const survey *scene) {
     double friction = host->wall_count && vec_norm2(host->cell.length) == 0 ? INFINITY : 0;
     for (size_t s = 0; s < host->species_count; s++)
         for (size_t w = 0; scene->groups[s].smallest && w < host->wall_count; w++) {
-            const double *coefficients = scree_coefficients(scene->world->laws, scene->groups[s].material, host->walls[w].material);
+            const double *coefficients =
+                scree_coefficients(scene->world->laws, scene->groups[s].material, host->walls[w].material);
             double size = scene->groups[s].smallest->facts.width;
-            friction = scree_min(friction, bounds(scene->world->laws, coefficients, size, LEAST_OVERLAP * size).friction);
+            friction =
+                scree_min(friction, bounds(scene->world->laws, coefficients, size, LEAST_OVERLAP * size).friction);
         }
     return friction;
 }
 
 static double count_layers(const survey *scene) {
     const scree_host *host = scene->world->host;
-    double pitch = cbrt(scene->bulk / scene->count / SOLID_FRACTION), column = scree_min(scene->count, scene->height / pitch + 1);
+    double pitch = cbrt(scene->bulk / scene->count / SOLID_FRACTION),
+           column = scree_min(scene->count, scene->height / pitch + 1);
     scree_container container;
     scree_error ignored;
     if (!host->find_container(host, NULL, &container, &ignored)) return scree_max(cbrt(scene->count), column);
@@ -102,7 +110,8 @@ static double count_layers(const survey *scene) {
 static double load(const survey *scene, const scree_solid *solid) {
     double mean_bulk = scene->bulk / scene->count, g = vec_norm(scene->world->host->gravity);
     double share = scree_max(pow(solid->facts.volume / mean_bulk, 2.0 / 3), 1);
-    return g * scree_max(scree_min(FORCE_CHAIN * scene->layers * share * scene->mass / scene->count, 2 * scene->mass), 2 * scene->heaviest);
+    return g * scree_max(scree_min(FORCE_CHAIN * scene->layers * share * scene->mass / scene->count, 2 * scene->mass),
+                         2 * scene->heaviest);
 }
 
 typedef struct spring {
@@ -113,7 +122,8 @@ typedef struct spring {
 
 /* The force, or the energy, of a contact held still at this overlap. */
 static double press(spring contact, double overlap, bool want_energy) {
-    batch block = {.contacts = {.count = 1, .normal = {{1}}, .overlap = {overlap}, .radius = {contact.radius}, .mass = {1}}};
+    batch block = {
+        .contacts = {.count = 1, .normal = {{1}}, .overlap = {overlap}, .radius = {contact.radius}, .mass = {1}}};
     for (int k = 0; k < contact.laws->coefficient_count; k++) block.coefficients[k][0] = contact.coefficients[k];
     batch_apply(&block, contact.laws);
     return want_energy ? block.contacts.energy[0] : block.contacts.force[0][0];
@@ -139,9 +149,11 @@ static double softest(const survey *scene, double overlap) {
             const scree_solid *solid = end ? kind->largest : kind->smallest;
             int other = kind->material;
             for (int m = 0; !world->laws->stiffness_open[other]; m++) other = m; /* any open one will do */
-            spring contact = {world->laws, scree_coefficients(world->laws, other, other), scree_equal_radius(solid->facts.volume) / 2};
+            spring contact = {world->laws, scree_coefficients(world->laws, other, other),
+                              scree_equal_radius(solid->facts.volume) / 2};
             needed = scree_max(needed, load(scene, solid) / press(contact, overlap * solid->facts.width, false));
-            needed = scree_max(needed, scene->impact_energy / press(contact, IMPACT_DEPTH * solid->facts.thickness, true));
+            needed =
+                scree_max(needed, scene->impact_energy / press(contact, IMPACT_DEPTH * solid->facts.thickness, true));
         }
     }
     return needed;
@@ -153,19 +165,22 @@ static double leverage(const scree_solid *solid) {
     scree_vec moments = sym_eigenvalues(facts->inertia);
     /* A long body's far ends lie near the axis of its least moment. */
     double about_axis = scree_min(facts->reach, facts->width);
-    return 1 + facts->volume * scree_max(facts->reach * facts->reach / moments.y, about_axis * about_axis / 2 / moments.x);
+    return 1 +
+           facts->volume * scree_max(facts->reach * facts->reach / moments.y, about_axis * about_axis / 2 / moments.x);
 }
 
 /* For a mode whose stiffness and damping are both `gain` times those of a single head-on contact. */
 static double stable_step(scree_law_bounds law, double mass, double gain) {
     double ratio = law.damping_ratio * sqrt(gain);
-    return SAFETY * 2 * (sqrt(1 + ratio * ratio) - ratio) / sqrt(gain * scree_max(law.normal_stiffness, law.tangential_stiffness) / mass);
+    return SAFETY * 2 * (sqrt(1 + ratio * ratio) - ratio) /
+           sqrt(gain * scree_max(law.normal_stiffness, law.tangential_stiffness) / mass);
 }
 
 /* Against another body of the group `other`, or against a wall if that is NULL. */
 static double step_for(const survey *scene, const group *kind, const group *other, int other_material) {
     const scree_solid *solid = kind->smallest;
-    double mass = kind->density * solid->facts.volume, radius = scree_equal_radius(solid->facts.volume), speed = kind->speed;
+    double mass = kind->density * solid->facts.volume, radius = scree_equal_radius(solid->facts.volume),
+           speed = kind->speed;
     if (other) {
         const scree_solid *partner = other == kind ? solid : other->largest;
         mass = 1 / (1 / mass + 1 / (other->density * partner->facts.volume));
@@ -175,8 +190,10 @@ static double step_for(const survey *scene, const group *kind, const group *othe
     const scree_laws *laws = scene->world->laws;
     spring contact = {laws, scree_coefficients(laws, kind->material, other_material), radius};
     double width = solid->facts.width, lever = leverage(solid);
-    scree_law_bounds hit = bounds(laws, contact.coefficients, radius, overlap_at(contact, mass * speed * speed / 2, true, width));
-    scree_law_bounds rest = bounds(laws, contact.coefficients, radius, overlap_at(contact, load(scene, solid), false, width));
+    scree_law_bounds hit =
+        bounds(laws, contact.coefficients, radius, overlap_at(contact, mass * speed * speed / 2, true, width));
+    scree_law_bounds rest =
+        bounds(laws, contact.coefficients, radius, overlap_at(contact, load(scene, solid), false, width));
     return scree_min(STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
                      scree_min(stable_step(hit, mass, lever), stable_step(rest, mass, CROWDING * lever)));
 }
@@ -189,11 +206,14 @@ static double choose_step(const survey *scene) {
         const group *kind = &scene->groups[s];
         if (!kind->smallest) continue;
         for (size_t t = 0; t < host->species_count; t++)
-            if (scene->groups[t].smallest) step = scree_min(step, step_for(scene, kind, &scene->groups[t], scene->groups[t].material));
-        for (size_t w = 0; w < host->wall_count; w++) step = scree_min(step, step_for(scene, kind, NULL, host->walls[w].material));
+            if (scene->groups[t].smallest)
+                step = scree_min(step, step_for(scene, kind, &scene->groups[t], scene->groups[t].material));
+        for (size_t w = 0; w < host->wall_count; w++)
+            step = scree_min(step, step_for(scene, kind, NULL, host->walls[w].material));
         /* A fixed particle is no harder to meet than a wall of its material. */
         for (size_t i = 0; i < p->count; i++)
-            if (p->id[i] < 0 && (i == 0 || p->material[i] != p->material[i - 1])) step = scree_min(step, step_for(scene, kind, NULL, p->material[i]));
+            if (p->id[i] < 0 && (i == 0 || p->material[i] != p->material[i - 1]))
+                step = scree_min(step, step_for(scene, kind, NULL, p->material[i]));
     }
     return step;
 }
@@ -203,7 +223,8 @@ static bool choose_tolerances(soft *solver, const scree_laws *laws, double size)
     int count = laws->material_count;
     solver->tolerances = calloc((size_t)count * (size_t)count, sizeof *solver->tolerances);
     for (int pair = 0; solver->tolerances && pair < count * count; pair++) {
-        scree_law_bounds law = bounds(laws, scree_coefficients(laws, pair / count, pair % count), size, LEAST_OVERLAP * size);
+        scree_law_bounds law =
+            bounds(laws, scree_coefficients(laws, pair / count, pair % count), size, LEAST_OVERLAP * size);
         solver->tolerances[pair] = LOOSEST_TOLERANCE * scree_min(5 * law.friction + law.damping_ratio / 4, 1);
     }
     return solver->tolerances != NULL;
@@ -214,7 +235,9 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     include_present(scene, plan->floor);
     for (size_t f = 0; f < plan->forecast_count; f++) {
         const scree_forecast *forecast = &plan->forecasts[f];
-        if (forecast->count) include(scene, forecast->species, world->host->species[forecast->species].solid, (double)forecast->count, forecast->speed);
+        if (forecast->count)
+            include(scene, forecast->species, world->host->species[forecast->species].solid, (double)forecast->count,
+                    forecast->speed);
     }
     bool open = false;
     for (int m = 0; m < world->laws->material_count; m++) open |= world->laws->stiffness_open[m];
@@ -223,12 +246,16 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     if (open) {
         double stiffness = softest(scene, plan->overlap);
         const char *name = "stiffness";
-        for (int k = 0; k < world->laws->count; k++) name = world->laws->stack[k].law->stiffness ? world->laws->stack[k].law->stiffness : name;
-        if (!(stiffness > 0) || isinf(stiffness)) return scree_fail(error, "give '%s': with no gravity and no motion, there is no load to choose it from", name);
+        for (int k = 0; k < world->laws->count; k++)
+            name = world->laws->stack[k].law->stiffness ? world->laws->stack[k].law->stiffness : name;
+        if (!(stiffness > 0) || isinf(stiffness))
+            return scree_fail(error, "give '%s': with no gravity and no motion, there is no load to choose it from",
+                              name);
         world->set_stiffness(world, stiffness);
     }
     plan->step = choose_step(scene);
-    return choose_tolerances(solver, world->laws, cbrt(scene->bulk / scene->count)) || scree_fail(error, "out of memory");
+    return choose_tolerances(solver, world->laws, cbrt(scene->bulk / scene->count)) ||
+           scree_fail(error, "out of memory");
 }
 
 bool soft_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error) {

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-
-
 /* A wall stands still, and has no slot. */
 typedef struct pair_motion {
     uint32_t index[2];
@@ -30,7 +28,8 @@ typedef struct queue {
     scree_query query;
 } queue;
 
-SCREE_KERNEL void add_to_slot(scree_slot *slot, scree_vec arm, scree_vec force, scree_vec torque, double energy, double overlap) {
+SCREE_KERNEL void add_to_slot(scree_slot *slot, scree_vec arm, scree_vec force, scree_vec torque, double energy,
+                              double overlap) {
     slot->force = vec_add(slot->force, force);
     slot->torque = vec_add(slot->torque, vec_add(vec_cross(arm, force), torque));
     slot->energy += energy;
@@ -46,7 +45,9 @@ SCREE_VECTORISED static void flush(queue *waiting, const scree_laws *laws) {
         scree_vec torque = vec_scale(scree_column_vec(contacts->torque, i), point->weight);
         double energy = contacts->energy[i] * point->weight * (point->slot[1] ? 0.5 : 1);
         add_to_slot(point->slot[0], point->arm[0], force, torque, energy, contacts->overlap[i]);
-        if (point->slot[1]) add_to_slot(point->slot[1], point->arm[1], vec_scale(force, -1), vec_scale(torque, -1), energy, contacts->overlap[i]);
+        if (point->slot[1])
+            add_to_slot(point->slot[1], point->arm[1], vec_scale(force, -1), vec_scale(torque, -1), energy,
+                        contacts->overlap[i]);
         for (int h = 0; h < laws->history_count; h++) point->history[h] = waiting->laws.history[h][i];
     }
     contacts->count = 0;
@@ -54,7 +55,8 @@ SCREE_VECTORISED static void flush(queue *waiting, const scree_laws *laws) {
 
 /* The mass that a push meets at the patch's centre of pressure, shared among its points. With it, an impact anywhere
  * on a body, and on one point or on four, rebounds as the material's restitution says. */
-SCREE_KERNEL double patch_mass(const scree_particles *p, const pair_motion *motion, const scree_point *points, int count) {
+SCREE_KERNEL double patch_mass(const scree_particles *p, const pair_motion *motion, const scree_point *points,
+                               int count) {
     scree_vec centre = {0};
     double total = 0, deepest = 0, inverse = 0;
     for (int k = 0; k < count; k++) {
@@ -66,34 +68,43 @@ SCREE_KERNEL double patch_mass(const scree_particles *p, const pair_motion *moti
     centre = vec_scale(centre, 1 / total);
     for (int b = 0; b < motion->bodies; b++) {
         size_t i = motion->index[b];
-        scree_vec lever = frame_unrotate(motion->frame[b], vec_cross(b ? vec_sub(centre, motion->offset) : centre, points->normal));
+        scree_vec lever =
+            frame_unrotate(motion->frame[b], vec_cross(b ? vec_sub(centre, motion->offset) : centre, points->normal));
         inverse += p->inverse_mass[i] + sym_form(scree_inverse_inertia(p, i), lever);
     }
     return deepest / (inverse * scree_max(total, deepest));
 }
 
-SCREE_KERNEL void enqueue(const scree_world *world, queue *waiting, const scree_pair *pair, const pair_motion *motion, const scree_point *point,
-                           double mass, double *history) {
+SCREE_KERNEL void enqueue(const scree_world *world, queue *waiting, const scree_pair *pair, const pair_motion *motion,
+                          const scree_point *point, double mass, double *history) {
     const scree_particles *p = world->host->particles;
     const scree_laws *laws = world->laws;
     scree_contact_block *contacts = &waiting->laws.contacts;
     const size_t i = contacts->count;
     const bool is_wall = motion->bodies == 1;
     scree_vec arm = vec_sub(point->position, motion->offset);
-    waiting->points[i] = (queued_point){{&world->pairs->slots[pair->slot[0]], is_wall ? NULL : &world->pairs->slots[pair->slot[1]]},
-                                        {point->position, arm}, point->weight, history};
+    waiting->points[i] =
+        (queued_point){{&world->pairs->slots[pair->slot[0]], is_wall ? NULL : &world->pairs->slots[pair->slot[1]]},
+                       {point->position, arm},
+                       point->weight,
+                       history};
     scree_vec first = vec_add(motion->velocity[0], vec_cross(motion->spin[0], point->position));
-    scree_set_column_vec(contacts->velocity, i, vec_sub(first, vec_add(motion->velocity[1], vec_cross(motion->spin[1], arm))));
+    scree_set_column_vec(contacts->velocity, i,
+                         vec_sub(first, vec_add(motion->velocity[1], vec_cross(motion->spin[1], arm))));
     scree_set_column_vec(contacts->normal, i, point->normal);
     scree_set_column_vec(contacts->spin, i, vec_sub(motion->spin[0], motion->spin[1]));
     waiting->laws.twist[i] = vec_dot(vec_middle(motion->spin[0], motion->spin[1]), point->normal);
     double radius = p->equal_radius[pair->first];
-    contacts->radius[i] = is_wall ? radius : radius * p->equal_radius[pair->second] / (radius + p->equal_radius[pair->second]);
+    contacts->radius[i] =
+        is_wall ? radius : radius * p->equal_radius[pair->second] / (radius + p->equal_radius[pair->second]);
     contacts->overlap[i] = -point->gap, contacts->mass[i] = mass;
     for (int h = 0; h < laws->history_count; h++) waiting->laws.history[h][i] = history[h];
 
-    const double *coefficients = scree_coefficients(laws, p->material[pair->first], is_wall ? world->host->walls[pair->second].material : p->material[pair->second]);
-    for (int c = 0; waiting->coefficients[i] != coefficients && c < laws->coefficient_count; c++) waiting->laws.coefficients[c][i] = coefficients[c];
+    const double *coefficients =
+        scree_coefficients(laws, p->material[pair->first],
+                           is_wall ? world->host->walls[pair->second].material : p->material[pair->second]);
+    for (int c = 0; waiting->coefficients[i] != coefficients && c < laws->coefficient_count; c++)
+        waiting->laws.coefficients[c][i] = coefficients[c];
     waiting->coefficients[i] = coefficients;
     if (++contacts->count == SCREE_BLOCK) flush(waiting, laws);
 }
@@ -120,14 +131,16 @@ SCREE_KERNEL void describe_motion(const scree_host *host, const scree_pair *pair
 }
 
 /* Returns whether any point touches. */
-SCREE_VECTORISED static bool follow_points(const scree_world *world, queue *waiting, const scree_pair *pair, scree_manifold *manifold) {
+SCREE_VECTORISED static bool follow_points(const scree_world *world, queue *waiting, const scree_pair *pair,
+                                           scree_manifold *manifold) {
     const scree_particles *p = world->host->particles;
     const int count = manifold->point_count, history_count = world->laws->history_count;
     const scree_anchor *anchors = manifold->anchors;
     pair_motion motion;
     describe_motion(world->host, pair, manifold->is_wall, &motion);
     scree_point points[SCREE_MAX_POINTS];
-    for (int k = 0; k < count; k++) points[k] = scree_place_anchor(&anchors[k], &motion.frame[0], &motion.frame[1], motion.offset);
+    for (int k = 0; k < count; k++)
+        points[k] = scree_place_anchor(&anchors[k], &motion.frame[0], &motion.frame[1], motion.offset);
     bool touching = false;
     double *history = scree_point_history(manifold);
     for (int k = 0, patch_end = 0; k < count; k++, history += history_count) {
@@ -138,7 +151,8 @@ SCREE_VECTORISED static bool follow_points(const scree_world *world, queue *wait
         }
         touching |= points[k].gap < 0;
         if (points[k].gap < 0) enqueue(world, waiting, pair, &motion, &points[k], manifold->mass, history);
-        else for (int h = 0; h < history_count; h++) history[h] = 0;
+        else
+            for (int h = 0; h < history_count; h++) history[h] = 0;
     }
     return touching;
 }
@@ -147,7 +161,8 @@ static double gap_of_bounds(const scree_host *host, const scree_pair *pair, bool
     const scree_particles *p = host->particles;
     if (!is_wall) return vec_norm(offset_of(host, pair, false)) - (p->reach[pair->first] + p->reach[pair->second]);
     const scree_placed *wall = &host->walls[pair->second].placed;
-    return scree_solid_distance(wall->solid, scree_to_solid(wall, scree_get(p->position, pair->first))) - p->reach[pair->first];
+    return scree_solid_distance(wall->solid, scree_to_solid(wall, scree_get(p->position, pair->first))) -
+           p->reach[pair->first];
 }
 
 /* Returns the travel allowed until the next call. */
@@ -161,9 +176,11 @@ static double redetect(const interaction *now, const scree_pair *pair, scree_man
     }
     const scree_wall *wall = manifold->is_wall ? &world->host->walls[pair->second] : NULL;
     query->first = (scree_placed){p->solid[pair->first], vec(0, 0, 0), scree_orientation(p, pair->first)};
-    query->second = wall ? wall->placed : (scree_placed){p->solid[pair->second], .orientation = scree_orientation(p, pair->second)};
+    query->second =
+        wall ? wall->placed : (scree_placed){p->solid[pair->second], .orientation = scree_orientation(p, pair->second)};
     query->second.position = offset_of(world->host, pair, manifold->is_wall);
-    query->tolerance = now->solver->tolerances[p->material[pair->first] * world->laws->material_count + (wall ? wall->material : p->material[pair->second])];
+    query->tolerance = now->solver->tolerances[p->material[pair->first] * world->laws->material_count +
+                                               (wall ? wall->material : p->material[pair->second])];
     world->detect(world, manifold, query);
     if (query->anchor_count >= 0) manifold->mass = 0;
     /* A pair with no points must be looked at on the step that its bounds part. */
@@ -180,11 +197,12 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     waiting.laws.contacts.count = 0, waiting.laws.contacts.step = now->step;
 
     /* Most pairs need nothing. Listing the others first avoids a branch that cannot be predicted. */
-    size_t busy[PAIR_GRAIN + 1], count = 0;
+    size_t busy[PAIR_GRAIN + 1] = {0}, count = 0;
     for (size_t index = begin; index < end; index++) {
         const scree_pair *pair = &lists.pairs[index];
         const scree_manifold *manifold = &lists.manifolds[index];
-        double travel = travelled[pair->first] + travelled[manifold->is_wall ? pair->first : pair->second] * !manifold->is_wall;
+        double travel =
+            travelled[pair->first] + travelled[manifold->is_wall ? pair->first : pair->second] * !manifold->is_wall;
         busy[count] = index;
         count += (size_t)(travel >= manifold->due) | (size_t)(manifold->point_count > 0) | (size_t)manifold->touching;
     }
@@ -199,7 +217,8 @@ void collide_shapes(void *context, size_t begin, size_t end) {
         double travel = travelled[pair->first] + (manifold->is_wall ? 0 : travelled[pair->second]);
         if (travel >= manifold->due) manifold->due = travel + redetect(now, pair, manifold, &waiting.query);
         manifold->touching = manifold->point_count && follow_points(world, &waiting, pair, manifold);
-        if (manifold->point_count && !manifold->touching && gap_of_bounds(world->host, pair, manifold->is_wall) >= 0) world->forget(manifold);
+        if (manifold->point_count && !manifold->touching && gap_of_bounds(world->host, pair, manifold->is_wall) >= 0)
+            world->forget(manifold);
     }
     if (waiting.laws.contacts.count) flush(&waiting, world->laws);
 }

@@ -3,11 +3,12 @@
 
 #include <stdlib.h>
 
-enum {  PARTICLE_GRAIN = 128 };
+enum { PARTICLE_GRAIN = 128 };
 
 SCREE_VECTORISED static void add_travel(const scree_particles *particles, size_t begin, size_t end, double step) {
     const scree_particles p = *particles;
-    SCREE_INDEPENDENT for (size_t i = begin; i < end; i++)
+    SCREE_INDEPENDENT
+    for (size_t i = begin; i < end; i++)
         p.travel[i] += step * (vec_norm(scree_get(p.velocity, i)) + p.reach[i] * vec_norm(scree_get(p.spin, i)));
 }
 
@@ -27,7 +28,8 @@ SCREE_VECTORISED static void sum_forces(const scree_world *world, size_t begin, 
     for (size_t i = begin; i < end; i++) {
         if (after_balls && first[i] == first[i + 1]) continue;
         scree_slot sum = {0};
-        if (after_balls) sum = (scree_slot){scree_get(p.force, i), scree_get(p.torque, i), p.elastic_energy[i], p.overlap[i]};
+        if (after_balls)
+            sum = (scree_slot){scree_get(p.force, i), scree_get(p.torque, i), p.elastic_energy[i], p.overlap[i]};
         for (const scree_slot *slot = slots + first[i]; slot < slots + first[i + 1]; slot++) {
             sum.force = vec_add(sum.force, slot->force);
             sum.torque = vec_add(sum.torque, slot->torque);
@@ -38,7 +40,8 @@ SCREE_VECTORISED static void sum_forces(const scree_world *world, size_t begin, 
         scree_set(p.torque, i, sum.torque);
         p.elastic_energy[i] = sum.energy, p.overlap[i] = sum.overlap;
     }
-    SCREE_INDEPENDENT for (size_t i = begin; i < end; i++)
+    SCREE_INDEPENDENT
+    for (size_t i = begin; i < end; i++)
         scree_set(p.force, i, vec_step(scree_get(p.force, i), p.mass[i] * (p.inverse_mass[i] > 0), gravity));
 }
 
@@ -51,7 +54,8 @@ static void finish(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
     sum_forces(world, begin, end);
-    if (now->step > 0) world->integrator->after(world->host->particles, &(scree_stride){begin, end, now->step, world->all_balls});
+    if (now->step > 0)
+        world->integrator->after(world->host->particles, &(scree_stride){begin, end, now->step, world->all_balls});
 }
 
 static void interact(void *self, const scree_world *world, double step) {
@@ -63,8 +67,10 @@ static void interact(void *self, const scree_world *world, double step) {
 
 static void release(void *self) { free(((soft *)self)->tolerances); }
 
-static const scree_solver SOLVER = {
-    {sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_VERSION, "overlaps give forces, which are summed", NULL, sizeof(soft), .release = release},
-    .plan = soft_plan, .move = move, .interact = interact};
+static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_VERSION,
+                                     "overlaps give forces, which are summed", NULL, sizeof(soft), .release = release},
+                                    .plan = soft_plan,
+                                    .move = move,
+                                    .interact = interact};
 
 SCREE_EXPORT(&SOLVER.plugin);
