@@ -1,6 +1,5 @@
+#include "handover.h"
 #include "simulation.h"
-
-#include <scree/points.h>
 
 #include <string.h>
 
@@ -43,40 +42,10 @@ void contacts_forget(scree_manifold *manifold) {
         (scree_manifold){.detector = manifold->detector, .is_wall = manifold->is_wall, .touching = manifold->touching};
 }
 
-/* The nearest old point that faces the same way. One that does not touch has no history, so it counts as further off.
- */
-static int find_parent(const scree_point *point, const scree_point *old, int old_count, double size) {
-    int parent = -1;
-    double nearest = INFINITY;
-    for (int k = 0; k < old_count; k++) {
-        double distance = vec_distance(point->position, old[k].position) + (old[k].gap < 0 ? 0 : 0.1 * size);
-        if (vec_dot(point->normal, old[k].normal) > 0.7 && distance < nearest) nearest = distance, parent = k;
-    }
-    return parent;
-}
-
-static void inherit(const scree_manifold *manifold, const scree_query *query, size_t history_count, double *history) {
-    memset(history, 0, (size_t)query->anchor_count * history_count * sizeof *history);
-    if (manifold->point_count == 0 || query->anchor_count == 0) return;
-    scree_frame first = frame_of(query->first.orientation), second = frame_of(query->second.orientation);
-    scree_vec offset = vec_sub(query->second.position, query->first.position);
-    scree_point old[SCREE_MAX_POINTS];
-    for (int k = 0; k < manifold->point_count; k++)
-        old[k] = scree_place_anchor(&manifold->anchors[k], &first, &second, offset);
-    for (int k = 0; k < query->anchor_count; k++, history += history_count) {
-        scree_point point = scree_place_anchor(&query->anchors[k], &first, &second, offset);
-        int parent = find_parent(&point, old, manifold->point_count,
-                                 scree_finest_feature(query->first.solid, query->second.solid));
-        if (parent >= 0)
-            memcpy(history, scree_point_history(manifold) + (size_t)parent * history_count,
-                   history_count * sizeof *history);
-    }
-}
-
 static bool store_answer(scree_manifold *manifold, scree_query *query, size_t history_count) {
     double history[SCREE_MAX_POINTS * SCREE_MAX_HISTORY];
     if (query->anchor_count >= 0) {
-        inherit(manifold, query, history_count, history);
+        hand_over(manifold, query, history_count, history);
     } else if ((query->anchor_count = manifold->point_count) > 0) {
         memcpy(query->anchors, manifold->anchors, manifold->point_count * sizeof(scree_anchor));
         memcpy(history, scree_point_history(manifold), manifold->point_count * history_count * sizeof *history);
