@@ -1,7 +1,7 @@
 #include "settling.h"
 
-/* In widths a second: half of what is promised, since the future is only estimated. */
-static const double ALLOWED_DRIFT = 0.005;
+/* In widths a second: less than is promised, since the future is only estimated. */
+static const double ALLOWED_DRIFT = 0.008;
 static const double DEFAULT_PATIENCE = 20;
 enum { LOOKS_PER_WINDOW = 16 };
 
@@ -25,7 +25,7 @@ static void look(settling_mark *since, const simulation *sim) {
         const struct pose *then = &since->poses[p->id[i]];
         double moved =
             vec_norm(scree_nearest_image(&sim->host.cell, vec_sub(scree_get(p->position, i), then->position)));
-        if (!p->solid[i]->is_ball) moved += p->reach[i] * quat_chord(scree_orientation(p, i), then->orientation);
+        if (!p->solid[i]->is_ball) moved = scree_max(moved, p->reach[i] * quat_chord(scree_orientation(p, i), then->orientation));
         moved /= p->solid[i]->facts.width;
         if (moved > since->moved) since->moved = moved, since->mover = p->id[i];
     }

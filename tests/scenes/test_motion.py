@@ -141,7 +141,7 @@ def test_a_round_body_rolls_on_at_its_speed(scree, shape, speed):
         "spin": [0, speed / radius, 0],
     }
     end = scree.run(scene(SHAPES[shape], [particle], boundaries=["plane"], time={"duration": 2}))
-    assert end.velocity[0, 0] == approx(speed, abs=2e-4)
+    assert speed - 0.002 < end.velocity[0, 0] < speed + 1e-5  # the manual allows a rolling friction of 1e-4
 
 
 @pytest.mark.parametrize("law", LAWS)

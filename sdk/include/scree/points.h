@@ -16,12 +16,16 @@ typedef struct scree_point {
 /* `offset` leads from the first solid's centre to the second's. */
 SCREE_KERNEL scree_point scree_place_anchor(const scree_anchor *anchor, const scree_frame *first,
                                             const scree_frame *second, scree_vec offset) {
-    scree_vec normal = frame_rotate(*(anchor->flatter ? second : first), anchor->normal);
-    scree_vec on_first = frame_rotate(*first, anchor->on[0]),
-              on_second = vec_add(frame_rotate(*second, anchor->on[1]), offset);
-    double gap = vec_dot(vec_sub(on_first, on_second), normal) - anchor->rounding, inward = anchor->rounding + gap / 2;
-    scree_point point = {anchor->flatter ? vec_step(on_first, -inward, normal) : vec_step(on_second, inward, normal),
-                         normal, gap, anchor->weight};
+    const int sharper = !anchor->flatter;
+    const scree_frame *own = sharper ? second : first, *other = sharper ? first : second;
+    const double side = sharper ? -1 : 1;
+    scree_vec outward = vec_scale(frame_rotate(*other, anchor->normal), side); /* from the plane */
+    scree_vec seen = frame_unrotate(*own, outward);
+    double u = vec_dot(seen, anchor->roll[0]), v = vec_dot(seen, anchor->roll[1]);
+    scree_vec tip = frame_rotate(*own, vec_step(vec_step(anchor->on[sharper], -u, anchor->roll[0]), -v, anchor->roll[1]));
+    scree_vec apart = vec_step(vec_sub(tip, frame_rotate(*other, anchor->on[!sharper])), -side, offset);
+    double lowered = anchor->rounding - (u * u + v * v) / 2, gap = vec_dot(apart, outward) - lowered;
+    scree_point point = {vec_step(vec_step(tip, sharper, offset), -lowered - gap / 2, outward), vec_scale(outward, side), gap, anchor->weight};
     return point;
 }
 

@@ -7,6 +7,10 @@ static const double SLOPE = 0.2;        /* of the gap, at which the search for a
 static const double SAME_CORNER = 0.02; /* of the pair's size */
 static const double LEAST_WEIGHT = 2e-3;
 
+/* Curvatures, in units of one over the pair's size. A point must not roll off its patch within one tolerance. */
+static const double EDGE_BEND = 1e4, LEAST_BEND = 0.02;
+static const double BLUNTING = 1.05;
+
 typedef struct patch {
     int count;
     meeting points[1 + CORNERS];
@@ -28,20 +32,16 @@ static principal in_plane(scree_sym tensor, scree_vec normal) {
     return (principal){low, mean + radius, vec_norm2(direction) > 0 ? vec_unit(direction) : u};
 }
 
-/* A sharp anchor on a round body would topple off its point, and roll on for ever. So it gets the radius on which the
- * pair rolls most easily. Across that it is then too blunt, which can only take energy away. */
+/* A sharp anchor on a round body would topple off its point, and roll on for ever. So it gets the radii on which the
+ * pair rolls, made a little blunter, so that what error is left can only take energy away. */
 scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter) {
-    principal bend = in_plane(at->bend, at->normal);
-    double least = 0.5 / scree_min(pair->solid[0]->facts.reach, pair->solid[1]->facts.reach);
-    double rounding = bend.low > least ? 1 / bend.low : bend.high > least ? 1 / bend.high : 0;
-    scree_vec first = vec_step(at->point, at->gap / 2 + (flatter ? rounding : 0), at->normal);
-    return (scree_anchor){
-        {to_first(pair, first), vec_step(at->point, -at->gap / 2 - (flatter ? 0 : rounding), at->normal)},
-        flatter ? at->normal : frame_unrotate(pair->turn, at->normal),
-        rounding,
-        1,
-        (uint8_t)flatter,
-        0};
+    principal bend = in_plane(sym_step(at->bend, EDGE_BEND / pair->size, at->edges), at->normal);
+    scree_vec easy = vec_scale(bend.direction, sqrt(BLUNTING / scree_max(bend.low, LEAST_BEND / pair->size)));
+    scree_vec hard = vec_scale(vec_cross(at->normal, bend.direction), sqrt(BLUNTING / scree_max(bend.high, LEAST_BEND / pair->size)));
+    return (scree_anchor){{to_first(pair, vec_step(at->point, at->gap / 2, at->normal)), vec_step(at->point, -at->gap / 2, at->normal)},
+                          flatter ? at->normal : frame_unrotate(pair->turn, at->normal), .weight = 1,
+                          .roll = {flatter ? frame_unrotate(pair->turn, easy) : easy, flatter ? frame_unrotate(pair->turn, hard) : hard},
+                          .flatter = (uint8_t)flatter};
 }
 
 static double softness(double opening) { return scree_clamp(2 - opening, 0, 1); }

@@ -30,7 +30,8 @@ typedef struct meeting {
     double gap;
     int flatter;       /* the solid whose surface the normal follows */
     scree_sym bend;    /* of the gap, along the surfaces */
-    scree_sym wedging; /* the squared slope at which the gap opens, off the edges that meet here */
+    scree_sym edges; /* the unit directions across the edges that meet here, each times itself */
+ scree_sym wedging; /* the squared slope at which the gap opens, off the edges that meet here */
 } meeting;
 
 /* descent.c. The local minimum of the gap nearest to a start. */
