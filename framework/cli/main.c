@@ -3,8 +3,10 @@
 #include "commands.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char USAGE[] =
     "Usage: scree run SCENE [--out DIR] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
@@ -102,7 +104,17 @@ static bool mentions(int argc, char **argv, const char *word) {
     return false;
 }
 
+/* By default an idle OpenMP thread spins for milliseconds, many times a step. Two runs that share their cores then take
+ * thirty times as long. The runtime reads its settings before main, so the program starts itself again with one. */
+static void shorten_spinning(char **argv) {
+    if (!getenv("GOMP_SPINCOUNT") && !getenv("OMP_WAIT_POLICY") && setenv("GOMP_SPINCOUNT", "2000", 1) == 0) {
+        char program[PATH_MAX];
+        if (realpath("/proc/self/exe", program)) execv(program, argv);
+    }
+}
+
 int main(int argc, char **argv) {
+ shorten_spinning(argv);
     if (argc < 2) return fputs(USAGE, stderr), EXIT_BAD_INPUT;
     if (mentions(argc, argv, "--help") || mentions(argc, argv, "-h")) return fputs(USAGE, stdout), EXIT_DONE;
     if (mentions(argc, argv, "--version")) return puts("scree " SCREE_VERSION), EXIT_DONE;

@@ -140,8 +140,10 @@ def test_a_round_body_rolls_on_at_its_speed(scree, shape, speed):
         "velocity": [speed, 0, 0],
         "spin": [0, speed / radius, 0],
     }
-    end = scree.run(scene(SHAPES[shape], [particle], boundaries=["plane"], time={"duration": 2}))
-    assert speed - 0.002 < end.velocity[0, 0] < speed + 1e-5  # the manual allows a rolling friction of 1e-4
+    described = scene(SHAPES[shape], [particle], boundaries=["plane"], time={"duration": 1})
+    exact = scree.run({**described, "contact": {"detector": {"type": "sdf", "bluntness": 1}}})
+    assert exact.velocity[0, 0] == approx(speed, abs=2e-4)
+    assert speed - 0.0015 * G < scree.run(described).velocity[0, 0] < speed + 1e-5  # the manual's rolling friction
 
 
 @pytest.mark.parametrize("law", LAWS)

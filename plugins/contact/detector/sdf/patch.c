@@ -4,12 +4,13 @@
 enum { CORNERS = 6 };                    /* of an area and of a line, while one turns into the other */
 static const double LEAST_SPREAD = 0.12; /* of the pair's finest feature: a patch much smaller than this is one point */
 static const double SLOPE = 0.2;        /* of the gap, at which the search for a corner ends if no edge ends it first */
+static const double LEAST_ARC = 0.25; /* of the pair's size: a curve counts as flat if it stays closed this far */
 static const double SAME_CORNER = 0.02; /* of the pair's size */
 static const double LEAST_WEIGHT = 2e-3;
 
 /* Curvatures, in units of one over the pair's size. A point must not roll off its patch within one tolerance. */
 static const double EDGE_BEND = 1e4, LEAST_BEND = 0.02;
-static const double BLUNTING = 1.05;
+
 
 typedef struct patch {
     int count;
@@ -33,11 +34,11 @@ static principal in_plane(scree_sym tensor, scree_vec normal) {
 }
 
 /* A sharp anchor on a round body would topple off its point, and roll on for ever. So it gets the radii on which the
- * pair rolls, made a little blunter, so that what error is left can only take energy away. */
+ * pair rolls, made blunter, so that what error is left can only take energy away. */
 scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter) {
     principal bend = in_plane(sym_step(at->bend, EDGE_BEND / pair->size, at->edges), at->normal);
-    scree_vec easy = vec_scale(bend.direction, sqrt(BLUNTING / scree_max(bend.low, LEAST_BEND / pair->size)));
-    scree_vec hard = vec_scale(vec_cross(at->normal, bend.direction), sqrt(BLUNTING / scree_max(bend.high, LEAST_BEND / pair->size)));
+    scree_vec easy = vec_scale(bend.direction, sqrt(pair->bluntness / scree_max(bend.low, LEAST_BEND / pair->size)));
+    scree_vec hard = vec_scale(vec_cross(at->normal, bend.direction), sqrt(pair->bluntness / scree_max(bend.high, LEAST_BEND / pair->size)));
     return (scree_anchor){{to_first(pair, vec_step(at->point, at->gap / 2, at->normal)), vec_step(at->point, -at->gap / 2, at->normal)},
                           flatter ? at->normal : frame_unrotate(pair->turn, at->normal), .weight = 1,
                           .roll = {flatter ? frame_unrotate(pair->turn, easy) : easy, flatter ? frame_unrotate(pair->turn, hard) : hard},
@@ -71,9 +72,10 @@ static void find_corners(const pairing *pair, double feature, patch *made) {
     made->spread = scree_max(LEAST_SPREAD * feature, 2 * depth / SLOPE);
     double span = 1.5 * made->spread, rise = depth + tilt(pair) * span;
     if (!(rise > 0)) return;
-    /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
+    double arc = scree_max(span, LEAST_ARC * pair->size);
+ /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
     principal opening = in_plane(
-        sym_step(sym_scale(deepest->bend, span * span / (2 * rise)), span * span / (rise * rise), deepest->wedging),
+        sym_step(sym_scale(deepest->bend, arc * arc / (2 * rise)), span * span / (rise * rise), deepest->wedging),
         deepest->normal);
     if (softness(opening.low) == 0) return;
     /* An area's directions are fixed in the second solid, and skew to its axes, so that corners stay put and miss no

@@ -10,6 +10,7 @@ typedef struct pairing {
     scree_vec origin;
     double size;      /* the smaller width */
     double tolerance; /* as a length */
+ double bluntness;
 } pairing;
 
 static inline scree_vec from_first(const pairing *pair, scree_vec point) {
@@ -60,7 +61,7 @@ scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter)
 int make_patches(const pairing *pair, const meeting *deepest, int count, scree_anchor *anchors);
 
 /* The two methods. */
-void detect_patches(scree_query *query);
+void detect_patches(scree_query *query, double bluntness);
 void detect_centroid(scree_query *query);
 
 #endif

@@ -103,7 +103,7 @@ static void refresh(const pairing *pair, double travel, scree_query *query) {
     query->anchor_count = make_patches(pair, known.items, touching, query->anchors);
 }
 
-void detect_patches(scree_query *query) {
+void detect_patches(scree_query *query, double bluntness) {
     const scree_placed *first = &query->first, *second = &query->second;
     scree_quat orientation = quat_mul(quat_inverse(second->orientation), first->orientation);
     scree_vec position = scree_to_solid(second, first->position);
@@ -119,7 +119,7 @@ void detect_patches(scree_query *query) {
                     frame_of(orientation),
                     .size = scree_min(first->solid->facts.width, second->solid->facts.width)};
     pair.origin = vec_sub(position, frame_rotate(pair.turn, first->solid->facts.centre));
-    pair.tolerance = query->tolerance * pair.size;
+    pair.tolerance = query->tolerance * pair.size, pair.bluntness = bluntness;
     pair_state *state = (pair_state *)query->new_state;
     state->position = position, state->orientation = orientation;
     refresh(&pair, travel, query);
