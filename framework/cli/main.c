@@ -114,7 +114,7 @@ static void shorten_spinning(char **argv) {
 }
 
 int main(int argc, char **argv) {
- shorten_spinning(argv);
+    shorten_spinning(argv);
     if (argc < 2) return fputs(USAGE, stderr), EXIT_BAD_INPUT;
     if (mentions(argc, argv, "--help") || mentions(argc, argv, "-h")) return fputs(USAGE, stdout), EXIT_DONE;
     if (mentions(argc, argv, "--version")) return puts("scree " SCREE_VERSION), EXIT_DONE;

@@ -50,13 +50,17 @@ void hand_over(const scree_manifold *manifold, scree_query *query, size_t histor
     scree_frame frames[2] = {frame_of(query->first.orientation), frame_of(query->second.orientation)};
     scree_vec offset = vec_sub(query->second.position, query->first.position);
     scree_point old[SCREE_MAX_POINTS], fresh[SCREE_MAX_POINTS];
-    for (int k = 0; k < old_count; k++) old[k] = scree_place_anchor(&manifold->anchors[k], &frames[0], &frames[1], offset);
+    for (int k = 0; k < old_count; k++)
+        old[k] = scree_place_anchor(&manifold->anchors[k], &frames[0], &frames[1], offset);
     for (int k = 0; k < count; k++, history += history_count) {
         fresh[k] = scree_place_anchor(&query->anchors[k], &frames[0], &frames[1], offset);
         int parent = find_parent(&fresh[k], old, old_count, scree_finest_feature(first, second));
-        if (parent >= 0) memcpy(history, scree_point_history(manifold) + (size_t)parent * history_count, history_count * sizeof *history);
+        if (parent >= 0)
+            memcpy(history, scree_point_history(manifold) + (size_t)parent * history_count,
+                   history_count * sizeof *history);
     }
     if (query->slack == 0) return; /* they will not be carried */
-    double lift = easing(fresh, count, joint_depth(old, old_count, 0), MOST_EASING * query->tolerance * scree_min(first->facts.width, second->facts.width));
+    double lift = easing(fresh, count, joint_depth(old, old_count, 0),
+                         MOST_EASING * query->tolerance * scree_min(first->facts.width, second->facts.width));
     for (int k = 0; k < count; k++) query->anchors[k].rounding -= lift;
 }

@@ -25,7 +25,8 @@ static void look(settling_mark *since, const simulation *sim) {
         const struct pose *then = &since->poses[p->id[i]];
         double moved =
             vec_norm(scree_nearest_image(&sim->host.cell, vec_sub(scree_get(p->position, i), then->position)));
-        if (!p->solid[i]->is_ball) moved = scree_max(moved, p->reach[i] * quat_chord(scree_orientation(p, i), then->orientation));
+        if (!p->solid[i]->is_ball)
+            moved = scree_max(moved, p->reach[i] * quat_chord(scree_orientation(p, i), then->orientation));
         moved /= p->solid[i]->facts.width;
         if (moved > since->moved) since->moved = moved, since->mover = p->id[i];
     }

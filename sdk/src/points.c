@@ -40,8 +40,7 @@ void scree_weigh_patch(scree_point *points, int count, double spread) {
     double width = ramp(extent, 1.5 * spread, 2.5 * spread);
     if (width > 0) interpolate(points, count, extent, shares);
     for (int k = 1; k < count; k++)
-        points[k].weight =
-            width * scree_clamp(points[k].weight - shares[k], 0, 1.25 * points[k].weight);
+        points[k].weight = width * scree_clamp(points[k].weight - shares[k], 0, 1.25 * points[k].weight);
 }
 
 void scree_share_weights(scree_point *points, const uint8_t *patches, int count, double finest_feature,

@@ -225,11 +225,13 @@ static void a_lying_pellet_is_anchored_at_both_ends(void **state) {
         for (int k = 0; k < 40; k++) {
             rig *held = rig_pair(shapes[s], shapes[s], LOSSY, "boundaries: [plane]");
             double tilt = 1e-4 * k;
-            rig_place(held, 0, vec(0, 0, 0.498 + tilt / 2), quat_mul(quat_about(X, SCREE_PI / 2 + tilt), quat_about(Z, k)));
+            rig_place(held, 0, vec(0, 0, 0.498 + tilt / 2),
+                      quat_mul(quat_about(X, SCREE_PI / 2 + tilt), quat_about(Z, k)));
             rig_interact(held);
             const scree_manifold *manifold = held->sim.lists.pairs.manifolds;
             double ends[2] = {0};
-            for (int n = 0; n < manifold->point_count; n++) ends[manifold->anchors[n].on[0].z > 0] += manifold->anchors[n].weight;
+            for (int n = 0; n < manifold->point_count; n++)
+                ends[manifold->anchors[n].on[0].z > 0] += manifold->anchors[n].weight;
             assert_near(ends[0], 1, 0.1);
             assert_near(ends[1], 1, 0.1);
             rig_close(held);
@@ -243,6 +245,7 @@ int main(void) {
                                        cmocka_unit_test(cylinders_agree_with_their_support_functions),
                                        cmocka_unit_test(no_overlap_is_missed_and_swapping_mirrors_the_patches),
                                        cmocka_unit_test(a_cylinder_tilts_through_flat_with_no_jump),
-                                       cmocka_unit_test(carried_anchors_keep_the_jumps_small), cmocka_unit_test(a_lying_pellet_is_anchored_at_both_ends)};
+                                       cmocka_unit_test(carried_anchors_keep_the_jumps_small),
+                                       cmocka_unit_test(a_lying_pellet_is_anchored_at_both_ends)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

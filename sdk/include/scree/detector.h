@@ -28,8 +28,8 @@ typedef struct scree_anchor {
     /* Or else the point lies on a curved surface, and moves over it as the solids roll. These are its two principal
      * directions, in the sharper solid's frame, each times the root of its radius. They are zero for a corner. */
     scree_vec roll[2];
-    uint8_t flatter;  /* 0 or 1 */
-    uint8_t patch;    /* the points of a patch are adjacent in the list */
+    uint8_t flatter; /* 0 or 1 */
+    uint8_t patch;   /* the points of a patch are adjacent in the list */
 } scree_anchor;
 
 typedef struct scree_query {
@@ -84,7 +84,11 @@ static inline scree_anchor scree_anchor_at(const scree_query *query, scree_vec p
     scree_anchor anchor = {
         {quat_unrotate(first->orientation, vec_sub(vec_step(point, gap / 2, normal), first->position)),
          quat_unrotate(second->orientation, vec_sub(vec_step(point, -gap / 2, normal), second->position))},
-        quat_unrotate((second_is_flatter ? second : first)->orientation, normal), 0, 1, {{0}}, second_is_flatter,
+        quat_unrotate((second_is_flatter ? second : first)->orientation, normal),
+        0,
+        1,
+        {{0}},
+        second_is_flatter,
         0};
     return anchor;
 }

@@ -22,10 +22,12 @@ SCREE_KERNEL scree_point scree_place_anchor(const scree_anchor *anchor, const sc
     scree_vec outward = vec_scale(frame_rotate(*other, anchor->normal), side); /* from the plane */
     scree_vec seen = frame_unrotate(*own, outward);
     double u = vec_dot(seen, anchor->roll[0]), v = vec_dot(seen, anchor->roll[1]);
-    scree_vec tip = frame_rotate(*own, vec_step(vec_step(anchor->on[sharper], -u, anchor->roll[0]), -v, anchor->roll[1]));
+    scree_vec tip =
+        frame_rotate(*own, vec_step(vec_step(anchor->on[sharper], -u, anchor->roll[0]), -v, anchor->roll[1]));
     scree_vec apart = vec_step(vec_sub(tip, frame_rotate(*other, anchor->on[!sharper])), -side, offset);
     double lowered = anchor->rounding - (u * u + v * v) / 2, gap = vec_dot(apart, outward) - lowered;
-    scree_point point = {vec_step(vec_step(tip, sharper, offset), -lowered - gap / 2, outward), vec_scale(outward, side), gap, anchor->weight};
+    scree_point point = {vec_step(vec_step(tip, sharper, offset), -lowered - gap / 2, outward),
+                         vec_scale(outward, side), gap, anchor->weight};
     return point;
 }
 

@@ -142,10 +142,13 @@ static scree_vec way_out(const descent *d) {
 static void describe(const descent *d, double push, meeting *found) {
     double sharpness[2] = {0};
     found->wedging = found->edges = (scree_sym){0};
- for (int k = 0, last = -1; k < d->count; k++) { if (d->weights[k] == 0) continue;
- if (last >= 0 && (last < d->first_count) == (k < d->first_count))
-    found->edges = sym_step(found->edges, 1, sym_outer(vec_unit(vec_across(vec_sub(d->faces[k].normal, d->faces[last].normal), found->normal))));
- last = k;
+    for (int k = 0, last = -1; k < d->count; k++) {
+        if (d->weights[k] == 0) continue;
+        if (last >= 0 && (last < d->first_count) == (k < d->first_count))
+            found->edges = sym_step(
+                found->edges, 1,
+                sym_outer(vec_unit(vec_across(vec_sub(d->faces[k].normal, d->faces[last].normal), found->normal))));
+        last = k;
         scree_vec across = vec_scale(vec_across(d->faces[k].normal, found->normal), d->weights[k] / push);
         found->wedging = sym_step(found->wedging, 1, sym_outer(across));
         sharpness[k >= d->first_count] +=
@@ -208,8 +211,9 @@ bool slide(const pairing *pair, const meeting *from, scree_vec pull, meeting *fo
         found->gap = change - vec_dot(d.shift, from->normal);
         found->point = d.point;
         if (steps > 1 && length < precision(pair) && fabs(change) < precision(pair)) {
- describe(&d, scree_max(vec_norm(push), 0.1), found);
- return vec_dot(vec_unit(push), from->normal) > 0.9; }
+            describe(&d, scree_max(vec_norm(push), 0.1), found);
+            return vec_dot(vec_unit(push), from->normal) > 0.9;
+        }
         d.shift = vec_scale(from->normal, -found->gap);
         if (fabs(change) > length) d.last_step = vec(0, 0, 0), d.trust = scree_max(d.trust, 2 * fabs(change));
     }

@@ -4,13 +4,12 @@
 enum { CORNERS = 6 };                    /* of an area and of a line, while one turns into the other */
 static const double LEAST_SPREAD = 0.12; /* of the pair's finest feature: a patch much smaller than this is one point */
 static const double SLOPE = 0.2;        /* of the gap, at which the search for a corner ends if no edge ends it first */
-static const double LEAST_ARC = 0.25; /* of the pair's size: a curve counts as flat if it stays closed this far */
+static const double LEAST_ARC = 0.25;   /* of the pair's size: a curve counts as flat if it stays closed this far */
 static const double SAME_CORNER = 0.02; /* of the pair's size */
 static const double LEAST_WEIGHT = 2e-3;
 
 /* Curvatures, in units of one over the pair's size. A point must not roll off its patch within one tolerance. */
 static const double EDGE_BEND = 1e4, LEAST_BEND = 0.02;
-
 
 typedef struct patch {
     int count;
@@ -38,11 +37,14 @@ static principal in_plane(scree_sym tensor, scree_vec normal) {
 scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter) {
     principal bend = in_plane(sym_step(at->bend, EDGE_BEND / pair->size, at->edges), at->normal);
     scree_vec easy = vec_scale(bend.direction, sqrt(pair->bluntness / scree_max(bend.low, LEAST_BEND / pair->size)));
-    scree_vec hard = vec_scale(vec_cross(at->normal, bend.direction), sqrt(pair->bluntness / scree_max(bend.high, LEAST_BEND / pair->size)));
-    return (scree_anchor){{to_first(pair, vec_step(at->point, at->gap / 2, at->normal)), vec_step(at->point, -at->gap / 2, at->normal)},
-                          flatter ? at->normal : frame_unrotate(pair->turn, at->normal), .weight = 1,
-                          .roll = {flatter ? frame_unrotate(pair->turn, easy) : easy, flatter ? frame_unrotate(pair->turn, hard) : hard},
-                          .flatter = (uint8_t)flatter};
+    scree_vec hard = vec_scale(vec_cross(at->normal, bend.direction),
+                               sqrt(pair->bluntness / scree_max(bend.high, LEAST_BEND / pair->size)));
+    return (scree_anchor){
+        {to_first(pair, vec_step(at->point, at->gap / 2, at->normal)), vec_step(at->point, -at->gap / 2, at->normal)},
+        flatter ? at->normal : frame_unrotate(pair->turn, at->normal),
+        .weight = 1,
+        .roll = {flatter ? frame_unrotate(pair->turn, easy) : easy, flatter ? frame_unrotate(pair->turn, hard) : hard},
+        .flatter = (uint8_t)flatter};
 }
 
 static double softness(double opening) { return scree_clamp(2 - opening, 0, 1); }
@@ -73,7 +75,7 @@ static void find_corners(const pairing *pair, double feature, patch *made) {
     double span = 1.5 * made->spread, rise = depth + tilt(pair) * span;
     if (!(rise > 0)) return;
     double arc = scree_max(span, LEAST_ARC * pair->size);
- /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
+    /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
     principal opening = in_plane(
         sym_step(sym_scale(deepest->bend, arc * arc / (2 * rise)), span * span / (rise * rise), deepest->wedging),
         deepest->normal);

@@ -10,7 +10,7 @@ typedef struct pairing {
     scree_vec origin;
     double size;      /* the smaller width */
     double tolerance; /* as a length */
- double bluntness;
+    double bluntness;
 } pairing;
 
 static inline scree_vec from_first(const pairing *pair, scree_vec point) {
@@ -31,8 +31,8 @@ typedef struct meeting {
     double gap;
     int flatter;       /* the solid whose surface the normal follows */
     scree_sym bend;    /* of the gap, along the surfaces */
-    scree_sym edges; /* the unit directions across the edges that meet here, each times itself */
- scree_sym wedging; /* the squared slope at which the gap opens, off the edges that meet here */
+    scree_sym edges;   /* the unit directions across the edges that meet here, each times itself */
+    scree_sym wedging; /* the squared slope at which the gap opens, off the edges that meet here */
 } meeting;
 
 /* descent.c. The local minimum of the gap nearest to a start. */
