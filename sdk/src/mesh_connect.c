@@ -5,6 +5,7 @@
 
 static const double WELD = 2e-6; /* of the mesh's diagonal: a few roundings of a single-precision file */
 #define UNUSED UINT32_MAX
+enum { MAX_SEAM_EDGES = 20000 }; /* the search is quadratic; a mesh with more is left open */
 
 typedef struct ranked {
     double key;
@@ -94,6 +95,7 @@ static int by_ends(const void *a, const void *b) {
 static bool link_triangles(scree_mesh *mesh) {
     size_t count = 3 * mesh->triangle_count;
     edge *edges = malloc((count + 1) * sizeof *edges);
+    free(mesh->across);
     mesh->across = malloc((mesh->triangle_count + 1) * sizeof *mesh->across);
     if (!edges || !mesh->across) return free(edges), false;
     for (uint32_t t = 0; t < mesh->triangle_count; t++)
@@ -112,11 +114,55 @@ static bool link_triangles(scree_mesh *mesh) {
     return true;
 }
 
+/* The listed vertex that lies on the edge nearest to its start, or UNUSED. */
+static uint32_t hanging_vertex(const scree_mesh *mesh, uint32_t from, uint32_t to, const uint32_t *listed,
+                               size_t count) {
+    scree_vec start = mesh->vertices[from], way = vec_unit(vec_sub(mesh->vertices[to], start));
+    double tolerance = WELD * vec_distance(mesh->box.min, mesh->box.max),
+           nearest = vec_distance(mesh->vertices[to], start) - tolerance;
+    uint32_t found = UNUSED;
+    for (size_t k = 0; k < count; k++) {
+        scree_vec offset = vec_sub(mesh->vertices[listed[k]], start);
+        double along = vec_dot(offset, way);
+        if (along > tolerance && along < nearest && vec_norm2(vec_across(offset, way)) < tolerance * tolerance)
+            nearest = along, found = listed[k];
+    }
+    return found;
+}
+
+/* Where fine triangles meet coarse ones, their vertices hang on the coarse edges, and the mesh only seems open. Each
+ * split cuts the start off an edge, and leaves the rest in place. */
+static bool close_seams(scree_mesh *mesh) {
+    size_t open = 0, original = mesh->triangle_count;
+    uint32_t *listed = malloc(MAX_SEAM_EDGES * sizeof *listed);
+    for (size_t e = 0; listed && e < 3 * original && open < MAX_SEAM_EDGES; e++)
+        if (mesh->across[e / 3][e % 3] == SCREE_NO_TRIANGLE) listed[open++] = mesh->triangles[e / 3][e % 3];
+    uint32_t(*grown)[3] = listed ? realloc(mesh->triangles, (original + open + 1) * sizeof *grown) : NULL;
+    if (grown) mesh->triangles = grown;
+    for (size_t e = 0; grown && open < MAX_SEAM_EDGES && e < 3 * original; e++) {
+        uint32_t *corners = grown[e / 3], k = (uint32_t)(e % 3), vertex;
+        while (mesh->across[e / 3][k] == SCREE_NO_TRIANGLE && mesh->triangle_count < original + open &&
+               (vertex = hanging_vertex(mesh, corners[k], corners[(k + 1) % 3], listed, open)) != UNUSED) {
+            memcpy(grown[mesh->triangle_count++], (uint32_t[]){corners[k], vertex, corners[(k + 2) % 3]},
+                   sizeof *grown);
+            corners[k] = vertex;
+        }
+    }
+    free(listed);
+    return grown != NULL;
+}
+
 bool scree_mesh_connect(scree_mesh *mesh) {
     measure_box(mesh);
     uint32_t *scratch = malloc(mesh->vertex_count * sizeof *scratch);
     bool welded = scratch && weld(mesh, scratch);
     if (welded) drop_useless_triangles(mesh), drop_unused_vertices(mesh, scratch), measure_box(mesh);
     free(scratch);
-    return welded && link_triangles(mesh);
+    if (!welded) return false;
+    /* A triangle with two such edges hands one of them to a piece, which the next round splits. */
+    for (size_t round = 0, linked = SIZE_MAX; linked != mesh->triangle_count; round++) {
+        linked = mesh->triangle_count;
+        if (!link_triangles(mesh) || (round < 3 && !close_seams(mesh))) return false;
+    }
+    return true;
 }

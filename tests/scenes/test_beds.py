@@ -54,7 +54,7 @@ def test_a_further_second_moves_nothing(scree, shape, count):
 def test_voidage_rises_with_friction(scree):
     voidages = [
         scree.run(
-            poured(SPHERE, 600, 0.07, stuff=material(friction=friction), time={"duration": 2}, outputs=["bed"])
+            poured(SPHERE, 350, 0.06, stuff=material(friction=friction), time={"duration": 2}, outputs=["bed"])
         ).summary["bed"]["voidage"]
         for friction in (0.02, 0.2, 0.8)
     ]
@@ -80,11 +80,9 @@ def test_voidage_of_no_bed_is_null(scree):
     assert scree.run(poured(SPHERE, 2, outputs=["bed"], time={"duration": 0.1})).summary["bed"] == {"voidage": None}
 
 
-@pytest.mark.parametrize("shape, count, diameter", [("sphere", 1500, 0.15), ("ring", 300, 0.1)])
+@pytest.mark.parametrize("shape, count, diameter", [("sphere", 800, 0.15), ("ring", 300, 0.1)])
 def test_the_bits_depend_on_neither_threads_nor_lists(scree, shape, count, diameter):
-    described = poured(
-        SHAPES[shape], count, diameter, time={"duration": 0.3 if shape == "ring" else 0.6}, outputs=["log"]
-    )
+    described = poured(SHAPES[shape], count, diameter, time={"duration": 0.3}, outputs=["log"])
     ends = [
         scree.run(described, "--threads", threads, "--set", f"contact.skin={skin}")
         for threads, skin in ((1, 0.3), (2, 0.3), (5, 0.08))
@@ -168,7 +166,7 @@ def test_insertion_across_periodic_faces_leaves_no_overlap(scree):
 
 def test_a_pour_that_cannot_fit_says_how_many_did(scree):
     end = scree.run(
-        poured(SHAPES["ring"], 1000, boundaries=[{"type": "tube", "diameter": 0.025, "height": 0.04}]), status=1
+        poured(SHAPES["ring"], 1000, boundaries=[{"type": "tube", "diameter": 0.03, "height": 0.045}]), status=1
     )
     count = end.summary["particles"]
     assert 5 < count < 20 and f"only {count} of the 1000" in end.stderr

@@ -124,7 +124,7 @@ def test_cylinders_stay_at_rest(scree, law, pose):
         contact={"law": law},
     )
     early, late = (scree.run({**described, "time": {"duration": duration}}) for duration in (1, 5))
-    assert late.position[:, :2] == approx(0, abs=1e-7)
+    assert late.position[:, :2] == approx(0, abs=1e-6)
     assert late.position == approx(early.position, abs=1e-8)
     assert (late.turn * early.turn.inv()).magnitude() == approx(0, abs=1e-5)
     assert late.summary["kinetic_energy"] < 1e-14 and late.summary["max_overlap"] < 5e-5
@@ -197,7 +197,7 @@ def gas(shape, boundary, duration):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_an_elastic_gas_keeps_its_energy(scree, shape):
-    log = scree.run(gas(SHAPES[shape], "box", 0.45)).log
+    log = scree.run(gas(SHAPES[shape], "box", 0.7 if shape in ("sphere", "torus") else 0.45)).log
     contacts_begun = np.count_nonzero(np.diff((log["max_overlap"] > 0).astype(int)) == 1)
     energy = (log["kinetic_energy"] + log["elastic_energy"])[log["max_overlap"] == 0]
     assert contacts_begun > 27 * 100

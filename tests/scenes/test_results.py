@@ -98,9 +98,10 @@ def test_the_log_accounts_for_a_bounce(scree):
 
 def test_the_trajectory_ends_with_the_final_table(scree):
     end = scree.run(SMALL)
+    count = len(end.final)
     with h5py.File(end.folder / "trajectory.vtkhdf") as file:
         assert file["VTKHDF/Steps/Values"][:] == approx(np.arange(5) * 0.05, abs=end.summary["step"])
-        assert np.array_equal(file["VTKHDF/Points"][-30:], end.position) and file["VTKHDF/Points"].compression
+        assert np.array_equal(file["VTKHDF/Points"][-count:], end.position) and file["VTKHDF/Points"].compression
     assert not (end.folder / "trajectory.frames").exists()
 
 

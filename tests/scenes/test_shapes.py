@@ -129,7 +129,7 @@ def test_a_finer_mesh_on_one_side_changes_nothing(scree, tmp_path, body):
     for triangles in (even, uneven):
         shape = mesh(tmp_path / "body.stl", triangles, cell=0.04)
         forces.append(pressed_force(scree, shape, 0.48))
-        end = scree.run(scene(shape, [{"position": [0, 0, 0.5]}], boundaries=["plane"], time={"duration": 5}))
+        end = scree.run(scene(shape, [{"position": [0, 0, 0.5]}], boundaries=["plane"], time={"duration": 60}))
         poses.append([end.position[0, 2], *end.turn[0].apply([0, 0, 1])])
     assert forces[1] == approx(forces[0], rel=0.05)
     assert poses[1] == approx(poses[0], abs=0.01)

@@ -210,14 +210,27 @@ static bool regions_agree(const field *made) {
     return true;
 }
 
+/* Regions in one plane, such as the tips of a fork, are one face. */
+static bool last_face_repeats(const field *made) {
+    const float *last = made->faces[made->face_count - 1];
+    for (int f = 0; f < made->face_count - 1; f++) {
+        size_t n = 0, count = lattice_count(&made->nodes);
+        while (n < count && fabsf(made->faces[f][n] - last[n]) < 0.01 * made->nodes.spacing) n++;
+        if (n == count) return true;
+    }
+    return false;
+}
+
 static void release_faces(field *made) {
     while (made->face_count > 0) free(made->faces[--made->face_count]);
 }
 
 static bool build_faces(field *made, const scree_mesh *mesh, uint32_t *regions) {
     uint32_t count = scree_mesh_group(mesh, is_smooth, regions);
-    for (uint32_t r = 0; count > 1 && count <= MAX_REGIONS && r < count; r++)
+    for (uint32_t r = 0; count > 1 && count <= MAX_REGIONS && r < count; r++) {
         if (!(made->faces[made->face_count++] = sample_region(&made->nodes, mesh, regions, r))) return false;
+        if (last_face_repeats(made)) free(made->faces[--made->face_count]);
+    }
     if (made->face_count && !regions_agree(made)) release_faces(made);
     if (made->face_count == 0)
         return (made->faces[made->face_count++] = to_coefficients(&made->nodes, made->whole)) != NULL;
