@@ -5,6 +5,9 @@
 #include <string.h>
 
 static const double MOST_EASING = 0.25; /* of the tolerance */
+/* In widths, added to a lifted point's radii. A blunt point errs on the deep side, which wears the lift off again. On a
+ * faceted body, whose radii say nothing of the next facet, it would otherwise grow to its limit. */
+static const double MOST_BLUNTING = 6;
 
 /* The nearest old point that faces the same way. One that does not touch has no history, so it counts as further. */
 static int find_parent(const scree_point *point, const scree_point *old, int old_count, double size) {
@@ -60,7 +63,13 @@ void hand_over(const scree_manifold *manifold, scree_query *query, size_t histor
                    history_count * sizeof *history);
     }
     if (query->slack == 0) return; /* they will not be carried */
-    double lift = easing(fresh, count, joint_depth(old, old_count, 0),
-                         MOST_EASING * query->tolerance * scree_min(first->facts.width, second->facts.width));
-    for (int k = 0; k < count; k++) query->anchors[k].rounding -= lift;
+    double size = scree_min(first->facts.width, second->facts.width), most = MOST_EASING * query->tolerance * size;
+    double lift = easing(fresh, count, joint_depth(old, old_count, 0), most);
+    for (scree_anchor *anchor = query->anchors; lift > 0 && anchor < query->anchors + count; anchor++) {
+        anchor->rounding -= lift;
+        for (int k = 0; k < 2; k++) {
+            double radius = vec_norm2(anchor->roll[k]) + MOST_BLUNTING * size * lift / most;
+            anchor->roll[k] = vec_scale(vec_unit(anchor->roll[k]), sqrt(radius));
+        }
+    }
 }

@@ -89,7 +89,7 @@ static bool check_header(reader *table) {
         for (int s = 0; s < (int)table->host->species_count; s++)
             is_known |= (table->species < 0 || s == table->species) && shape_param(table, s, name, &factor);
         if (!is_known)
-            return scree_fail(table->error, "the column '%s' is neither one of final.csv's nor a length of the shape",
+            return scree_fail(table->error, "the column '%s' is neither one of final.csv's nor a length of the shape; correct it, or clear its heading",
                               name);
         for (int earlier = 0; name[0] && earlier < f; earlier++)
             if (strcmp(table->header.fields[earlier], name) == 0)
@@ -149,7 +149,7 @@ static bool read_shape(reader *table, scree_new_particle *particle) {
     for (int f = 0; f < table->header.count; f++) {
         const char *name = table->header.fields[f];
         double factor;
-        if (known_index(name) >= 0 || !field(table, f)[0]) continue;
+        if (!name[0] || known_index(name) >= 0 || !field(table, f)[0]) continue;
         if (!(params[count] = shape_param(table, particle->species, name, &factor)))
             return scree_fail(table->error, "the species '%s' has no '%s'",
                               table->host->species[particle->species].name, name);
@@ -184,13 +184,22 @@ static bool read_particle(reader *table) {
     return table->host->add_particle(table->host, &particle, table->error);
 }
 
-static bool read_line(reader *table, const char *line, size_t length) {
-    if (strlen(line) != length)
-        return scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
+static bool read_line(reader *table, const char *line) {
     if (table->line == 1 && strncmp(line, "\xef\xbb\xbf", 3) == 0) line += 3;
     if (table->header.count == 0) return !find_header(table, line) || check_header(table);
     split(table, line);
     return table->current.count == 0 || read_particle(table);
+}
+
+/* A carriage return ends a line too. */
+static bool read_lines(reader *table, char *text, size_t length) {
+    bool ok = strlen(text) == length || scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
+    for (char *line = text, *end; ok && *line && (line == text || *line != '\n'); line = end) {
+        end = line + strcspn(line, "\r");
+        if (*end) *end++ = 0;
+        table->line++, ok = read_line(table, line);
+    }
+    return ok;
 }
 
 bool scree_read_particles(const scree_host *host, const char *path, int species, scree_error *error) {
@@ -202,7 +211,7 @@ bool scree_read_particles(const scree_host *host, const char *path, int species,
     bool ok = true;
     for (ssize_t length;
          ok && (table.header.count || table.line < HEADER_WITHIN) && (length = getline(&line, &room, file)) >= 0;)
-        table.line++, ok = read_line(&table, line, (size_t)length);
+        ok = read_lines(&table, line, (size_t)length);
     if (ok && ferror(file)) ok = scree_fail(error, "cannot read it: %s", strerror(errno));
     if (ok && table.header.count == 0)
         table.line = 1, ok = scree_fail(error, "there is no header row with the columns x, y and z");

@@ -117,6 +117,7 @@ def from_table(scree, text, species="p"):
     "text",
     [
         "x,y,z,length\n0.5,1,2,0.02\n3,4,5,\n",
+        "x,,y,z,length\r0.5,a note,1,2,0.02\r3,,4,5,\r",
         "\ufeffX;Y;Z;Length\r\n0,5;1;2;0,02\r\n3;4;5;\r\n;;;\r\n",
         "My bed\n\nlength\tz\ty\tx\n2e-2\t2\t1\t.5\n\n0.01\t5\t4\t3",
         '"x", "y", "z", "length",\n"0.5", 1, 2, 0.02,\n3, 4, 5, 0.01,\n',
