@@ -121,14 +121,28 @@ static void close_holes(const lattice *nodes, float *values) {
             }
 }
 
-/* A spline smooths its coefficients, which would shrink a curved face. This takes that off beforehand. */
+/* Adds `share` of the second difference over `span` nodes along an axis, but none of a kink's beyond `limit`. */
+static void add_bend(const lattice *nodes, int axis, size_t span, float share, float limit, const float *from, float *to) {
+    size_t stride = lattice_stride(nodes, axis), size = (size_t)nodes->size[axis], far = span * stride;
+    for (size_t n = 0; n < lattice_count(nodes); n++) {
+        size_t at = n / stride % size;
+        float bend = at < span || at + span >= size ? 0 : (from[n - far] - 2 * from[n] + from[n + far]) / (float)(span * span);
+        to[n] = from[n] + share * fmaxf(fminf(bend, limit), -limit);
+    }
+}
+
+/* Where the mesh's edges cross the lattice they would leave ripples, each a contact of its own, so the values are
+ * blurred. That and the spline shrink a curved face, which a wider difference puts back. */
 static float *to_coefficients(const lattice *nodes, const float *values) {
-    size_t count = lattice_count(nodes);
-    float *coefficients = malloc(count * sizeof *coefficients), kink = 0.25F * (float)nodes->spacing;
-    if (coefficients) memcpy(coefficients, values, count * sizeof *values);
-    for (int axis = 0; coefficients && axis < 3; axis++)
-        for (size_t stride = lattice_stride(nodes, axis), n = stride; n + stride < count; n++)
-            coefficients[n] -= fmaxf(fminf(values[n - stride] - 2 * values[n] + values[n + stride], kink), -kink) / 8;
+    size_t bytes = lattice_count(nodes) * sizeof *values;
+    float *coefficients = malloc(bytes), *blurred = calloc(1, bytes), kink = 0.15F * (float)nodes->spacing;
+    if (!coefficients || !blurred) return free(coefficients), free(blurred), NULL;
+    memcpy(coefficients, values, bytes);
+    for (int axis = 0; axis < 3; axis++) {
+        add_bend(nodes, axis, 1, 0.25F, INFINITY, coefficients, blurred);
+        add_bend(nodes, axis, 3, -0.375F, kink, blurred, coefficients);
+    }
+    free(blurred);
     return coefficients;
 }
 
