@@ -86,7 +86,7 @@ static void link_node(scree_solid *solid, size_t node) {
         double here = vec_norm2(vec_sub(nodes->points[node], nodes->points[other]));
         int k = SCREE_NODE_NEIGHBOURS - 1;
         if (other == node || here >= square[k]) continue;
-        if (spans_crease(solid, nodes->points[node], nodes->points[other])) {
+        if (solid->facts.faceted || spans_crease(solid, nodes->points[node], nodes->points[other])) {
             nodes->has_creases = true;
             for (k = 0; k < SCREE_NODE_NEIGHBOURS; k++) nearest[k] = (uint16_t)node;
             return;

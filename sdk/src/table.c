@@ -89,7 +89,9 @@ static bool check_header(reader *table) {
         for (int s = 0; s < (int)table->host->species_count; s++)
             is_known |= (table->species < 0 || s == table->species) && shape_param(table, s, name, &factor);
         if (!is_known)
-            return scree_fail(table->error, "the column '%s' is neither one of final.csv's nor a length of the shape; correct it, or clear its heading",
+            return scree_fail(table->error,
+                              "the column '%s' is neither one of final.csv's nor a length of the shape; correct it, or "
+                              "clear its heading",
                               name);
         for (int earlier = 0; name[0] && earlier < f; earlier++)
             if (strcmp(table->header.fields[earlier], name) == 0)
@@ -193,7 +195,8 @@ static bool read_line(reader *table, const char *line) {
 
 /* A carriage return ends a line too. */
 static bool read_lines(reader *table, char *text, size_t length) {
-    bool ok = strlen(text) == length || scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
+    bool ok =
+        strlen(text) == length || scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
     for (char *line = text, *end; ok && *line && (line == text || *line != '\n'); line = end) {
         end = line + strcspn(line, "\r");
         if (*end) *end++ = 0;

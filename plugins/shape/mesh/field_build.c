@@ -122,11 +122,13 @@ static void close_holes(const lattice *nodes, float *values) {
 }
 
 /* Adds `share` of the second difference over `span` nodes along an axis, but none of a kink's beyond `limit`. */
-static void add_bend(const lattice *nodes, int axis, size_t span, float share, float limit, const float *from, float *to) {
+static void add_bend(const lattice *nodes, int axis, size_t span, float share, float limit, const float *from,
+                     float *to) {
     size_t stride = lattice_stride(nodes, axis), size = (size_t)nodes->size[axis], far = span * stride;
     for (size_t n = 0; n < lattice_count(nodes); n++) {
         size_t at = n / stride % size;
-        float bend = at < span || at + span >= size ? 0 : (from[n - far] - 2 * from[n] + from[n + far]) / (float)(span * span);
+        float bend =
+            at < span || at + span >= size ? 0 : (from[n - far] - 2 * from[n] + from[n + far]) / (float)(span * span);
         to[n] = from[n] + share * fmaxf(fminf(bend, limit), -limit);
     }
 }

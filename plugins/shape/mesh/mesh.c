@@ -6,6 +6,8 @@
 
 static const double CELLS_ACROSS_WIDTH = 40, CELLS_ACROSS_WALL = 8, USUAL_NODES = 1.5e6, MOST_NODES = 6e7;
 
+static const double COARSE_FACET = 8; /* in square cells: a larger triangle shows in the grid as a flat with corners */
+
 /* In the file's units. All the particles of a species share one. */
 typedef struct model {
     scree_mesh mesh;
@@ -122,6 +124,7 @@ static bool build(model *made, const char *path, double cell, scree_error *error
         if (!tight || fabs(sampled.volume / facts->volume - 1) > 0.005) *facts = sampled;
     }
     facts->thickness = scree_min(2 * facts->volume / area, facts->width);
+    facts->faceted = made->field.face_count == 1 && area / (double)mesh->triangle_count > COARSE_FACET * cell * cell;
     made->normals = calloc(mesh->vertex_count, sizeof *made->normals);
     if (!made->normals) return scree_fail(error, "out of memory");
     for (size_t t = 0; t < mesh->triangle_count; t++)
@@ -149,7 +152,8 @@ static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, s
                                  sym_scale(drawn->inertia, s * s * s * s * s),
                                  drawn->reach * s,
                                  drawn->width * s,
-                                 drawn->thickness * s};
+                                 drawn->thickness * s,
+                                 .faceted = drawn->faceted};
     return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct scree_shape_facts {
     double width;      /* the least overall width */
     double thickness;  /* of the thinnest wall */
     bool convex;
+    bool faceted; /* it has blunt corners that its faces leave out, so contacts can lie closer together than usual */
 } scree_shape_facts;
 
 /* Signed distances of `count` points, at most SCREE_BLOCK: negative inside, true near the surface, and never more than
