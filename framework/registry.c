@@ -3,6 +3,7 @@
 #include <scree/boundary.h>
 #include <scree/output.h>
 #include <scree/solver.h>
+#include <scree/source.h>
 
 #include <dirent.h>
 #include <dlfcn.h>

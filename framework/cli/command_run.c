@@ -2,14 +2,15 @@
 #include "progress.h"
 
 #include <signal.h>
+#include <string.h>
 
 static volatile sig_atomic_t stop_asked;
 
 static void ask_to_stop(int signal_number) { stop_asked = signal_number; }
 
-/* The first signal ends the run with its results written. A second has its usual effect. */
+/* A signal ends the run with its results written. A second must not cut that short: `timeout` sends two. */
 static void catch_signals(void) {
-    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 }
@@ -37,6 +38,19 @@ static void describe_end(const run *going) {
     fprintf(stderr, "results: %s\n", going->folder->path);
 }
 
+static void warn(const run *going) {
+    const simulation *sim = going->sim;
+    const scree_particles *p = &sim->store.particles;
+    if (sim->escaped) fprintf(stderr, "warning: %zu particles fell out of the scene\n", sim->escaped);
+    double deepest = 0;
+    for (size_t i = 0; i < p->count; i++) deepest = scree_max(deepest, p->overlap[i] / p->solid[i]->facts.width);
+    if (strcmp(going->status, "settled") == 0 && deepest > sim->scene->contact.overlap)
+        fprintf(
+            stderr,
+            "warning: the deepest overlap at rest is %.2g%% of a particle's width; a stiffer contact would lessen it\n",
+            100 * deepest);
+}
+
 int command_run(simulation *sim, const options *given, scree_error *error) {
     folder results;
     if (!folder_open(&results, sim->scene, given->out, given->overwrite, error)) return EXIT_BAD_INPUT;
@@ -53,7 +67,7 @@ int command_run(simulation *sim, const options *given, scree_error *error) {
         ok = false, *error = closing;
     }
     if (!given->quiet && going.now.view.host) describe_end(&going);
-    if (sim->escaped) fprintf(stderr, "warning: %zu particles fell out of the scene\n", sim->escaped);
+    warn(&going);
     run_release(&going);
     folder_close(&results);
     return ok ? EXIT_DONE : EXIT_RUN_FAILED;

@@ -86,9 +86,9 @@ static void set_free(simulation *sim, size_t i, const scree_new_particle *partic
 bool bodies_add(const scree_host *host, const scree_new_particle *particle, scree_error *error) {
     simulation *sim = simulation_of(host);
     scree_vec at = particle->position;
-    if (sim->building < 0 && space_wall_distance(host, at) < 0) {
-        const scree_solid *solid = particle->solid ? particle->solid : sim->species[particle->species].solid;
-        return scree_fail(error, "the %s at (%g, %g, %g) m is centred behind a wall; positions are in metres",
+    const scree_solid *solid = particle->solid ? particle->solid : sim->species[particle->species].solid;
+    if (sim->building < 0 && space_wall_distance(host, at) < 0.05 * solid->facts.width) {
+        return scree_fail(error, "the %s at (%g, %g, %g) m is deep in a wall, or behind it; lengths are in metres",
                           solid->plugin->name, at.x, at.y, at.z);
     }
     if (sim->free_made == INT32_MAX) return scree_fail(error, "a run can make at most %d particles", INT32_MAX);

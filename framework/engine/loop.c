@@ -77,6 +77,7 @@ static bool feed(simulation *sim, scree_error *error) {
     for (size_t i = 0; i < sim->scene->source_count; i++) {
         const instance *source = &sim->scene->sources[i];
         feeder *from = &sim->feeders[i];
+        sim->host.source = i;
         if (from->next_time <= sim->host.time &&
             !((const scree_source *)source->plugin)
                  ->feed(source->self, from->state, &sim->host, &from->next_time, error))

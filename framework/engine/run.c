@@ -22,8 +22,11 @@ long run_total_steps(const simulation *sim) {
 double run_expected_time(const simulation *sim) {
     const scene_time *time = &sim->scene->time;
     if (time->until < 0) return isnan(time->duration) ? (double)time->steps * sim->step : time->duration;
-    double feeding = 0, g = vec_norm(sim->host.gravity);
-    for (size_t i = 0; i < sim->scene->source_count; i++) feeding = scree_max(feeding, sim->forecasts[i].duration);
+    double feeding = 0, unpaced = 0, g = vec_norm(sim->host.gravity);
+    for (size_t i = 0; i < sim->scene->source_count; i++) {
+        unpaced += sim->forecasts[i].is_unpaced ? sim->forecasts[i].duration : 0;
+        feeding = scree_max(scree_max(feeding, unpaced), sim->forecasts[i].duration);
+    }
     return feeding + (g > 0 ? 40 * sqrt(sim->max_reach / g) : 1);
 }
 

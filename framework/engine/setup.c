@@ -60,11 +60,13 @@ static bool prepare_sources(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
     sim->feeders = arena_alloc(&loaded->reader.memory, loaded->source_count, sizeof *sim->feeders);
     sim->forecasts = arena_alloc(&loaded->reader.memory, loaded->source_count, sizeof *sim->forecasts);
+    sim->host.forecasts = sim->forecasts, sim->host.source_count = loaded->source_count;
     size_t to_come = 0;
     for (size_t i = 0; i < loaded->source_count; i++) {
         const instance *made = &loaded->sources[i];
         const scree_source *source = (const scree_source *)made->plugin;
         scree_forecast *forecast = &sim->forecasts[i];
+        sim->host.source = i;
         if (!source->prepare(made->self, &sim->host, forecast, error)) return instance_failed(made, error);
         sim->feeders[i] =
             (feeder){arena_alloc(&loaded->reader.memory, 1, source->state_size), source->feed ? 0 : INFINITY};
@@ -102,7 +104,7 @@ static void choose_skin(simulation *sim) {
 
 static bool plan(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
-    scree_plan made = {loaded->contact.overlap, sim->forecasts, loaded->source_count, sim->floor, 0};
+    scree_plan made = {loaded->contact.overlap, sim->floor, 0, INFINITY};
     if (!((const scree_solver *)loaded->solver.plugin)->plan(loaded->solver.self, &sim->world, &made, error)) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;
@@ -111,6 +113,10 @@ static bool plan(simulation *sim, scree_error *error) {
     sim->step = isnan(loaded->time.step) ? made.step : loaded->time.step;
     if (!(sim->step > 0) || isinf(sim->step))
         return node_fail(error, time, "no time step could be chosen; give 'step'");
+    if (sim->step > made.limit)
+        return node_fail(error, node_get(time, "step"),
+                         "a step of %g s is above the stability limit of %.3g s; without 'step' it would be %.3g s",
+                         sim->step, made.limit, made.step);
     if (loaded->time.duration / sim->step > 1e15)
         return node_fail(error, time, "the duration is over 1e15 steps of %g s", sim->step);
     if (isnan(loaded->time.step)) node_put_number(&loaded->reader.memory, time, "step", sim->step);

@@ -6,6 +6,7 @@
 #include "lists.h"
 
 #include <scree/boundary.h>
+#include <scree/source.h>
 
 #include <stdatomic.h>
 

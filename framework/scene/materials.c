@@ -82,7 +82,8 @@ static bool check_material(materials *table, int material, scree_error *error) {
     for (size_t i = 0; i < table->scene->law_count; i++) {
         const scree_law *law = law_at(table, i);
         const double *own = stiffness_parameter(table, i);
-        if (law->stiffness && isnan(own ? *own : values[property_index(table, law->stiffness)]))
+        if (law->stiffness && table->of_species[material] &&
+            isnan(own ? *own : values[property_index(table, law->stiffness)]))
             table->stiffness_open[material] = true, table->stiffness_name = law->stiffness;
         for (const scree_property *property = law->properties; property && property->param.name; property++)
             if (!property->param.fallback && isnan(values[property_index(table, property->param.name)]))
@@ -106,11 +107,15 @@ static bool read_materials(materials *table, scree_error *error) {
         const node *key = loaded->materials->entries[material].key;
         if (isnan(materials_density(table, material)))
             return node_fail(error, key, "the material '%s' needs 'density'", key->text);
-        table->used[material] = true;
+        table->used[material] = table->of_species[material] = true;
     }
     for (size_t i = 0; i < loaded->boundary_count; i++) table->used[loaded->boundaries[i].material] = true;
-    for (size_t i = 0; i < loaded->materials->count; i++)
+    for (size_t i = 0; i < loaded->materials->count; i++) {
+        const node *key = loaded->materials->entries[i].key;
         if (table->used[i] && !check_material(table, (int)i, error)) return false;
+        if (!table->used[i] && key->line == 0)
+            return node_fail(error, key, "this makes a new material '%s', which nothing uses", key->text);
+    }
     return true;
 }
 
@@ -164,6 +169,10 @@ static void mix_pair(materials *table, size_t index, int a, int b) {
         second[k] = b < count - 1            ? row(table, table->values, b)[column]
                     : isnan(property->rigid) ? first[k]
                                              : property->rigid;
+        /* A wall whose material gives no stiffness is rigid. */
+        if (law->stiffness && strcmp(law->stiffness, property->param.name) == 0)
+            first[k] = isnan(first[k]) ? property->rigid : first[k],
+            second[k] = isnan(second[k]) ? property->rigid : second[k];
         mixed[k] = row(table, table->pair_values, a * count + b)[column];
         if (isnan(mixed[k]) && property->mixing != SCREE_UNMIXED)
             mixed[k] = property->mixing == SCREE_LESSER ? fmin(first[k], second[k]) : sqrt(first[k] * second[k]);
@@ -215,6 +224,7 @@ bool materials_read(materials *table, scene *loaded, scree_error *error) {
     table->values = rows_of_nan(table, count);
     table->pair_values = rows_of_nan(table, count * count);
     table->used = arena_alloc(memory, count, sizeof(bool));
+    table->of_species = arena_alloc(memory, count, sizeof(bool));
     table->laws.stiffness_open = table->stiffness_open = arena_alloc(memory, count, sizeof(bool));
     table->laws.coefficients = table->coefficients =
         arena_alloc(memory, count * count * (size_t)table->laws.coefficient_count, sizeof(double));

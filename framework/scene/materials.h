@@ -12,7 +12,7 @@ typedef struct materials {
     size_t property_count;
     double *values;      /* a row for each material, and one of NaN for a rigid wall */
     double *pair_values; /* a row for each pair of them */
-    bool *used, *stiffness_open;
+    bool *used, *of_species, *stiffness_open;
     double *coefficients;
     const char *stiffness_name; /* of what is open, if anything is */
     double chosen_stiffness;

@@ -11,6 +11,10 @@ typedef struct columns {
     size_t count;
 } columns;
 
+typedef struct final_table {
+    const char *fixed_path;
+} final_table;
+
 static double value_of(const scree_solid *solid, const scree_param *param) {
     return *(const double *)((const char *)solid->self + param->offset);
 }
@@ -55,7 +59,7 @@ static void write_row(FILE *file, const scree_host *host, size_t i, const column
 
 static bool write_table(const char *path, const scree_host *host, const uint32_t *order, size_t count,
                         scree_error *error) {
-    FILE *file = path ? scree_create_file(path, error) : NULL;
+    FILE *file = scree_create_file(path, error);
     if (!file) return false;
     columns varying = find_varying(host, order, count);
     fputs("id,species,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,bounding_radius,mass", file);
@@ -66,18 +70,25 @@ static bool write_table(const char *path, const scree_host *host, const uint32_t
 }
 
 /* Fixed particles have a table of their own, so that a scene which starts from final.csv does not set them free. */
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
-                   scree_error *error) {
-    (void)self;
-    size_t fixed = now->host->particles->count - now->free_count;
-    return write_table(path, now->host, now->order, now->free_count, error) &&
-           (fixed == 0 || write_table(results->claim(results, "fixed.csv", error), now->host,
-                                      now->order + now->free_count, fixed, error));
+static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
+    (void)path;
+    return now->host->particles->count == now->free_count ||
+           (((final_table *)self)->fixed_path = results->claim(results, "fixed.csv", error));
 }
 
-static const scree_output OUTPUT = {
-    {sizeof OUTPUT, SCREE_OUTPUT, "final", SCREE_VERSION, "final.csv: every particle at the end; always written"},
-    "final.csv",
-    .close = finish};
+static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
+                   scree_error *error) {
+    (void)results;
+    size_t fixed = now->host->particles->count - now->free_count;
+    return write_table(path, now->host, now->order, now->free_count, error) &&
+           (fixed == 0 ||
+            write_table(((final_table *)self)->fixed_path, now->host, now->order + now->free_count, fixed, error));
+}
+
+static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "final", SCREE_VERSION,
+                                     "final.csv: every particle at the end; always written", NULL, sizeof(final_table)},
+                                    "final.csv",
+                                    start,
+                                    .close = finish};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -238,3 +238,22 @@ def test_a_scene_that_never_settles_ends(scree):
         status=1,
     )
     assert "not settled" in end.stderr
+
+
+def test_two_pours_mix_evenly_and_draw_their_own_places(scree):
+    end = scree.run(
+        poured(
+            SPHERE,
+            1,
+            species={name: {"material": "m", "shape": SPHERE} for name in "ab"},
+            time={"duration": 1.5},
+            sources=[{"type": "pour", "species": name, "count": count} for name, count in (("a", 80), ("b", 40))],
+        )
+    )
+    rows = (end.folder / "final.csv").read_text().splitlines()[1:]
+    is_b = np.array([",b," in row for row in rows])[np.argsort(end.position[:, 2])]
+    assert is_b.reshape(4, 30).sum(1) == approx(10, abs=4)
+
+
+def test_a_string_of_spheres_in_a_narrow_tube_settles(scree):
+    check_settled(scree.run(poured(SPHERE, 25, diameter=0.012)), 25)

@@ -250,3 +250,16 @@ def test_pairs_override_the_mixing_rules(scree):
     for pairs, expected in (([], 0.6), ([{"materials": ["b", "a"], "restitution": 0.2}], 0.2)):
         end = scree.run({**described, "pairs": pairs})
         assert end.velocity[0, 2] - end.velocity[1, 2] == approx(expected, rel=0.01)
+
+
+def test_a_wall_material_with_no_modulus_is_rigid(scree):
+    ball = Ball(1, 1, 400, poisson_ratio=0, restitution=1, friction=0)
+    described = scene(
+        ball.shape,
+        [{"position": [0, 0, 0.99]}],
+        ball.stuff,
+        boundaries=[{"type": "plane", "material": "steel"}],
+        time={"steps": 0},
+    )
+    described["materials"]["steel"] = {"restitution": 1, "friction": 0}
+    assert scree.run(described).summary["boundaries"]["plane"]["force"][2] == approx(-4 / 3 * 400 * 0.01**1.5)

@@ -44,6 +44,7 @@ time: {steps: 20}
         ("count: 5", "count: 5, rate: 1e6", 10, "rate"),
         ("{steps: 20}", "{steps: 20, duration: 1}", 11, "not both"),
         ("{steps: 20}", "{step: 1e-6}", 11, "needs one of"),
+        ("{steps: 20}", "{steps: 20, step: 1 ms}", 11, "stability limit"),
         ("time:", "\ttime:", 11, "not valid YAML"),
         ("time:", "contact: {detector: sphere}\ntime:", 11, "a ring is not one"),
         ("time:", "contact: {law: [hooke, hertz_mindlin]}\ntime:", 11, "earlier law"),
@@ -99,6 +100,7 @@ def test_set_overrides_any_key(scree):
     )
     assert (end.summary["particles"], end.summary["time"]) == (3, 0.001)
     assert end.summary["species"]["ring"]["volume"] == approx(3.14159265 * 7e-8)
+    assert "nothing uses" in scree.refuse(SCENE, "--set", "materials.alumnia.friction=0.5")
     assert scree.refuse(SCENE, "--set", "sources.1.count=3").startswith("--set sources.1.count=3: ")
 
 

@@ -147,7 +147,9 @@ def start_endless(scree, **options):
 
 def test_an_interrupted_run_writes_its_results(scree):
     process = start_endless(scree)
-    process.send_signal(signal.SIGINT)
+    for _ in range(3):
+        process.send_signal(signal.SIGTERM)
+        time.sleep(0.001)
     assert process.wait() == 1
     assert json.loads((scree.folder / "out/summary.json").read_text())["status"] == "interrupted"
     assert (scree.folder / "out/trajectory.vtkhdf").exists()

@@ -16,7 +16,8 @@ SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
     }
 }
 
-/* The ball rolls on the other's tangent plane. On a wall that is one plane, that holds for good. */
+/* The ball rolls on the other's tangent plane. On a wall that is one plane, that holds for good; on any other
+ * surface it is cheap to find anew at each step. */
 static void detect(const void *self, scree_query *query) {
     (void)self;
     const scree_solid *ball = query->first.solid, *other = query->second.solid;
@@ -27,7 +28,7 @@ static void detect(const void *self, scree_query *query) {
     query->anchor_count = 1;
     bool is_plane = other->is_wall && other->facts.convex && sym_trace(part.curvature) == 0 &&
                     scree_solid_faces(other, centre, faces) == 1;
-    query->slack = is_plane ? INFINITY : query->tolerance * scree_min(ball->facts.width, other->facts.width);
+    query->slack = is_plane ? INFINITY : 0;
 }
 
 static int rank(const scree_solid *first, const scree_solid *second, scree_error *why_not) {

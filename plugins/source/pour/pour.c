@@ -140,9 +140,9 @@ static bool prepare(void *self, const scree_host *host, scree_forecast *forecast
                           source->rate, most);
     double fall = source->follows_bed ? source->drop + (BAND + 1) * source->diameter : fall_from_region(source, host);
     double rate = isnan(source->rate) ? most : source->rate;
-    *forecast = (scree_forecast){source->species, (size_t)source->count,
-                                 sqrt(vec_norm2(source->velocity) + 2 * source->gravity * fall),
-                                 rate > 0 ? (double)source->count / rate : 0};
+    *forecast = (scree_forecast){
+        source->species, (size_t)source->count, sqrt(vec_norm2(source->velocity) + 2 * source->gravity * fall),
+        rate > 0 ? (double)source->count / rate : 0, isnan(source->rate) && source->follows_bed};
     return true;
 }
 
@@ -152,8 +152,8 @@ static bool release_wave(const pour *source, progress *state, const scree_host *
     vacancy space;
     bool has_memory = vacancy_open(&space, host, box, source->diameter / 2), ok = true;
     for (int failures = 0; has_memory && ok && state->poured < due && failures < tries; failures++) {
-        /* The species is in the key, so that two pours into one tube draw different places. */
-        scree_random random = scree_random_stream(host->seed, (uint64_t)source->species << 48 ^ state->draws++);
+
+        scree_random random = scree_random_stream(host->seed, (uint64_t)host->source << 48 ^ state->draws++);
         scree_placed placed = {source->solid, scree_random_in_box(&random, box), source->orientation};
         if (isnan(placed.orientation.w)) placed.orientation = scree_random_orientation(&random);
         if (!vacancy_fits(&space, &placed)) continue;
@@ -168,24 +168,35 @@ static bool release_wave(const pour *source, progress *state, const scree_host *
     return has_memory ? ok : scree_fail(error, "out of memory");
 }
 
+/* Several pours with no rate end together, so that they mix evenly. Otherwise the first would take all the room. */
+static double pace(const pour *source, const scree_host *host) {
+    const scree_forecast *own = &host->forecasts[host->source];
+    double together = 0;
+    for (size_t s = 0; s < host->source_count; s++)
+        together += host->forecasts[s].is_unpaced ? host->forecasts[s].duration : 0;
+    return own->is_unpaced && together > own->duration ? (double)source->count / together : source->rate;
+}
+
 static bool feed(const void *self, void *progress_so_far, const scree_host *host, double *next_time,
                  scree_error *error) {
     const pour *source = self;
     progress *state = progress_so_far;
-    double interval = time_to_fall(source, source->diameter) / 4;
-    long due = isnan(source->rate)
-                   ? source->count
-                   : (long)scree_min(host->time * source->rate * (1 + 1e-12) + 1, (double)source->count);
+    double rate = pace(source, host), interval = time_to_fall(source, source->diameter) / 4;
+    long due =
+        isnan(rate) ? source->count : (long)scree_min(host->time * rate * (1 + 1e-12) + 1, (double)source->count);
     bool nothing_leaves = isinf(interval);
     if (!release_wave(source, state, host, due, nothing_leaves ? TRIES_IF_STILL : TRIES, error)) return false;
     if (state->poured == source->count) *next_time = INFINITY;
-    else if (state->poured == due) *next_time = (double)due / source->rate;
+    else if (state->poured == due) *next_time = (double)due / rate;
     else *next_time = host->time + interval;
-    double blocked_since =
-        scree_max(state->last_success, isnan(source->rate) ? 0 : (double)state->poured / source->rate);
+    double blocked_since = scree_max(state->last_success, isnan(rate) ? 0 : (double)state->poured / rate);
     if (state->poured < due &&
         (nothing_leaves || host->time - blocked_since > STALL * time_to_fall(source, BAND * source->diameter)))
-        return scree_fail(error, "only %ld of the %ld particles fitted", state->poured, source->count);
+        return scree_fail(error, "only %ld of the %ld particles fitted%s", state->poured, source->count,
+                          source->diameter * source->diameter > source->container.area && source->follows_bed &&
+                                  isnan(source->orientation.w)
+                              ? "; in so narrow a container, give their 'orientation'"
+                              : "");
     return true;
 }
 

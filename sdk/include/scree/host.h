@@ -49,6 +49,15 @@ typedef struct scree_new_particle {
     scree_quat orientation;
 } scree_new_particle;
 
+/* What a source has still to give. The stiffness and the step are chosen from it before the first step. */
+typedef struct scree_forecast {
+    int species;
+    size_t count;
+    double speed;    /* the greatest at which a particle will land */
+    double duration; /* roughly how long it will feed */
+    bool is_unpaced; /* it has no rate of its own, and `duration` is what it would take alone */
+} scree_forecast;
+
 typedef struct scree_host scree_host;
 struct scree_host {
     size_t size;
@@ -61,6 +70,9 @@ struct scree_host {
     size_t wall_count;
     scree_cell cell;
     const scree_particles *particles;
+    const scree_forecast *forecasts; /* of every source; complete once all are prepared */
+    size_t source_count;
+    size_t source; /* during a call to a source, its place in the scene */
 
     /* From a boundary, the particle is fixed; from a source, free. It moves the arrays of `particles`. */
     bool (*add_particle)(const scree_host *host, const scree_new_particle *particle, scree_error *error);

@@ -58,7 +58,7 @@ typedef struct scree_law_bounds {
     double damping_ratio, friction;
 } scree_law_bounds;
 
-enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4, SCREE_COHESIVE_PART = 8 };
+enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4 };
 
 typedef struct scree_law {
     scree_plugin plugin;

@@ -7,7 +7,6 @@
 #include "host.h"
 #include "integrator.h"
 #include "law.h"
-#include "source.h"
 
 SCREE_BEGIN
 
@@ -109,11 +108,11 @@ struct scree_world {
 typedef struct scree_plan {
     /* Set by the host. */
     double overlap; /* tolerated at rest, as a share of the smaller particle's width */
-    const scree_forecast *forecasts;
-    size_t forecast_count;
+
     double floor; /* the lowest height that a particle can reach, against gravity; -INFINITY if unknown */
     /* Set by the solver. */
     double step;
+    double limit; /* a given step beyond this is unstable, and is refused */
 } scree_plan;
 
 typedef struct scree_solver {

@@ -6,14 +6,6 @@
 
 SCREE_BEGIN
 
-/* What is still to come. The stiffness and the step are chosen from it before the first step. */
-typedef struct scree_forecast {
-    int species;
-    size_t count;
-    double speed;    /* the greatest at which a particle will land */
-    double duration; /* roughly how long it will feed */
-} scree_forecast;
-
 typedef struct scree_source {
     scree_plugin plugin;
     size_t state_size; /* of plain data that changes during the run; the host owns it, and zeroes it first */

@@ -27,6 +27,7 @@ typedef struct survey {
     double heaviest, impact_energy; /* the greatest of any one */
     double height;                  /* from the lowest starting particle to the highest */
     double layers;                  /* whose weight the bottom of the bed carries */
+    double limit;                   /* the step at which even one undamped, head-on impact blows up */
 } survey;
 
 static void include(survey *scene, int species, const scree_solid *solid, double count, double speed) {
@@ -177,7 +178,7 @@ static double stable_step(scree_law_bounds law, double mass, double gain) {
 }
 
 /* Against another body of the group `other`, or against a wall if that is NULL. */
-static double step_for(const survey *scene, const group *kind, const group *other, int other_material) {
+static double step_for(survey *scene, const group *kind, const group *other, int other_material) {
     const scree_solid *solid = kind->smallest;
     double mass = kind->density * solid->facts.volume, radius = scree_equal_radius(solid->facts.volume),
            speed = kind->speed;
@@ -194,11 +195,13 @@ static double step_for(const survey *scene, const group *kind, const group *othe
         bounds(laws, contact.coefficients, radius, overlap_at(contact, mass * speed * speed / 2, true, width));
     scree_law_bounds rest =
         bounds(laws, contact.coefficients, radius, overlap_at(contact, load(scene, solid), false, width));
+    if (!other || scene->world->host->particles->count > 1 || scene->count > 1)
+        scene->limit = scree_min(scene->limit, 2 / sqrt(hit.normal_stiffness / mass));
     return scree_min(STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
                      scree_min(stable_step(hit, mass, lever), stable_step(rest, mass, CROWDING * lever)));
 }
 
-static double choose_step(const survey *scene) {
+static double choose_step(survey *scene) {
     const scree_host *host = scene->world->host;
     const scree_particles *p = host->particles;
     double step = INFINITY;
@@ -233,8 +236,8 @@ static bool choose_tolerances(soft *solver, const scree_laws *laws, double size)
 static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error *error) {
     const scree_world *world = scene->world;
     include_present(scene, plan->floor);
-    for (size_t f = 0; f < plan->forecast_count; f++) {
-        const scree_forecast *forecast = &plan->forecasts[f];
+    for (size_t f = 0; f < world->host->source_count; f++) {
+        const scree_forecast *forecast = &world->host->forecasts[f];
         if (forecast->count)
             include(scene, forecast->species, world->host->species[forecast->species].solid, (double)forecast->count,
                     forecast->speed);
@@ -253,7 +256,8 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
                               name);
         world->set_stiffness(world, stiffness);
     }
-    plan->step = choose_step(scene);
+    scene->limit = INFINITY;
+    plan->step = choose_step(scene), plan->limit = scene->limit;
     return choose_tolerances(solver, world->laws, cbrt(scene->bulk / scene->count)) ||
            scree_fail(error, "out of memory");
 }
