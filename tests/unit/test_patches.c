@@ -238,6 +238,21 @@ static void a_lying_pellet_is_anchored_at_both_ends(void **state) {
         }
 }
 
+/* The line of contact runs 0.3 from the lower one's axis, so it meets the rim at a slant, 0.4 either side of the
+ * middle. */
+static void a_line_ends_on_the_line_at_a_slanting_edge(void **state) {
+    (void)state;
+    rig *held = rig_pair("{type: ring, diameter: 1, bore: 0.6, length: 2}", CYLINDER, ELASTIC, "");
+    touch found =
+        rig_detect(held, 0, at(vec(0.3, 0, 0.996), quat_about(X, SCREE_PI / 2 + 1e-4)), 1, at(vec(0, 0, 0), UNTURNED));
+    assert_true(found.count >= 2);
+    for (int k = 0; k < found.count; k++) {
+        assert_near(fabs(found.points[k].position.y), 0.4, 0.01);
+        assert_near(found.points[k].gap, -0.004, 1e-4);
+    }
+    rig_close(held);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_torus_across_a_peg_has_a_patch_at_each_crossing),
                                        cmocka_unit_test(a_rod_through_a_bore_touches_nothing),
@@ -246,6 +261,7 @@ int main(void) {
                                        cmocka_unit_test(no_overlap_is_missed_and_swapping_mirrors_the_patches),
                                        cmocka_unit_test(a_cylinder_tilts_through_flat_with_no_jump),
                                        cmocka_unit_test(carried_anchors_keep_the_jumps_small),
-                                       cmocka_unit_test(a_lying_pellet_is_anchored_at_both_ends)};
+                                       cmocka_unit_test(a_lying_pellet_is_anchored_at_both_ends),
+                                       cmocka_unit_test(a_line_ends_on_the_line_at_a_slanting_edge)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

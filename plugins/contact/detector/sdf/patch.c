@@ -52,6 +52,18 @@ static double softness(double opening) { return scree_clamp(2 - opening, 0, 1); 
 /* The angle by which the pair can tilt before the next search. */
 static double tilt(const pairing *pair) { return 1.5 * pair->tolerance / pair->size; }
 
+/* Where a slanting edge ends a line, the pull drags its corner sideways off the line, and lifts it. Now that the line's
+ * length is known, the least pull that holds a touching corner there lets it back. */
+static void ease_onto_line(const pairing *pair, const meeting *deepest, scree_vec pull, meeting *corner) {
+    scree_vec way = vec_unit(pull), line = vec_sub(corner->point, deepest->point);
+    double length = vec_dot(line, way), sideways = vec_norm(vec_across(vec_across(line, way), deepest->normal));
+    double slope = 2 * (scree_max(-deepest->gap, 0) / length + tilt(pair));
+    meeting eased;
+    if (length > 0 && slope < vec_norm(pull) && sideways > 0.002 * pair->size &&
+        slide(pair, corner, vec_scale(way, slope), &eased) && vec_distance(eased.point, corner->point) < length / 3)
+        *corner = eased;
+}
+
 /* Adds the corners that the pulls lead to, with their weights scaled by `share`. */
 static void add_corners(const pairing *pair, const scree_vec *pulls, int pull_count, double share, patch *made) {
     if (share == 0) return;
@@ -60,8 +72,10 @@ static void add_corners(const pairing *pair, const scree_vec *pulls, int pull_co
     int count = 1;
     for (int k = 0; k < 2 * pull_count; k++) {
         meeting *corner = &made->points[made->count + count - 1];
-        if (slide(pair, deepest, vec_scale(pulls[k / 2], k % 2 ? -1 : 1), corner))
-            points[count++].position = corner->point;
+        scree_vec pull = vec_scale(pulls[k / 2], k % 2 ? -1 : 1);
+        if (!slide(pair, deepest, pull, corner)) continue;
+        if (pull_count == 1) ease_onto_line(pair, deepest, pull, corner);
+        points[count++].position = corner->point;
     }
     scree_weigh_patch(points, count, made->spread);
     for (int k = 1; k < count; k++) made->weights[made->count++] = share * points[k].weight;
@@ -84,8 +98,6 @@ static void find_corners(const pairing *pair, double feature, patch *made) {
      * edge. */
     scree_vec u = vec_scale(vec_unit(vec_across(vec(0.7549, 0.5698, 0.3247), deepest->normal)), SLOPE);
     add_corners(pair, (scree_vec[]){u, vec_cross(deepest->normal, u)}, 2, softness(opening.high), made);
-    /* Where a slanting edge ends a line, the pull drags its corner sideways off the line. So it is no stronger than it
-     * must be. */
     add_corners(pair, (scree_vec[]){vec_scale(opening.direction, scree_min(2 * rise / span, SLOPE))}, 1,
                 softness(opening.low) - softness(opening.high), made);
 }
