@@ -245,11 +245,11 @@ static void a_line_ends_on_the_line_at_a_slanting_edge(void **state) {
     rig *held = rig_pair("{type: ring, diameter: 1, bore: 0.6, length: 2}", CYLINDER, ELASTIC, "");
     touch found =
         rig_detect(held, 0, at(vec(0.3, 0, 0.996), quat_about(X, SCREE_PI / 2 + 1e-4)), 1, at(vec(0, 0, 0), UNTURNED));
-    assert_true(found.count >= 2);
-    for (int k = 0; k < found.count; k++) {
-        assert_near(fabs(found.points[k].position.y), 0.4, 0.01);
-        assert_near(found.points[k].gap, -0.004, 1e-4);
-    }
+    double load[2] = {0}; /* at each end, in units of one point at the full depth */
+    for (const scree_point *point = found.points; point < found.points + found.count; point++)
+        load[point->position.y > 0] += point->weight * pow(-point->gap / 0.004, 1.5);
+    assert_near(load[0], 1, 0.06);
+    assert_near(load[1], 1, 0.06);
     rig_close(held);
 }
 
