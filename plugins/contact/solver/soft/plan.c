@@ -7,6 +7,7 @@ static const double IMPACT_DEPTH = 0.2;   /* of the thinnest wall */
 static const double FORCE_CHAIN = 6;      /* the strongest contact in a bed, over the mean load on one particle */
 static const double SOLID_FRACTION = 0.6; /* of a bed, counting each particle's holes as solid */
 static const double WALL_SUPPORT = 0.25;  /* Janssen's ratio of side to vertical stress, with friction half mobilised */
+static const double LANDING_LOAD = 1.5;   /* times the weight, with no help from the walls */
 static const double STEP_ANGLE = 0.25; /* radians of a head-on impact's oscillation a step: 13 to 16 steps a contact */
 static const double CROWDING = 3.2;    /* a packed body's highest squared frequency, over one contact's */
 static const double SAFETY = 0.7;      /* of the stability limit */
@@ -103,6 +104,10 @@ static double count_layers(const survey *scene) {
     if (!host->find_container(host, NULL, &container, &ignored)) return scree_max(cbrt(scene->count), column);
     double depth = scree_min(scene->count, scene->count * pitch * pitch / container.area);
     double screening = sqrt(container.area) / (4 * WALL_SUPPORT * scree_max(least_wall_friction(scene), 1e-9)) / pitch;
+    /* A cloud that lands all at once is stopped by the bed alone, and wedges lock that load in. */
+    double landing = depth * (double)host->particles->count / scene->count;
+    if (scene->height > 1.5 * landing * pitch && landing > 1)
+        return scree_max(LANDING_LOAD * landing, -screening * expm1(-depth / screening));
     /* A few particles may be a stack, whatever the container. */
     return scree_max(-screening * expm1(-depth / screening), scree_min(column, 2 * cbrt(scene->count)));
 }
