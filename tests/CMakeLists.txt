@@ -29,5 +29,9 @@ foreach(suite ${suites})
     list(APPEND tests ${name})
 endforeach()
 # Tests run side by side, so each takes one thread unless it is about threads.
-set_tests_properties(${tests} PROPERTIES ENVIRONMENT
-    "SCREE_BUILD=${PROJECT_BINARY_DIR};OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;PYTHONDONTWRITEBYTECODE=1")
+set(environment SCREE_BUILD=${PROJECT_BINARY_DIR} OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=1)
+# GCC 12's leak checker guesses where a loaded library's thread-local memory lies, and crashes when it guesses wrong.
+list(APPEND environment ASAN_OPTIONS=intercept_tls_get_addr=0)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}")
+# The longest start first.
+set_tests_properties(test_beds test_motion PROPERTIES COST 100)
