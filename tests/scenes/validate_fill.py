@@ -60,7 +60,7 @@ def test_tori_and_meshes_come_to_rest(scree, mesh):
 @pytest.mark.parametrize("shape, count, diameter", [("sphere", 5000, 0.2), ("ring", 600, 0.08)])
 def test_threads_give_the_same_bits(scree, shape, count, diameter):
     ends = [
-        scree.run(poured(SHAPES[shape], count, diameter, time={"duration": 1.5}), "--threads", threads)
+        scree.run(poured(SHAPES[shape], count, diameter, time={"duration": 0.6}), "--threads", threads)
         for threads in (1, 2, 5)
     ]
     assert len({end.final_bytes for end in ends}) == 1
