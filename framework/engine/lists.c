@@ -98,7 +98,7 @@ static void find_partners(void *context, size_t begin, size_t end) {
     size_t index = begin / b->tile_size;
     scree_tile *tile = (scree_tile *)near->tiles.data + index;
     *tile = (scree_tile){begin, end};
-    buffer *others = &near->partners[index];
+    buffer *others = &near->now.tiles.memory[index].partners;
     harvest crop = {.ball_room = 8 * b->tile_size,
                     .other_room = others->bytes / sizeof(uint32_t) + !others->data * b->tile_size};
     do {
@@ -113,7 +113,7 @@ static void find_partners(void *context, size_t begin, size_t end) {
 }
 
 static const uint32_t *partners_of(const build *b, size_t i) {
-    return (const uint32_t *)b->near->partners[i / b->tile_size].data +
+    return (const uint32_t *)b->near->now.tiles.memory[i / b->tile_size].partners.data +
            (b->first_slot[i] - b->first_slot[i - i % b->tile_size]);
 }
 
@@ -167,17 +167,6 @@ static void release_manifolds(list_generation *generation) {
     generation->count = 0;
 }
 
-static bool fit_tiles(lists *near, size_t count, size_t size) {
-    near->pairs.tiles = buffer_fit(&near->tiles, count, sizeof(scree_tile));
-    if (!near->pairs.tiles || !tiling_fit(&near->now.tiles, count, size)) return false;
-    if (count <= near->partner_capacity) return true;
-    buffer *grown = realloc(near->partners, count * sizeof *grown);
-    if (!grown) return false;
-    memset(grown + near->partner_capacity, 0, (count - near->partner_capacity) * sizeof *grown);
-    near->partners = grown, near->partner_capacity = count;
-    return true;
-}
-
 static bool running_sum(uint32_t *counts, size_t count) {
     uint64_t sum = counts[0] = 0;
     for (size_t i = 1; i <= count; i++) counts[i] = (uint32_t)(sum += counts[i]);
@@ -210,7 +199,8 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
                buffer_fit(&near->now.first_pair, count + 1, sizeof(uint32_t)),
                false};
     size_t tile_count = (count + size - 1) / size;
-    if (!b.first_slot || !b.first_pair || !fit_tiles(near, tile_count, size) ||
+    near->pairs.tiles = buffer_fit(&near->tiles, tile_count, sizeof(scree_tile));
+    if (!b.first_slot || !b.first_pair || !near->pairs.tiles || !tiling_fit(&near->now.tiles, tile_count, size) ||
         !grid_build(&near->cells, &all->particles, &host->cell, near->skin))
         return false;
     parallel_run(count, size, find_partners, &b);
@@ -238,6 +228,5 @@ void lists_release(lists *near) {
     release_generation(&near->now);
     release_generation(&near->before);
     grid_release(&near->cells);
-    for (size_t k = 0; k < near->partner_capacity; k++) free(near->partners[k].data);
-    free(near->partners), free(near->first_slot.data), free(near->slots.data), free(near->tiles.data);
+    free(near->first_slot.data), free(near->slots.data), free(near->tiles.data);
 }

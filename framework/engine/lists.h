@@ -29,8 +29,6 @@ typedef struct lists {
     grid cells;
     list_generation now, before;
     buffer first_slot, slots, tiles;
-    buffer *partners; /* for each tile, its particles' other partners end to end */
-    size_t partner_capacity;
 } lists;
 
 bool lists_build(lists *near, store *all, const scree_host *host, const detector_table *detectors);

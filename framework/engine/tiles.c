@@ -109,7 +109,7 @@ bool tile_build(scree_tile *tile, tile_memory *memory, ball_pair *found, size_t 
 void tiling_release(tiling *tiles) {
     for (tile_memory *memory = tiles->memory; tiles->capacity; tiles->capacity--, memory++) {
         free(memory->keys.data), free(memory->history.data), free(memory->pairs.data);
-        free(memory->touching.data), free(memory->guests.data);
+        free(memory->touching.data), free(memory->guests.data), free(memory->partners.data);
     }
     free(tiles->memory);
 }

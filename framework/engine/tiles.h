@@ -14,6 +14,7 @@ typedef struct ball_pair {
 
 typedef struct tile_memory {
     buffer keys, history, pairs, touching, guests;
+    buffer partners; /* its particles' partners that are not in a pair of balls, end to end */
     size_t count;
 } tile_memory;
 
