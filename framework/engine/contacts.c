@@ -74,7 +74,7 @@ void contacts_detect(const scree_world *world, scree_manifold *manifold, scree_q
     size_t history_count = (size_t)world->laws->history_count;
     query->state = manifold->state_count ? scree_point_history(manifold) + manifold->point_count * history_count : NULL;
     query->state_count = manifold->state_count;
-    query->slack = 0, query->anchor_count = query->new_state_count = -1;
+    query->needs_anchors = false, query->slack = 0, query->anchor_count = query->new_state_count = -1;
     ((const scree_detector *)detector->plugin)->detect(detector->self, query);
     if ((query->anchor_count < 0 && query->new_state_count < 0) || store_answer(manifold, query, history_count)) return;
     contacts_forget(manifold);

@@ -32,4 +32,8 @@
 /* Items per batched call: enough to hide the call, few enough to stay in the first-level cache. */
 #define SCREE_BLOCK 64
 
+/* One value for each item of a block: in an array of them, value k of item i is `[k][i]`. The spare cache line keeps
+ * one item's values from crowding into the same few sets of the cache. */
+typedef double scree_column[SCREE_BLOCK + 8];
+
 #endif

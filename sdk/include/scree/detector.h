@@ -28,8 +28,11 @@ typedef struct scree_anchor {
     /* Or else the point lies on a curved surface, and moves over it as the solids roll. These are its two principal
      * directions, in the sharper solid's frame, each times the root of its radius. They are zero for a corner. */
     scree_vec roll[2];
-    uint8_t flatter; /* 0 or 1 */
-    uint8_t patch;   /* the points of a patch are adjacent in the list */
+    uint8_t flatter;    /* 0 or 1 */
+    uint8_t patch;      /* the points of a patch are adjacent in the list */
+    uint8_t feature[2]; /* a scree_feature_type for each solid; may be left unclassed */
+    double radius;      /* R*; left at 0, it comes from the radii of equal volume */
+    double mass;        /* the solver's */
 } scree_anchor;
 
 typedef struct scree_query {
@@ -39,6 +42,7 @@ typedef struct scree_query {
     double tolerance;
     const double *state; /* what the detector last stored for this pair, or NULL */
     int state_count;     /* 0 when the bounding spheres have just met */
+    bool needs_anchors;  /* the old ones were not kept, so `anchor_count` must be set */
 
     /* Set by the detector. They arrive as 0, -1 and -1. */
     double slack;        /* the answer holds until the surfaces have moved this far against each other */
@@ -59,10 +63,10 @@ typedef struct scree_detector {
 /* Ability: pairs of balls, a block at a time and with no state. Any thread. */
 #define SCREE_BALL_PAIRS "scree.ball_pairs/1"
 typedef struct scree_ball_block {
-    double offset[3][SCREE_BLOCK]; /* in: first centre less second; out: the normal */
-    double radius[2][SCREE_BLOCK];
-    double gap[SCREE_BLOCK];    /* out */
-    double arm[2][SCREE_BLOCK]; /* out: from each centre to the contact point */
+    scree_column offset[3]; /* in: first centre less second; out: the normal */
+    scree_column radius[2];
+    scree_column gap;    /* out */
+    scree_column arm[2]; /* out: from each centre to the contact point */
     size_t count;
 } scree_ball_block;
 typedef struct scree_ball_pairs_table {

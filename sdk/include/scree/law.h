@@ -25,9 +25,6 @@ typedef struct scree_contact {
     double energy;           /* stored elastically */
 } scree_contact;
 
-/* Columns that belong to one law: value k of contact i is `[k][i]`. */
-typedef double scree_column[SCREE_BLOCK];
-
 typedef struct scree_contact_block {
     scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, force[3], torque[3], energy;
     size_t count;

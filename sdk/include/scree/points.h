@@ -13,21 +13,34 @@ typedef struct scree_point {
     double weight;      /* scales the law's force */
 } scree_point;
 
+/* An anchor as its sharper solid sees it. */
+typedef struct scree_tip {
+    scree_vec point, foot, outward; /* the last two are the plane, in the flatter solid's frame */
+    scree_vec easy, hard;           /* the anchor's `roll` */
+    double rounding;
+} scree_tip;
+
+/* Places it as if the sharper solid were the first. `offset` leads from its centre to the flatter one's. */
+SCREE_KERNEL scree_point scree_place_tip(scree_tip tip, scree_frame sharper, scree_frame flatter, scree_vec offset) {
+    scree_vec outward = frame_rotate(flatter, tip.outward), seen = frame_unrotate(sharper, outward);
+    double u = vec_dot(seen, tip.easy), v = vec_dot(seen, tip.hard), lowered = tip.rounding - (u * u + v * v) / 2;
+    scree_vec rolled = frame_rotate(sharper, vec_step(vec_step(tip.point, -u, tip.easy), -v, tip.hard));
+    double gap = vec_dot(vec_sub(rolled, offset), outward) - vec_dot(tip.foot, tip.outward) - lowered;
+    scree_point point = {vec_step(rolled, -lowered - gap / 2, outward), outward, gap, 1};
+    return point;
+}
+
 /* `offset` leads from the first solid's centre to the second's. */
 SCREE_KERNEL scree_point scree_place_anchor(const scree_anchor *anchor, const scree_frame *first,
                                             const scree_frame *second, scree_vec offset) {
-    const int sharper = !anchor->flatter;
-    const scree_frame *own = sharper ? second : first, *other = sharper ? first : second;
-    const double side = sharper ? -1 : 1;
-    scree_vec outward = vec_scale(frame_rotate(*other, anchor->normal), side); /* from the plane */
-    scree_vec seen = frame_unrotate(*own, outward);
-    double u = vec_dot(seen, anchor->roll[0]), v = vec_dot(seen, anchor->roll[1]);
-    scree_vec tip =
-        frame_rotate(*own, vec_step(vec_step(anchor->on[sharper], -u, anchor->roll[0]), -v, anchor->roll[1]));
-    scree_vec apart = vec_step(vec_sub(tip, frame_rotate(*other, anchor->on[!sharper])), -side, offset);
-    double lowered = anchor->rounding - (u * u + v * v) / 2, gap = vec_dot(apart, outward) - lowered;
-    scree_point point = {vec_step(vec_step(tip, sharper, offset), -lowered - gap / 2, outward),
-                         vec_scale(outward, side), gap, anchor->weight};
+    const int flatter = anchor->flatter;
+    const double side = flatter ? 1 : -1;
+    scree_tip tip = {anchor->on[!flatter], anchor->on[flatter], vec_scale(anchor->normal, side),
+                     anchor->roll[0],      anchor->roll[1],     anchor->rounding};
+    scree_point seen =
+        scree_place_tip(tip, *(flatter ? first : second), *(flatter ? second : first), vec_scale(offset, side));
+    scree_point point = {vec_step(seen.position, !flatter, offset), vec_scale(seen.normal, side), seen.gap,
+                         anchor->weight};
     return point;
 }
 

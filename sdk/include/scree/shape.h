@@ -3,6 +3,7 @@
 #ifndef SCREE_SHAPE_H
 #define SCREE_SHAPE_H
 
+#include "feature.h"
 #include "plugin.h"
 
 SCREE_BEGIN

@@ -7,6 +7,7 @@
 #include "host.h"
 #include "integrator.h"
 #include "law.h"
+#include "touch.h"
 
 SCREE_BEGIN
 
@@ -39,7 +40,7 @@ typedef struct scree_slot {
 /* What such a pair keeps from step to step. It follows the pair through rebuilds. */
 typedef struct scree_manifold {
     double due;            /* the solver's: the sum of the two particles' `travel` at which to call `detect` again */
-    double mass;           /* the solver's */
+    double mass_due;       /* the solver's: likewise, for the anchors' masses */
     scree_anchor *anchors; /* then each point's history, then the detector's state */
     uint16_t state_count, capacity;
     uint8_t point_count, detector;
@@ -124,6 +125,8 @@ typedef struct scree_solver {
     /* Resolves the contacts, and completes velocities, forces, overlaps and energies. A run starts with a call whose
      * step is 0. */
     void (*interact)(void *self, const scree_world *world, double step);
+    /* Hands over every point that touches now, in any order, and changes nothing. */
+    void (*list_touches)(const void *self, const scree_world *world, scree_take_touch *take, void *context);
 } scree_solver;
 
 SCREE_END

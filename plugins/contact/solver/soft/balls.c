@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
-
 typedef struct packed {
     quad *place;     /* position and radius */
     quad (*move)[2]; /* velocity and inverse mass; spin and material */

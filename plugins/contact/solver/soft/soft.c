@@ -71,6 +71,7 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_
                                      "overlaps give forces, which are summed", NULL, sizeof(soft), .release = release},
                                     .plan = soft_plan,
                                     .move = move,
-                                    .interact = interact};
+                                    .interact = interact,
+                                    .list_touches = list_touches};
 
 SCREE_EXPORT(&SOLVER.plugin);

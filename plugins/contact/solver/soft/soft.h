@@ -3,6 +3,8 @@
 
 #include <scree/solver.h>
 
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
+
 typedef struct soft {
     double *tolerances; /* for the detectors, by pair of materials */
 } soft;
@@ -24,12 +26,17 @@ typedef struct batch {
 /* Turns the history with the contacts, and sets force, torque and energy. */
 void batch_apply(batch *block, const scree_laws *laws);
 
+/* Sets the mass and the radius of a pair's anchors. Returns the travel for which they hold. */
+double set_masses(const scree_host *host, const scree_pair *pair, scree_manifold *manifold);
+
 enum { PAIR_GRAIN = 256 };
 
 /* A task over at most PAIR_GRAIN pairs, whose context is an interaction. It fills their slots. */
 void collide_shapes(void *context, size_t begin, size_t end);
 /* Sets the force, torque, energy and overlap of a tile's particles to what its pairs of balls give. */
 void collide_balls(const interaction *now, const scree_tile *tile);
+
+void list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context);
 
 bool soft_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
 

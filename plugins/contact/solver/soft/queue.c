@@ -1,0 +1,155 @@
+#include "queue.h"
+
+#include <scree/points.h>
+
+#include <string.h>
+
+void queue_open(point_queue *queue, double step) {
+    memset(queue->coefficients, 0, sizeof queue->coefficients);
+    queue->laws.contacts.step = step;
+    queue_clear(queue);
+}
+
+void queue_add(point_queue *queue, const scree_world *world, const scree_pair *pair, scree_manifold *manifold) {
+    const scree_laws *laws = world->laws;
+    const int32_t *material = world->host->particles->material;
+    const uint32_t first = pair->first, second = manifold->is_wall ? first : pair->second;
+    const double *coefficients = scree_coefficients(
+        laws, material[first], manifold->is_wall ? world->host->walls[pair->second].material : material[second]);
+    const double *history = scree_point_history(manifold);
+    const scree_anchor *anchor = manifold->anchors;
+    const size_t begin = queue->laws.contacts.count, end = begin + manifold->point_count;
+    for (size_t lane = begin; lane < end; lane++, anchor++, history += laws->history_count) {
+        const uint32_t swap = (first ^ second) * !anchor->flatter;
+        queue->sources[lane] = (lane_source){anchor, history, {first ^ swap, second ^ swap}};
+        if (queue->coefficients[lane] == coefficients) continue;
+        for (int c = 0; c < laws->coefficient_count; c++) queue->laws.coefficients[c][lane] = coefficients[c];
+        queue->coefficients[lane] = coefficients;
+    }
+    queue->laws.contacts.count = end;
+    queue->pairs[queue->pair_count++] = (queued_pair){pair, manifold};
+}
+
+/* Four lanes at a time, so that there is one store for every four loads. */
+#define FOUR(column, before, after) \
+    (*(quad *)((column) + i) = (quad){before[0] after, before[1] after, before[2] after, before[3] after})
+#define FOUR_VECTORS(columns, before, after) \
+    (FOUR((columns)[0], before, after.x), FOUR((columns)[1], before, after.y), FOUR((columns)[2], before, after.z))
+
+SCREE_KERNEL void gather_columns(scree_column *to, double *const *from, int count, const size_t *at, size_t i) {
+    for (int k = 0; k < count; k++)
+        *(quad *)(to[k] + i) = (quad){from[k][at[0]], from[k][at[1]], from[k][at[2]], from[k][at[3]]};
+}
+
+SCREE_VECTORISED static void gather(point_queue *q, const scree_world *world) {
+    const scree_particles p = *world->host->particles;
+    const size_t count = q->laws.contacts.count;
+    const int history_count = world->laws->history_count;
+    for (size_t pad = count; pad % 4; pad++) q->sources[pad] = q->sources[0];
+    for (size_t i = 0; i < count; i += 4) {
+        const lane_source *from = q->sources + i;
+        const scree_anchor *anchor[4] = {from[0].anchor, from[1].anchor, from[2].anchor, from[3].anchor};
+        for (int b = 0; b < 2; b++) {
+            const size_t at[4] = {from[0].body[b], from[1].body[b], from[2].body[b], from[3].body[b]};
+            const scree_vec *on[4];
+            for (int k = 0; k < 4; k++) on[k] = &anchor[k]->on[anchor[k]->flatter ^ !b];
+            FOUR_VECTORS(q->on[b], on, [0]);
+            gather_columns(q->centre[b], p.position, 3, at, i);
+            gather_columns(q->turn[b], p.orientation, 4, at, i);
+            gather_columns(q->velocity[b], p.velocity, 3, at, i);
+            gather_columns(q->spin[b], p.spin, 3, at, i);
+        }
+        FOUR_VECTORS(q->normal, anchor, ->normal);
+        FOUR_VECTORS(q->roll[0], anchor, ->roll[0]);
+        FOUR_VECTORS(q->roll[1], anchor, ->roll[1]);
+        FOUR(q->rounding, anchor, ->rounding), FOUR(q->weight, anchor, ->weight);
+        FOUR(q->side, anchor, ->flatter * 2 - 1);
+        FOUR(q->laws.contacts.mass, anchor, ->mass), FOUR(q->laws.contacts.radius, anchor, ->radius);
+        for (int h = 0; h < history_count; h++) FOUR(q->laws.history[h], from, .history[h]);
+    }
+}
+
+static void fold(point_queue *q, const scree_cell *cell) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = vec_get(cell->length, axis);
+        double *sharper = q->centre[0][axis], *flatter = q->centre[1][axis];
+        for (size_t i = 0; length > 0 && i < q->laws.contacts.count; i++)
+            flatter[i] = scree_fold(flatter[i] - sharper[i], length), sharper[i] = 0;
+    }
+}
+
+static void set_walls(point_queue *q, const scree_host *host) {
+    for (size_t k = 0, lane = 0; k < q->pair_count; lane += q->pairs[k++].manifold->point_count) {
+        const scree_manifold *manifold = q->pairs[k].manifold;
+        for (size_t n = 0, i = lane; manifold->is_wall && n < manifold->point_count; n++, i++) {
+            const scree_placed *wall = &host->walls[q->pairs[k].pair->second].placed;
+            const int b = manifold->anchors[n].flatter;
+            scree_set_column_vec(q->centre[!b], i, scree_get(host->particles->position, q->pairs[k].pair->first));
+            scree_set_column_vec(q->centre[b], i, wall->position);
+            q->turn[b][0][i] = wall->orientation.w;
+            scree_set_column_vec(q->turn[b] + 1, i, vec(wall->orientation.x, wall->orientation.y, wall->orientation.z));
+            scree_set_column_vec(q->velocity[b], i, vec(0, 0, 0));
+            scree_set_column_vec(q->spin[b], i, vec(0, 0, 0));
+        }
+    }
+}
+
+SCREE_KERNEL scree_frame frame_in_lane(scree_column *turn, size_t i) {
+    return frame_of(quat(turn[0][i], turn[1][i], turn[2][i], turn[3][i]));
+}
+
+/* Works as if the sharper body came first, and then gives each vector its true sign. */
+SCREE_VECTORISED static void place(point_queue *q) {
+    scree_contact_block *contacts = &q->laws.contacts;
+    const size_t count = contacts->count;
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        const double side = q->side[i];
+        const scree_vec to_flatter = vec_sub(scree_column_vec(q->centre[1], i), scree_column_vec(q->centre[0], i));
+        const scree_vec offset = vec_scale(to_flatter, side);
+        const scree_point point = scree_place_tip(
+            (scree_tip){scree_column_vec(q->on[0], i), scree_column_vec(q->on[1], i),
+                        vec_scale(scree_column_vec(q->normal, i), side), scree_column_vec(q->roll[0], i),
+                        scree_column_vec(q->roll[1], i), q->rounding[i]},
+            frame_in_lane(q->turn[0], i), frame_in_lane(q->turn[1], i), to_flatter);
+        const scree_vec sharper = scree_column_vec(q->spin[0], i), flatter = scree_column_vec(q->spin[1], i);
+        const scree_vec slip = vec_sub(
+            vec_add(scree_column_vec(q->velocity[0], i), vec_cross(sharper, point.position)),
+            vec_add(scree_column_vec(q->velocity[1], i), vec_cross(flatter, vec_sub(point.position, to_flatter))));
+        const scree_vec arm = vec_step(point.position, (1 - side) / 2, offset), normal = vec_scale(point.normal, side);
+        scree_set_column_vec(q->arm[0], i, arm);
+        scree_set_column_vec(q->arm[1], i, vec_sub(arm, offset));
+        scree_set_column_vec(contacts->normal, i, normal);
+        scree_set_column_vec(contacts->velocity, i, vec_scale(slip, side));
+        scree_set_column_vec(contacts->spin, i, vec_scale(vec_sub(sharper, flatter), side));
+        q->laws.twist[i] = vec_dot(vec_middle(sharper, flatter), normal);
+        /* A law is promised a positive overlap, so an open point gets a stand-in. */
+        q->gap[i] = point.gap, contacts->overlap[i] = scree_max(fabs(point.gap), SCREE_TINY);
+    }
+}
+
+SCREE_VECTORISED static void weigh(point_queue *q, int history_count) {
+    scree_contact_block *contacts = &q->laws.contacts;
+    const size_t count = contacts->count;
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        const double weight = q->gap[i] < 0 ? q->weight[i] : 0;
+        scree_vec force = vec_scale(scree_column_vec(contacts->force, i), weight);
+        scree_vec torque = vec_scale(scree_column_vec(contacts->torque, i), weight);
+        scree_set_column_vec(contacts->force, i, force);
+        scree_set_column_vec(q->torque[0], i, vec_add(vec_cross(scree_column_vec(q->arm[0], i), force), torque));
+        scree_set_column_vec(q->torque[1], i, vec_sub(vec_cross(force, scree_column_vec(q->arm[1], i)), torque));
+        contacts->energy[i] *= weight;
+    }
+    for (int h = 0; h < history_count; h++)
+        for (size_t i = 0; i < count; i++) q->laws.history[h][i] *= q->gap[i] < 0 ? 1 : 0;
+}
+
+void queue_resolve(point_queue *queue, const scree_world *world) {
+    gather(queue, world);
+    fold(queue, &world->host->cell);
+    set_walls(queue, world->host);
+    place(queue);
+    batch_apply(&queue->laws, world->laws);
+    weigh(queue, world->laws->history_count);
+}
