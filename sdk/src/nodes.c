@@ -76,7 +76,16 @@ static bool spans_crease(const scree_solid *solid, scree_vec a, scree_vec b) {
     return !solid->facts.convex && scree_solid_distance(solid, vec_middle(a, b)) > CREASE_RISE * vec_distance(a, b);
 }
 
-/* A node with few neighbours lists itself for the rest. One beside a crease lists only itself. */
+static bool is_on_edge(const scree_solid *solid, scree_vec point) {
+    scree_face faces[SCREE_MAX_FACES];
+    int meeting = 0;
+    for (int k = scree_solid_faces(solid, point, faces); k-- > 0;)
+        meeting += faces[k].distance > -2 * ON_SURFACE * solid->nodes.spacing;
+    return meeting > 1;
+}
+
+/* A node with few neighbours lists itself for the rest. One beside a crease lists only itself. One on an edge lists
+ * only others on edges: a rim can cross another between nodes, while the face beside it is nearer at its own. */
 static void link_node(scree_solid *solid, size_t node) {
     scree_nodes *nodes = &solid->nodes;
     uint16_t *nearest = nodes->neighbours[node];
@@ -91,6 +100,7 @@ static void link_node(scree_solid *solid, size_t node) {
             for (k = 0; k < SCREE_NODE_NEIGHBOURS; k++) nearest[k] = (uint16_t)node;
             return;
         }
+        if (nodes->on_edge[node] && !nodes->on_edge[other]) continue;
         for (; k > 0 && here < square[k - 1]; k--) square[k] = square[k - 1], nearest[k] = nearest[k - 1];
         square[k] = here, nearest[k] = (uint16_t)other;
     }
@@ -111,8 +121,11 @@ bool scree_spread_nodes(scree_solid *solid, double area, scree_error *error) {
     if (trimmed) nodes->points = trimmed;
     nodes->neighbours = malloc(nodes->count * sizeof *nodes->neighbours);
     nodes->clusters = malloc((2 * nodes->count / SCREE_CLUSTER_SIZE + 1) * sizeof *nodes->clusters);
-    if (!nodes->neighbours || !nodes->clusters) return scree_fail(error, "out of memory");
+    nodes->on_edge = malloc(nodes->count * sizeof *nodes->on_edge);
+    if (!nodes->on_edge || !nodes->neighbours || !nodes->clusters) return scree_fail(error, "out of memory");
     cluster(nodes, 0, nodes->count);
+
+    for (size_t node = 0; node < nodes->count; node++) nodes->on_edge[node] = is_on_edge(solid, nodes->points[node]);
     for (size_t node = 0; node < nodes->count; node++) link_node(solid, node);
     return true;
 }

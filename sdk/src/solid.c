@@ -94,6 +94,7 @@ bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, 
 
 void scree_solid_release(scree_solid *solid) {
     free(solid->nodes.points);
+    free(solid->nodes.on_edge);
     free(solid->nodes.neighbours);
     free(solid->nodes.clusters);
 }

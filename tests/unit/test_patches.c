@@ -121,6 +121,21 @@ static double deepest_sample(const scree_placed *owner, const scree_placed *othe
     return deepest;
 }
 
+/* The first one's side lies close to the rim of the second one's bore, and a node's spacing away the two rims cross. */
+static void rims_that_cross_beside_a_near_miss_are_found(void **state) {
+    (void)state;
+    rig *held = rig_pair(RING, RING, ELASTIC, "");
+    const scree_solid *ring = held->sim.species[0].solid;
+    scree_placed first = {ring, vec(-0.154561, -0.429725, 1.059171),
+                          quat_unit(quat(-0.7477628, -0.6105679, -0.1074888, 0.2377051))};
+    scree_placed second = {ring, vec(0, 0, 0), UNTURNED};
+    scree_random random = scree_random_stream(2, 0);
+    double sampled = scree_max(deepest_sample(&first, &second, &random), deepest_sample(&second, &first, &random));
+    assert_true(sampled > 0.001);
+    assert_true(-rig_detect(held, 0, first, 1, second).points[0].gap >= sampled);
+    rig_close(held);
+}
+
 static const char *const CONCAVE[] = {RING,
                                       TORUS,
                                       PLAIN_RING,
@@ -257,6 +272,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_torus_across_a_peg_has_a_patch_at_each_crossing),
                                        cmocka_unit_test(a_rod_through_a_bore_touches_nothing),
                                        cmocka_unit_test(crossing_rims_give_the_shortest_separating_move),
+                                       cmocka_unit_test(rims_that_cross_beside_a_near_miss_are_found),
                                        cmocka_unit_test(cylinders_agree_with_their_support_functions),
                                        cmocka_unit_test(no_overlap_is_missed_and_swapping_mirrors_the_patches),
                                        cmocka_unit_test(a_cylinder_tilts_through_flat_with_no_jump),

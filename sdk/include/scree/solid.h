@@ -23,6 +23,7 @@ typedef struct scree_nodes {
     double cover;     /* no point of the surface is further than this from a node */
     bool has_creases; /* sharp hollow edges, as between lobes */
     scree_vec *points;
+    bool *on_edge;
     uint16_t (*neighbours)[SCREE_NODE_NEIGHBOURS]; /* none beside a crease */
     scree_cluster *clusters;
 } scree_nodes;

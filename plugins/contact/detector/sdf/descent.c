@@ -141,6 +141,7 @@ static scree_vec way_out(const descent *d) {
 
 static void describe(const descent *d, double push, meeting *found) {
     double sharpness[2] = {0};
+    int faces[2] = {0};
     found->wedging = found->edges = (scree_sym){0};
     for (int k = 0, last = -1; k < d->count; k++) {
         if (d->weights[k] == 0) continue;
@@ -148,13 +149,14 @@ static void describe(const descent *d, double push, meeting *found) {
             found->edges = sym_step(
                 found->edges, 1,
                 sym_outer(vec_unit(vec_across(vec_sub(d->faces[k].normal, d->faces[last].normal), found->normal))));
-        last = k;
+        last = k, faces[k >= d->first_count]++;
         scree_vec across = vec_scale(vec_across(d->faces[k].normal, found->normal), d->weights[k] / push);
         found->wedging = sym_step(found->wedging, 1, sym_outer(across));
         sharpness[k >= d->first_count] +=
             100 * vec_norm(across) + d->weights[k] * fabs(sym_trace(d->faces[k].curvature)) * d->pair->size;
     }
     found->bend = sym_scale(d->bend, 1 / push);
+    found->is_off_edges[0] = faces[0] < 2, found->is_off_edges[1] = faces[1] < 2;
     found->flatter = sharpness[1] <= sharpness[0];
 }
 

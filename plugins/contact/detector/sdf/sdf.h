@@ -29,10 +29,11 @@ typedef struct meeting {
     scree_vec point; /* midway */
     scree_vec normal;
     double gap;
-    int flatter;       /* the solid whose surface the normal follows */
-    scree_sym bend;    /* of the gap, along the surfaces */
-    scree_sym edges;   /* the unit directions across the edges that meet here, each times itself */
-    scree_sym wedging; /* the squared slope at which the gap opens, off the edges that meet here */
+    int flatter;          /* the solid whose surface the normal follows */
+    scree_sym bend;       /* of the gap, along the surfaces */
+    scree_sym edges;      /* the unit directions across the edges that meet here, each times itself */
+    scree_sym wedging;    /* the squared slope at which the gap opens, off the edges that meet here */
+    bool is_off_edges[2]; /* known to be, for each solid */
 } meeting;
 
 /* descent.c. The local minimum of the gap nearest to a start. */

@@ -11,6 +11,8 @@ typedef struct seeds {
     struct seed {
         scree_vec point;
         double distance, spacing;
+        int owner;
+        bool on_edge;
     } items[MAX_SEEDS];
 } seeds;
 
@@ -119,15 +121,16 @@ static double seed_from(const pairing *pair, int owner, double margin, seeds *li
         for (size_t i = cluster->begin; i < cluster->begin + cluster->count; i++)
             if (distances[i] < near && is_local_minimum(nodes, distances, i))
                 add_seed(list, (struct seed){owner == 0 ? from_first(pair, nodes->points[i]) : nodes->points[i],
-                                             distances[i], nodes->cover});
+                                             distances[i], nodes->cover, owner, nodes->on_edge[i]});
     }
     return least - nodes->cover;
 }
 
-/* Beside a crease, two meetings can lie closer together than the nodes do. */
+/* Beside a crease, and on and off an edge, two meetings can lie closer together than the nodes do. */
 static bool is_explained(const pairing *pair, const meetings *known, const struct seed *seed) {
     if (pair->solid[0]->nodes.has_creases || pair->solid[1]->nodes.has_creases) return false;
     for (const meeting *old = known->items; old < known->items + known->count; old++) {
+        if (seed->on_edge && old->is_off_edges[seed->owner]) continue;
         double range = seed->spacing + fabs(old->gap) / 2;
         if (old->gap <= seed->distance && vec_norm2(vec_sub(seed->point, old->point)) < range * range) return true;
     }
