@@ -1,4 +1,5 @@
-add_library(scree_sdk STATIC src/damping.c src/faces.c src/file.c src/nodes.c src/plugin.c src/points.c src/solid.c)
+add_library(scree_sdk STATIC src/damping.c src/faces.c src/features.c src/file.c src/nodes.c src/parts.c
+    src/plugin.c src/points.c src/solid.c)
 add_library(Scree::sdk ALIAS scree_sdk)
 target_include_directories(scree_sdk PUBLIC include)
 target_link_libraries(scree_sdk PUBLIC m)
@@ -11,7 +12,7 @@ add_library(Scree::table ALIAS scree_table)
 target_link_libraries(scree_table PUBLIC scree_sdk PRIVATE ${CSV_LIBRARY})
 
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
-add_library(scree_mesh STATIC src/bvh.c src/mesh_connect.c src/mesh_orient.c src/mesh_read.c)
+add_library(scree_mesh STATIC src/bvh.c src/mesh_connect.c src/mesh_measure.c src/mesh_orient.c src/mesh_read.c)
 add_library(Scree::mesh ALIAS scree_mesh)
 target_link_libraries(scree_mesh PUBLIC scree_sdk PRIVATE ${ASSIMP_LIBRARY})
 

@@ -9,7 +9,7 @@ endforeach()
 
 # The programs sit beside scree, where they find its plugins.
 file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
-add_library(rig STATIC unit/rig.c)
+add_library(rig STATIC unit/rig.c unit/convex_oracle.c)
 target_include_directories(rig PUBLIC ${PROJECT_SOURCE_DIR}/framework)
 target_compile_definitions(rig PRIVATE TEST_PLUGINS="${test_plugins}")
 target_link_libraries(rig PUBLIC scree_core PkgConfig::CMOCKA)

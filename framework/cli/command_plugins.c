@@ -6,6 +6,9 @@
 static const char *const TYPE_NAMES[] = {[SCREE_NUMBER] = "number",
                                          [SCREE_INTEGER] = "whole number",
                                          [SCREE_VECTOR] = "[x, y, z]",
+                                         [SCREE_SIZE] = "[x, y, z] or one number",
+                                         [SCREE_VECTORS] = "list of [x, y, z]",
+                                         [SCREE_SOLID] = "a shape",
                                          [SCREE_QUATERNION] = "[w, x, y, z]",
                                          [SCREE_CHOICE] = "one of",
                                          [SCREE_CHOICES] = "a list from",
@@ -40,8 +43,11 @@ static void show_plugin(const registry_entry *entry) {
     printf("%s %s %s: %s\nfrom %s\n", kind_name(plugin->kind), plugin->name, plugin->version, plugin->help,
            entry->file);
     show_params(plugin->params, 2);
-    if (plugin->kind != SCREE_OUTPUT || ((const scree_output *)plugin)->record)
-        show_params(scene_shared_params(plugin->kind), 2);
+    const scree_output *output = plugin->kind == SCREE_OUTPUT ? (const scree_output *)plugin : NULL;
+    if (!output || output->record) show_params(scene_shared_params(plugin->kind), 2);
+    if (output && output->record)
+        printf("without 'every', it records %s\n",
+               output->by_default_at_end ? "the end alone" : "at each hundredth of the run");
     if (plugin->kind != SCREE_LAW) return;
     puts("material properties:");
     for (const scree_property *property = ((const scree_law *)plugin)->properties; property && property->param.name;

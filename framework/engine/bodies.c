@@ -2,23 +2,17 @@
 
 #include <string.h>
 
-const scree_solid *bodies_make_solid(simulation *sim, const instance *shape, const void *nominal, scree_error *error) {
-    arena *memory = &sim->scene->reader.memory;
-    scree_solid *solid = arena_alloc(memory, 1, sizeof *solid);
-    bool ok = scree_solid_make(solid, (const scree_shape *)shape->plugin, shape->self, nominal, error);
-    if (solid->nodes.points) ARENA_APPEND(memory, sim->solids, sim->solid_count, solid);
-    return ok ? solid : NULL;
-}
-
 static size_t param_size(const scree_param *param) {
     switch (param->type) {
     case SCREE_NUMBER: return sizeof(double);
     case SCREE_INTEGER: return sizeof(long);
+    case SCREE_SIZE:
     case SCREE_VECTOR: return sizeof(scree_vec);
     case SCREE_QUATERNION: return sizeof(scree_quat);
     case SCREE_CHOICE:
     case SCREE_CHOICES:
     case SCREE_SPECIES: return sizeof(int);
+    case SCREE_VECTORS:
     case SCREE_LIST: return sizeof(scree_list);
     default: return sizeof(void *);
     }
@@ -43,7 +37,7 @@ const scree_solid *bodies_vary(const scree_host *host, int species, size_t count
     instance varied = bind_new_instance(&sim->scene->reader, nominal->plugin, nominal->place);
     copy_params(nominal->plugin->params, varied.self, nominal->self);
     for (size_t k = 0; k < count; k++) *(double *)((char *)varied.self + params[k]->offset) = values[k];
-    return bodies_make_solid(sim, &varied, nominal->self, error);
+    return bind_solid(&sim->scene->reader, &varied, nominal->self, error);
 }
 
 static void place(const scree_particles *p, size_t i, const scree_new_particle *particle,
@@ -54,7 +48,7 @@ static void place(const scree_particles *p, size_t i, const scree_new_particle *
     p->solid[i] = solid;
     p->mass[i] = species->density * solid->facts.volume;
     p->reach[i] = solid->facts.reach;
-    p->equal_radius[i] = solid->is_ball ? solid->facts.reach : scree_equal_radius(solid->facts.volume);
+    p->equal_radius[i] = solid->equal_radius;
     scree_set(p->position, i, particle->position);
     scree_set_orientation(p, i, particle->orientation);
 }

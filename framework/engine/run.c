@@ -39,6 +39,11 @@ static void report(scree_results *results, scree_figure figure) {
     ARENA_APPEND(&going->sim->scene->reader.memory, going->figures, going->figure_count, figure);
 }
 
+static bool touches(scree_results *results, scree_list *list, scree_error *error) {
+    run *going = (run *)results;
+    return snapshot_touches(&going->now, going->sim, list, error);
+}
+
 static const scree_output *output_at(const run *going, size_t index) {
     return (const scree_output *)going->sim->scene->outputs[index].instance.plugin;
 }
@@ -76,7 +81,7 @@ static void schedule(run *going) {
     going->outputs = arena_alloc(&loaded->reader.memory, loaded->output_count, sizeof *going->outputs);
     for (size_t i = 0; i < loaded->output_count; i++) {
         scene_output *output = &loaded->outputs[i];
-        bool records = output_at(going, i)->record != NULL;
+        bool records = output_at(going, i)->record && !(output_at(going, i)->by_default_at_end && isnan(output->every));
         going->outputs[i] = (run_output){.next_time = records ? 0 : INFINITY, .recorded_step = -1};
         if (!records || !isnan(output->every)) continue;
         output->every = scree_max(run_expected_time(going->sim) / DEFAULT_RECORDS, going->sim->step);
@@ -99,8 +104,8 @@ static bool open_outputs(run *going, scree_error *error) {
 }
 
 bool run_open(run *going, simulation *sim, folder *results, scree_error *error) {
-    *going =
-        (run){{sizeof(scree_results), claim, report}, sim, results, RUNNING, run_total_steps(sim), clock_seconds()};
+    *going = (run){
+        {sizeof(scree_results), claim, report, touches}, sim, results, RUNNING, run_total_steps(sim), clock_seconds()};
     if (going->total_steps == 0) going->status = "finished";
     schedule(going);
     return folder_store_scene(results, error) && open_outputs(going, error) && simulation_start(sim, error) &&

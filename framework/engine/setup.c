@@ -18,7 +18,7 @@ static bool prepare_species(simulation *sim, scree_error *error) {
     sim->world.all_balls = true;
     for (size_t i = 0; i < loaded->species_count; i++) {
         const scene_species *species = &loaded->species[i];
-        const scree_solid *solid = bodies_make_solid(sim, &species->shape, NULL, error);
+        const scree_solid *solid = bind_solid(&loaded->reader, &species->shape, NULL, error);
         if (!solid) return instance_failed(&species->shape, error);
         sim->species[i] = (scree_species){species->name, species->material,
                                           materials_density(&sim->materials, species->material), solid};
@@ -158,7 +158,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
 }
 
 void simulation_release(simulation *sim) {
-    for (size_t i = 0; i < sim->solid_count; i++) scree_solid_release(sim->solids[i]);
+
     lists_release(&sim->lists);
     store_release(&sim->store);
     parallel_release_scratch();

@@ -26,8 +26,7 @@ typedef struct simulation {
 
     scree_species *species;
     scree_wall *walls;
-    scree_solid **solids; /* all that hold nodes, to be released */
-    size_t solid_count;
+
     int building;       /* the boundary that is adding particles, or -1 */
     scree_box interior; /* of the first boundary that is a container; NaN if none is */
     scree_vec up;       /* zero without gravity */
@@ -55,7 +54,7 @@ bool simulation_advance(simulation *sim, double step, double time_after, scree_e
 bool simulation_feeding(const simulation *sim);
 
 /* bodies.c: the services that make solids and particles */
-const scree_solid *bodies_make_solid(simulation *sim, const instance *shape, const void *nominal, scree_error *error);
+
 bool bodies_add(const scree_host *host, const scree_new_particle *particle, scree_error *error);
 const scree_solid *bodies_vary(const scree_host *host, int species, size_t count, const scree_param *const *params,
                                const double *values, scree_error *error);

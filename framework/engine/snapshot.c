@@ -68,7 +68,49 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
     return true;
 }
 
+typedef struct touch_sink {
+    const int64_t *id;
+    size_t count;
+    struct ranked_touch {
+        int64_t first, second;
+        scree_touch touch;
+    } * items; /* NULL while they are only counted */
+} touch_sink;
+
+static void take_touch(void *context, const scree_touch *touch) {
+    touch_sink *sink = context;
+    if (sink->items)
+        sink->items[sink->count] = (struct ranked_touch){
+            sink->id[touch->first], touch->is_wall ? INT64_MAX / 2 + touch->second : sink->id[touch->second], *touch};
+    sink->count++;
+}
+
+static int by_ids(const void *left, const void *right) {
+    const struct ranked_touch *a = left, *b = right;
+    int64_t order = a->first != b->first     ? a->first - b->first
+                    : a->second != b->second ? a->second - b->second
+                                             : a->touch.point - b->touch.point;
+    return (order > 0) - (order < 0);
+}
+
+bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches, scree_error *error) {
+    const instance *solver = &sim->scene->solver;
+    touch_sink sink = {sim->store.particles.id};
+    ((const scree_solver *)solver->plugin)->list_touches(solver->self, &sim->world, take_touch, &sink);
+    scree_touch *sorted = buffer_fit(&now->touches, sink.count, sizeof *sorted);
+    if (!sorted || !(sink.items = malloc((sink.count + 1) * sizeof *sink.items)))
+        return scree_fail(error, "out of memory");
+    sink.count = 0;
+    ((const scree_solver *)solver->plugin)->list_touches(solver->self, &sim->world, take_touch, &sink);
+    qsort(sink.items, sink.count, sizeof *sink.items, by_ids);
+    for (size_t k = 0; k < sink.count; k++) sorted[k] = sink.items[k].touch;
+    free(sink.items);
+    *touches = (scree_list){sorted, sink.count};
+    return true;
+}
+
 void snapshot_release(snapshot *now) {
+    free(now->touches.data);
     free(now->by_id.data);
     free(now->order.data);
     free(now->loads.data);

@@ -8,11 +8,12 @@
 
 typedef struct snapshot {
     scree_snapshot view;
-    buffer by_id, order, loads;
+    buffer by_id, order, loads, touches;
 } snapshot;
 
 /* Fills all of `view` but the status, the clock and the figures. */
 bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error);
+bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches, scree_error *error);
 void snapshot_release(snapshot *now);
 
 #endif

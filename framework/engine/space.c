@@ -37,7 +37,9 @@ static void add_walls(simulation *sim, int index, const scree_layout *layout) {
                                shape->distances,
                                shape->faces,
                                {.reach = INFINITY, .width = INFINITY, .thickness = INFINITY, .convex = shape->convex},
-                               .is_wall = true};
+                               .is_wall = true,
+                               .is_plane = shape->is_plane,
+                               .equal_radius = INFINITY};
         scree_wall wall = {space_boundary_pose(boundary), index, boundary->material};
         wall.placed.solid = solid;
         ARENA_APPEND(memory, sim->walls, sim->host.wall_count, wall);

@@ -65,6 +65,25 @@ static bool read_vector(binder *reader, const scree_param *param, const node *va
     return true;
 }
 
+static bool read_size(binder *reader, const scree_param *param, const node *value, scree_vec *size,
+                      scree_error *error) {
+    if (value->kind != NODE_SCALAR) return read_vector(reader, param, value, size, error);
+    if (!read_number(reader, param, value, &size->x, error)) return false;
+    size->y = size->z = size->x;
+    return true;
+}
+
+static bool read_vectors(binder *reader, const scree_param *param, const node *value, scree_list *list,
+                         scree_error *error) {
+    if (value->kind != NODE_LIST || (value->count && value->entries[0].value->kind != NODE_LIST))
+        return node_fail(error, value, "'%s' must be a list of points: [[x, y, z], ...]", param->name);
+    scree_vec *items = arena_alloc(&reader->memory, value->count, sizeof *items);
+    *list = (scree_list){items, value->count};
+    for (size_t i = 0; i < value->count; i++)
+        if (!read_vector(reader, param, value->entries[i].value, &items[i], error)) return false;
+    return true;
+}
+
 static bool read_quaternion(binder *reader, const scree_param *param, const node *value, scree_quat *turn,
                             scree_error *error) {
     double n[4];
@@ -134,11 +153,28 @@ static bool read_list(binder *reader, const scree_param *param, const node *valu
     return true;
 }
 
+const scree_solid *bind_solid(binder *reader, const instance *shape, const void *nominal, scree_error *error) {
+    scree_solid *solid = arena_alloc(&reader->memory, 1, sizeof *solid);
+    bool ok = scree_solid_make(solid, (const scree_shape *)shape->plugin, shape->self, nominal, error);
+    if (solid->nodes.points) ARENA_APPEND(&reader->memory, reader->solids, reader->solid_count, solid);
+    return ok ? solid : NULL;
+}
+
+static bool read_solid(binder *reader, node *value, const scree_solid **solid, scree_error *error) {
+    instance shape;
+    if (!bind_plugin(reader, value, SCREE_SHAPE, (binding){0}, &shape, error)) return false;
+    *solid = bind_solid(reader, &shape, NULL, error);
+    return *solid || instance_failed(&shape, error);
+}
+
 static bool read_value(binder *reader, const scree_param *param, node *value, void *target, scree_error *error) {
     switch (param->type) {
     case SCREE_NUMBER: return read_number(reader, param, value, target, error);
     case SCREE_INTEGER: return read_integer(reader, param, value, target, error);
     case SCREE_VECTOR: return read_vector(reader, param, value, target, error);
+    case SCREE_SIZE: return read_size(reader, param, value, target, error);
+    case SCREE_VECTORS: return read_vectors(reader, param, value, target, error);
+    case SCREE_SOLID: return read_solid(reader, value, target, error);
     case SCREE_QUATERNION: return read_quaternion(reader, param, value, target, error);
     case SCREE_CHOICE: return read_choice(param, value, target, error);
     case SCREE_CHOICES: return read_choices(param, value, target, error);
@@ -155,7 +191,7 @@ static bool read_value(binder *reader, const scree_param *param, node *value, vo
 static void mark_absent(const scree_param *param, void *target) {
     if (param->type == SCREE_NUMBER) *(double *)target = NAN;
     else if (param->type == SCREE_INTEGER) *(long *)target = -1;
-    else if (param->type == SCREE_VECTOR) *(scree_vec *)target = vec(NAN, NAN, NAN);
+    else if (param->type == SCREE_VECTOR || param->type == SCREE_SIZE) *(scree_vec *)target = vec(NAN, NAN, NAN);
     else if (param->type == SCREE_QUATERNION) *(scree_quat *)target = quat(NAN, NAN, NAN, NAN);
     else if (param->type == SCREE_CHOICE || param->type == SCREE_SPECIES) *(int *)target = -1;
     else if (param->type == SCREE_RECORD)
@@ -268,6 +304,7 @@ bool instance_failed(const instance *failed, scree_error *error) {
 }
 
 void bind_release(binder *reader) {
+    while (reader->solid_count > 0) scree_solid_release(reader->solids[--reader->solid_count]);
     while (reader->instance_count > 0) {
         instance *last = &reader->instances[--reader->instance_count];
         last->plugin->release(last->self);

@@ -7,6 +7,8 @@
 #include "node.h"
 #include "units.h"
 
+#include <scree/solid.h>
+
 typedef struct input_file {
     node *mention;
     const char *path;
@@ -27,6 +29,8 @@ typedef struct binder {
     size_t input_count;
     instance *instances; /* all that were made, to be released */
     size_t instance_count;
+    scree_solid **solids; /* all that hold nodes, likewise */
+    size_t solid_count;
 } binder;
 
 typedef struct binding {
@@ -39,6 +43,8 @@ bool bind_map(binder *reader, node *map, const char *what, const binding *bindin
 /* Makes an instance from `name` or `{type: name, ...}`. `shared` has the keys that the host reads for this kind. */
 bool bind_plugin(binder *reader, node *value, scree_kind kind, binding shared, instance *made, scree_error *error);
 instance bind_new_instance(binder *reader, const scree_plugin *plugin, node *place);
+/* Prepares a shape's instance. Returns NULL on an error. */
+const scree_solid *bind_solid(binder *reader, const instance *shape, const void *nominal, scree_error *error);
 /* The position of a name among a map's keys. */
 bool bind_name(const node *names, const node *value, const char *what, int *index, scree_error *error);
 /* Refuses two keys that exclude each other, unless one is from the command line: that one replaces the other. */

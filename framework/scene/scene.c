@@ -52,10 +52,9 @@ static const scree_param BOUNDARY[] = {
      .help = "moves it, after turning"},
     {0}};
 
-static const scree_param OUTPUT[] = {
-    {SCREE_PARAM(scene_output, every), SCREE_NUMBER, "s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
-     .help = "the interval, if it records over time; by default a hundredth of the run"},
-    {0}};
+static const scree_param OUTPUT[] = {{SCREE_PARAM(scene_output, every), SCREE_NUMBER, "s", SCREE_POSITIVE,
+                                      .fallback = SCREE_OPTIONAL, .help = "the interval between records"},
+                                     {0}};
 
 const scree_param *scene_shared_params(scree_kind kind) {
     return kind == SCREE_BOUNDARY ? BOUNDARY : kind == SCREE_OUTPUT ? OUTPUT : NULL;
@@ -160,8 +159,10 @@ static bool needs_parameters(const scree_plugin *plugin) {
 
 static bool read_detectors(scene *loaded, scree_error *error) {
     node *chosen = loaded->contact.detector;
-    if (chosen->kind != NODE_SCALAR || strcmp(chosen->text, "auto") != 0)
-        return add_instance(loaded, chosen, SCREE_DETECTOR, &loaded->detectors, &loaded->detector_count, error);
+    loaded->names_detector = chosen->kind != NODE_SCALAR || strcmp(chosen->text, "auto") != 0;
+    if (loaded->names_detector &&
+        !add_instance(loaded, chosen, SCREE_DETECTOR, &loaded->detectors, &loaded->detector_count, error))
+        return false;
     const registry *plugins = loaded->reader.plugins;
     for (size_t i = 0; i < plugins->count; i++) {
         const scree_plugin *plugin = plugins->entries[i].plugin;

@@ -53,8 +53,9 @@ typedef struct scene {
     node *materials, *pairs, *species_map, *boundary_list, *source_list, *output_list, *integrator_name;
 
     instance solver, integrator;
-    instance *laws, *detectors, *sources; /* under `auto`, every installed detector is a candidate */
+    instance *laws, *detectors, *sources; /* the detectors are any named one, and then every installed one */
     size_t law_count, detector_count, source_count;
+    bool names_detector;
     scene_species *species;
     scene_boundary *boundaries;
     scene_output *outputs;

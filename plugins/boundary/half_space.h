@@ -19,7 +19,7 @@ static inline int half_space_faces(const void *self, scree_vec point, scree_face
 }
 
 static inline void add_half_space(scree_layout *layout, const half_space *plane) {
-    layout->walls[layout->wall_count++] = (scree_wall_shape){plane, half_space_distances, half_space_faces, true};
+    layout->walls[layout->wall_count++] = (scree_wall_shape){plane, half_space_distances, half_space_faces, true, true};
 }
 
 #endif

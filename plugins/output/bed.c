@@ -21,20 +21,17 @@ static double ball_share_below(double height, double radius) {
     return (2 + 3 * h - h * h * h) / 4;
 }
 
-/* The share of a solid that lies under a height above its centre. The points come from an additive recurrence, which
- * covers the box more evenly than random ones do. */
+/* The share of a solid that lies under a height above its centre. */
 static double share_below(const scree_solid *solid, scree_vec up, double height) {
     const scree_shape_facts *facts = &solid->facts;
     if (solid->is_ball || fabs(height) >= facts->reach) return ball_share_below(height, facts->reach);
-    scree_vec size = vec_sub(facts->box.max, facts->box.min);
+
     double inside = 0, below = 0;
     for (int first = 0; first < SAMPLES; first += SCREE_BLOCK) {
         double x[SCREE_BLOCK], y[SCREE_BLOCK], z[SCREE_BLOCK], distance[SCREE_BLOCK];
         for (int i = 0; i < SCREE_BLOCK; i++) {
-            double n = first + i + 0.5;
-            x[i] = facts->box.min.x + size.x * fmod(n * 0.8191725133961645, 1);
-            y[i] = facts->box.min.y + size.y * fmod(n * 0.6710436067037893, 1);
-            z[i] = facts->box.min.z + size.z * fmod(n * 0.5497004779019703, 1);
+            scree_vec point = scree_spread_in_box(facts->box, first + i);
+            x[i] = point.x, y[i] = point.y, z[i] = point.z;
         }
         solid->distances(solid->self, SCREE_BLOCK, x, y, z, distance);
         for (int i = 0; i < SCREE_BLOCK; i++)

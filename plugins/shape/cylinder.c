@@ -13,7 +13,7 @@ static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, s
     const cylinder *shape = self;
     *facts = prism_facts(profile_with_disc((profile){0}, 1, shape->diameter / 2, 0, 0), shape->diameter, shape->length,
                          shape->diameter);
-    facts->convex = true;
+
     return true;
 }
 
@@ -29,8 +29,27 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
     return 2;
 }
 
+static scree_vec support(const void *self, scree_vec direction) {
+    const cylinder *shape = self;
+    double out = shape->diameter / 2 / scree_max(distance_from_axis(direction), SCREE_TINY);
+    return vec(direction.x * out, direction.y * out, copysign(shape->length / 2, direction.z));
+}
+
+static void feature(const void *self, scree_vec direction, double slope, scree_feature *found) {
+    const cylinder *shape = self;
+    scree_vec rim = support(self, direction);
+    double lean = distance_from_axis(direction);
+    if (lean < slope)
+        return scree_disc_feature(found, vec(0, 0, rim.z), vec(0, 0, copysign(1, rim.z)), shape->diameter / 2);
+    scree_sym radii =
+        sym_scale(sym_outer(vec(-direction.y, direction.x, 0)), shape->diameter / 2 / (lean * lean * lean));
+    if (fabs(direction.z) < slope) scree_line_feature(found, SCREE_SIDE, rim, vec(rim.x, rim.y, -rim.z), radii);
+    else scree_point_feature(found, SCREE_RIM, rim, radii);
+}
+
+static const scree_support_table SUPPORT = {support, feature};
 static const scree_faces_table FACES = {faces};
-static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {0}};
+static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {SCREE_SUPPORT, &SUPPORT}, {0}};
 static const scree_shape SHAPE = {
     {sizeof SHAPE, SCREE_SHAPE, "cylinder", SCREE_VERSION, "a solid cylinder", PARAMS, sizeof(cylinder), ABILITIES},
     prepare,

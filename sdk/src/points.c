@@ -4,9 +4,19 @@
  * own. */
 static const double ONE_POINT = 0.02, TWO_POINTS = 0.2;
 
-static double ramp(double value, double from, double to) {
-    double t = scree_clamp((value - from) / (to - from), 0, 1);
-    return t * t * (3 - 2 * t);
+scree_principal scree_in_plane(scree_sym tensor, scree_vec normal) {
+    scree_vec u = vec_perpendicular(normal), v = vec_cross(normal, u);
+    double uu = sym_form(tensor, u), vv = sym_form(tensor, v), uv = vec_dot(u, sym_apply(tensor, v));
+    double mean = (uu + vv) / 2, radius = sqrt((uu - vv) * (uu - vv) / 4 + uv * uv), low = mean - radius;
+    scree_vec direction = uu > vv ? vec_step(vec_scale(u, uv), low - uu, v) : vec_step(vec_scale(v, uv), low - vv, u);
+    return (scree_principal){low, mean + radius, vec_norm2(direction) > 0 ? vec_unit(direction) : u};
+}
+
+void scree_set_roll(scree_vec roll[2], scree_sym bend, scree_vec normal, double size, double bluntness) {
+    scree_principal axes = scree_in_plane(bend, normal);
+    roll[0] = vec_scale(axes.direction, sqrt(bluntness / scree_max(axes.low, SCREE_LEAST_BEND / size)));
+    roll[1] =
+        vec_scale(vec_cross(normal, axes.direction), sqrt(bluntness / scree_max(axes.high, SCREE_LEAST_BEND / size)));
 }
 
 /* Shares of the corners that sum to 1 and whose centre is the deepest point, by moving least squares. If that point is
@@ -33,11 +43,11 @@ void scree_weigh_patch(scree_point *points, int count, double spread) {
         double crowd = 0;
         for (int j = 1; j < count; j++) {
             double distance = vec_distance(points[i].position, points[j].position);
-            crowd += 1 - ramp(distance, spread / 4, 2 * spread), extent = scree_max(extent, distance);
+            crowd += 1 - scree_ramp(distance, spread / 4, 2 * spread), extent = scree_max(extent, distance);
         }
         points[i].weight = 1 / crowd;
     }
-    double width = ramp(extent, 1.5 * spread, 2.5 * spread);
+    double width = scree_ramp(extent, 1.5 * spread, 2.5 * spread);
     if (width > 0) interpolate(points, count, extent, shares);
     for (int k = 1; k < count; k++)
         points[k].weight = width * scree_clamp(points[k].weight - shares[k], 0, 1.25 * points[k].weight);
@@ -50,11 +60,11 @@ void scree_share_weights(scree_point *points, const uint8_t *patches, int count,
         crowd[i] = 0;
         double own = 0, depth = scree_max(-points[i].gap, 0) + tolerance;
         for (int j = 0; j < count; j++) {
-            double close =
-                1 - ramp(vec_distance(points[i].position, points[j].position) / finest_feature, ONE_POINT, TWO_POINTS);
+            double close = 1 - scree_ramp(vec_distance(points[i].position, points[j].position) / finest_feature,
+                                          ONE_POINT, TWO_POINTS);
             double as_deep = scree_clamp(1 - (points[j].gap - points[i].gap) / scree_max(depth, SCREE_TINY), 0, 1);
             double alike =
-                points[j].weight * as_deep * close * ramp(vec_dot(points[i].normal, points[j].normal), 0.7, 0.95);
+                points[j].weight * as_deep * close * scree_ramp(vec_dot(points[i].normal, points[j].normal), 0.7, 0.95);
             crowd[i] += alike, own += patches[i] == patches[j] ? alike : 0;
         }
         crowd[i] /= scree_max(own, 1); /* a patch has settled its own weights */

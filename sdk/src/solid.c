@@ -58,6 +58,24 @@ void scree_sample_mass(scree_distances *distances, const void *self, int cells, 
     scree_set_mass(facts, sum.volume, vec_middle(facts->box.min, facts->box.max), sum.first, sum.second);
 }
 
+/* Directions on a spiral over the hemisphere, then ever closer about the best. */
+double scree_least_width(double (*width)(const void *context, scree_vec direction), const void *context) {
+    enum { DIRECTIONS = 300, GOLDEN_TURNS = 400 };
+    const double golden_angle = SCREE_PI * (3 - sqrt(5));
+    scree_vec best = vec(0, 0, 1);
+    double least = width(context, best);
+    for (int k = 0; k < DIRECTIONS + GOLDEN_TURNS; k++) {
+        double z = (k + 0.5) / DIRECTIONS, across = k < DIRECTIONS ? sqrt(1 - z * z) : 0.15 * pow(0.98, k - DIRECTIONS);
+        scree_vec pole = k < DIRECTIONS ? vec(0, 0, z) : best, u = vec_perpendicular(pole),
+                  v = vec_cross(vec_unit(pole), u);
+        scree_vec direction =
+            vec_unit(vec_step(vec_step(pole, across * cos(k * golden_angle), u), across * sin(k * golden_angle), v));
+        double here = width(context, direction);
+        if (here < least) least = here, best = direction;
+    }
+    return least;
+}
+
 /* The furthest node misses the furthest point by less than this bound on a surface between nodes. */
 static double reach_of_nodes(const scree_solid *solid) {
     double reach = 0;
@@ -73,7 +91,8 @@ bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, 
                            .self = self,
                            .distances = shape->distances,
                            .faces = faces ? faces->faces : NULL,
-                           .is_ball = scree_find_ability(&shape->plugin, SCREE_BALL) != NULL};
+                           .is_ball = scree_find_ability(&shape->plugin, SCREE_BALL) != NULL,
+                           .convex = scree_find_ability(&shape->plugin, SCREE_SUPPORT)};
     scree_shape_facts *facts = &solid->facts;
     if (!shape->prepare(self, nominal, facts, error)) return false;
     scree_vec size = vec_sub(facts->box.max, facts->box.min);
@@ -83,6 +102,10 @@ bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, 
     if (facts->volume == 0) scree_sample_mass(shape->distances, self, MASS_CELLS, facts);
     if (!(facts->volume > 0)) return scree_fail(error, "the shape encloses no volume");
     if (facts->width == 0) facts->width = least;
+    facts->convex |= solid->convex != NULL;
+    solid->equal_radius = solid->is_ball ? facts->reach : scree_equal_radius(facts->volume);
+    const scree_parts_table *parts = scree_find_ability(&shape->plugin, SCREE_PARTS);
+    if (parts) solid->parts = parts->parts(self);
     if (solid->is_ball) return true;
 
     double area = sample(shape->distances, self, facts->box, AREA_CELLS).area;

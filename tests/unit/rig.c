@@ -63,24 +63,34 @@ static int by_gap(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-touch rig_detect(rig *held, int first_species, scree_placed first, int second_species, scree_placed second) {
+touch rig_follow(rig *held, const int species[2], const scree_placed *path, int length, scree_placed second,
+                 double tolerance) {
     simulation *sim = &held->sim;
-    first.solid = sim->species[first_species].solid, second.solid = sim->species[second_species].solid;
-    scree_query query = {first, second};
+    scree_query query = {.second = second, .tolerance = tolerance};
     scree_manifold manifold = {
-        .detector = sim->detectors.choice[(size_t)first_species * sim->detectors.columns + (size_t)second_species]};
-    contacts_detect(&sim->world, &manifold, &query);
-    scree_frame frames[2] = {frame_of(first.orientation), frame_of(second.orientation)};
+        .detector = sim->detectors.choice[(size_t)species[0] * sim->detectors.columns + (size_t)species[1]]};
+    query.second.solid = sim->species[species[1]].solid;
+    for (int k = 0; k < length; k++) {
+        query.first = path[k], query.first.solid = sim->species[species[0]].solid;
+        contacts_detect(&sim->world, &manifold, &query);
+    }
+    scree_frame frames[2] = {frame_of(query.first.orientation), frame_of(second.orientation)};
     touch found = {0};
     for (int k = 0, last_patch = -1; k < manifold.point_count; k++) {
+        const scree_anchor *anchor = &manifold.anchors[k];
         scree_point point =
-            scree_place_anchor(&manifold.anchors[k], &frames[0], &frames[1], vec_sub(second.position, first.position));
-        if (point.gap >= 0) continue;
-        point.position = vec_add(point.position, first.position);
-        found.points[found.count++] = point;
-        found.patches += manifold.anchors[k].patch != last_patch, last_patch = manifold.anchors[k].patch;
+            scree_place_anchor(anchor, &frames[0], &frames[1], vec_sub(second.position, query.first.position));
+        if (point.gap >= 0 && tolerance == 0) continue;
+        point.position = vec_add(point.position, query.first.position);
+        found.points[found.count++] = point, found.feature[0] = anchor->feature[0],
+        found.feature[1] = anchor->feature[1];
+        found.patches += anchor->patch != last_patch, last_patch = anchor->patch;
     }
     contacts_forget(&manifold);
     qsort(found.points, (size_t)found.count, sizeof *found.points, by_gap);
     return found;
+}
+
+touch rig_detect(rig *held, int first_species, scree_placed first, int second_species, scree_placed second) {
+    return rig_follow(held, (int[]){first_species, second_species}, &first, 1, second, 0);
 }

@@ -31,11 +31,17 @@ void rig_interact(rig *held);
 
 typedef struct touch {
     int count, patches;
+    scree_feature_type feature[2];
     scree_point points[SCREE_MAX_POINTS]; /* those that overlap, in the world, the deepest first */
 } touch;
 
 /* A fresh, exact answer from the scene's detector for the two species. */
 touch rig_detect(rig *held, int first_species, scree_placed first, int second_species, scree_placed second);
+
+/* The last answer, as the first body takes each pose of a path. With a tolerance, it also has the points that are near.
+ */
+touch rig_follow(rig *held, const int species[2], const scree_placed *path, int length, scree_placed second,
+                 double tolerance);
 
 #define assert_near(value, expected, tolerance)                                                                \
     do {                                                                                                       \

@@ -1,4 +1,4 @@
-/* Balls against balls and walls, in closed form. */
+/* Balls, and unions of balls, against each other and walls, in closed form. */
 #include <scree/detector.h>
 
 SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
@@ -16,32 +16,45 @@ SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
     }
 }
 
-/* The ball rolls on the other's tangent plane. On a wall that is one plane, that holds for good; on any other
- * surface it is cheap to find anew at each step. */
-static void detect(const void *self, scree_query *query) {
-    (void)self;
+/* The ball rolls on the other's tangent plane. Returns the gap. */
+static double anchor_ball(scree_query *query) {
     const scree_solid *ball = query->first.solid, *other = query->second.solid;
     scree_vec centre = scree_to_solid(&query->second, query->first.position);
-    scree_face part = scree_solid_nearest_part(other, centre), faces[SCREE_MAX_FACES];
+    scree_face part = scree_solid_nearest_part(other, centre);
     scree_vec foot = vec_sub(vec_step(centre, -part.distance, part.normal), other->facts.centre);
     query->anchors[0] = (scree_anchor){{{0}, foot}, part.normal, ball->facts.reach, 1, .flatter = 1};
-    query->anchor_count = 1;
-    bool is_plane = other->is_wall && other->facts.convex && sym_trace(part.curvature) == 0 &&
-                    scree_solid_faces(other, centre, faces) == 1;
-    query->slack = is_plane ? INFINITY : 0;
+    return part.distance - ball->facts.reach;
 }
 
+static void detect_part(const void *self, scree_query *query) {
+    (void)self;
+    double gap = anchor_ball(query);
+    double tolerance = query->tolerance * scree_min(query->first.solid->facts.width, query->second.solid->facts.width);
+    query->anchor_count = gap <= tolerance, query->slack = scree_max(gap, tolerance);
+}
+
+/* A lone ball's anchor holds for good on a plane. On any other surface it is cheap to find anew at each step. */
+static void detect(const void *self, scree_query *query) {
+    if (!query->first.solid->is_ball || query->second.solid->parts.count)
+        return scree_detect_by_parts(detect_part, self, query);
+    anchor_ball(query);
+    query->anchor_count = 1, query->slack = query->second.solid->is_plane ? INFINITY : 0;
+}
+
+static bool is_ball_or_wall(const scree_solid *part) { return part->is_ball || part->is_wall; }
+
 static int rank(const scree_solid *first, const scree_solid *second, scree_error *why_not) {
-    if (first->is_ball && (second->is_ball || second->is_wall)) return 100;
-    scree_describe(why_not, "'sphere' needs spheres, and a %s is not one",
-                   (first->is_ball ? second : first)->plugin->name);
+    const scree_solid *unfit = scree_find_unfit(first, is_ball_or_wall);
+    if (!unfit && !(unfit = scree_find_unfit(second, is_ball_or_wall))) return 100;
+    scree_describe(why_not, "'sphere' needs spheres, and a %s is not one", unfit->plugin->name);
     return 0;
 }
 
 static const scree_ball_pairs_table BALL_PAIRS = {detect_block};
 static const scree_ability ABILITIES[] = {{SCREE_BALL_PAIRS, &BALL_PAIRS}, {0}};
 static const scree_detector DETECTOR = {{sizeof DETECTOR, SCREE_DETECTOR, "sphere", SCREE_VERSION,
-                                         "spheres against spheres and walls", .abilities = ABILITIES},
+                                         "spheres and multi-spheres, against each other and walls",
+                                         .abilities = ABILITIES},
                                         rank,
                                         detect};
 

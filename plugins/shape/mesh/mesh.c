@@ -25,62 +25,12 @@ typedef struct mesh_shape {
     double factor;
 } mesh_shape;
 
-static const char *const UNITS[] = {"m", "cm", "mm", "um", "in", NULL};
-static const double METRES[] = {1, 1e-2, 1e-3, 1e-6, 0.0254};
-
 static const scree_param PARAMS[] = {{SCREE_PARAM(mesh_shape, path), SCREE_PATH, .help = "an STL, OBJ or PLY file"},
-                                     {SCREE_PARAM(mesh_shape, units), SCREE_CHOICE, .fallback = "m", .choices = UNITS,
-                                      .help = "that the file is drawn in"},
-                                     {SCREE_PARAM(mesh_shape, scale), SCREE_NUMBER, NULL, SCREE_POSITIVE,
-                                      .fallback = "1", .help = "multiplies its size"},
+                                     {SCREE_MESH_UNITS(mesh_shape)},
+                                     {SCREE_SCALE(mesh_shape)},
                                      {SCREE_LENGTH(mesh_shape, cell), .fallback = SCREE_OPTIONAL,
                                       .help = "of the distance grid; by default from its width and its walls"},
                                      {0}};
-
-static double width_along(const scree_mesh *mesh, scree_vec direction) {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t v = 0; v < mesh->vertex_count; v++) {
-        double height = vec_dot(mesh->vertices[v], direction);
-        low = scree_min(low, height), high = scree_max(high, height);
-    }
-    return high - low;
-}
-
-/* Directions on a spiral over the hemisphere, then ever closer about the best. */
-static double least_width(const scree_mesh *mesh) {
-    enum { DIRECTIONS = 300, GOLDEN_TURNS = 400 };
-    const double golden_angle = SCREE_PI * (3 - sqrt(5));
-    scree_vec best = vec(0, 0, 1);
-    double least = width_along(mesh, best);
-    for (int k = 0; k < DIRECTIONS + GOLDEN_TURNS; k++) {
-        double z = (k + 0.5) / DIRECTIONS, across = k < DIRECTIONS ? sqrt(1 - z * z) : 0.15 * pow(0.98, k - DIRECTIONS);
-        scree_vec pole = k < DIRECTIONS ? vec(0, 0, z) : best, u = vec_perpendicular(pole),
-                  v = vec_cross(vec_unit(pole), u);
-        scree_vec direction =
-            vec_unit(vec_step(vec_step(pole, across * cos(k * golden_angle), u), across * sin(k * golden_angle), v));
-        double width = width_along(mesh, direction);
-        if (width < least) least = width, best = direction;
-    }
-    return least;
-}
-
-/* Sums tetrahedra, which is exact for a surface with no holes and no overlap. Returns whether it has no holes. */
-static bool integrate(const scree_mesh *mesh, scree_shape_facts *facts, double *area) {
-    scree_vec apex = vec_middle(mesh->box.min, mesh->box.max), first = {0}, opening = {0};
-    scree_sym second = {0};
-    facts->volume = *area = 0;
-    for (size_t t = 0; t < mesh->triangle_count; t++) {
-        scree_vec twice_area = scree_mesh_area(mesh, t), sum = vec_scale(vec_sub(scree_mesh_middle(mesh, t), apex), 3);
-        double volume = vec_dot(twice_area, sum) / 18;
-        facts->volume += volume, *area += vec_norm(twice_area) / 2;
-        opening = vec_add(opening, twice_area), first = vec_step(first, volume / 4, sum);
-        second = sym_step(second, volume / 20, sym_outer(sum));
-        for (int k = 0; k < 3; k++)
-            second = sym_step(second, volume / 20, sym_outer(vec_sub(mesh->vertices[mesh->triangles[t][k]], apex)));
-    }
-    scree_set_mass(facts, facts->volume, apex, first, second);
-    return vec_norm(opening) < 1e-5 * *area;
-}
 
 static void unscaled_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
                                double *distance) {
@@ -101,9 +51,9 @@ static bool build(model *made, const char *path, double cell, scree_error *error
     const scree_mesh *mesh = &made->mesh;
     if (!scree_mesh_read(&made->mesh, path, error)) return false;
     scree_shape_facts *facts = &made->facts;
-    *facts = (scree_shape_facts){mesh->box, .width = least_width(mesh)};
+
     double area;
-    bool tight = integrate(mesh, facts, &area);
+    bool tight = scree_mesh_measure(mesh, facts, &area);
     scree_vec size = vec_sub(mesh->box.max, mesh->box.min);
     if (!(facts->volume > 1e-4 * area * vec_norm(size)))
         return scree_fail_at(error, path, 0, "this mesh is a sheet, and encloses no volume");
@@ -141,19 +91,11 @@ static bool build(model *made, const char *path, double cell, scree_error *error
 
 static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {
     mesh_shape *shape = self;
-    double s = shape->factor = shape->scale * METRES[shape->units];
+    double s = shape->factor = shape->scale * scree_mesh_metres[shape->units];
     if (!nominal && !(shape->owned = calloc(1, sizeof(model)))) return scree_fail(error, "out of memory");
     if (!nominal && !build(shape->owned, shape->path, shape->cell / s, error)) return false;
     shape->model = nominal ? ((const mesh_shape *)nominal)->model : shape->owned;
-    const scree_shape_facts *drawn = &shape->model->facts;
-    *facts = (scree_shape_facts){{vec_scale(drawn->box.min, s), vec_scale(drawn->box.max, s)},
-                                 drawn->volume * s * s * s,
-                                 vec_scale(drawn->centre, s),
-                                 sym_scale(drawn->inertia, s * s * s * s * s),
-                                 drawn->reach * s,
-                                 drawn->width * s,
-                                 drawn->thickness * s,
-                                 .faceted = drawn->faceted};
+    *facts = scree_scale_facts(shape->model->facts, s);
     return true;
 }
 

@@ -16,6 +16,7 @@ typedef struct scree_wall_shape {
     scree_distances *distances;
     int (*faces)(const void *self, scree_vec point, scree_face *faces);
     bool convex;
+    bool is_plane; /* one endless flat face */
 } scree_wall_shape;
 
 typedef struct scree_layout {

@@ -11,13 +11,6 @@ SCREE_BEGIN
 
 #define SCREE_MAX_PAIR_STATE 512
 
-/* A solid with its centre of mass at `position`. For a wall, that is the origin of its frame. */
-typedef struct scree_placed {
-    const scree_solid *solid;
-    scree_vec position;
-    scree_quat orientation;
-} scree_placed;
-
 /* A point of the sharper solid against a tangent plane of the flatter one. Its gap is the height of the one over the
  * other, so its force has a potential. A new point inherits the history of the nearest old one. */
 typedef struct scree_anchor {
@@ -52,12 +45,14 @@ typedef struct scree_query {
     double new_state[SCREE_MAX_PAIR_STATE];
 } scree_query;
 
+/* The answer must depend on the query alone. Any thread. */
+typedef void scree_detect(const void *self, scree_query *query);
+
 typedef struct scree_detector {
     scree_plugin plugin;
     /* How well it serves this pair of shapes: `auto` takes the highest rank. To refuse, return 0 and say why. */
     int (*rank)(const scree_solid *first, const scree_solid *second, scree_error *why_not);
-    /* The answer must depend on the query alone. Any thread. */
-    void (*detect)(const void *self, scree_query *query);
+    scree_detect *detect;
 } scree_detector;
 
 /* Ability: pairs of balls, a block at a time and with no state. Any thread. */
@@ -73,13 +68,39 @@ typedef struct scree_ball_pairs_table {
     void (*detect)(scree_ball_block *block);
 } scree_ball_pairs_table;
 
-/* Conversions between the world and a placed solid's own frame. */
-static inline scree_vec scree_to_solid(const scree_placed *placed, scree_vec point) {
-    return vec_add(quat_unrotate(placed->orientation, vec_sub(point, placed->position)), placed->solid->facts.centre);
+/* Where the first solid was in the second's frame when an answer was found, and the travel for which it holds. The
+ * solver asks again by how far each body has moved; kept in a pair's state, this spares two that move together. */
+typedef struct scree_mark {
+    scree_vec position; /* of its centre */
+    scree_quat orientation;
+    double budget;
+} scree_mark;
+
+/* The share of a budget at which it counts as spent. With less left, the pair would be asked about at every step. */
+#define SCREE_DUE 0.8
+
+static inline scree_mark scree_mark_now(const scree_query *query) {
+    scree_mark now = {scree_to_solid(&query->second, query->first.position),
+                      quat_mul(quat_inverse(query->second.orientation), query->first.orientation), 0};
+    return now;
 }
-static inline scree_vec scree_to_world(const scree_placed *placed, scree_vec point) {
-    return vec_add(quat_rotate(placed->orientation, vec_sub(point, placed->solid->facts.centre)), placed->position);
+
+/* For a state that begins with a mark: sets the travel since then and, if the old answer still holds, gives it. */
+static inline bool scree_answer_holds(scree_query *query, const scree_mark *now, double *travel) {
+    const scree_mark *old = (const scree_mark *)query->state;
+    *travel = old ? vec_distance(now->position, old->position) +
+                        query->first.solid->facts.reach * quat_chord(now->orientation, old->orientation)
+                  : 0;
+    if (!old || query->needs_anchors || *travel >= SCREE_DUE * old->budget) return false;
+    query->slack = old->budget - *travel;
+    return true;
 }
+
+/* Answers a query about solids that may be unions, by asking `detect` about each two parts that are close. */
+void scree_detect_by_parts(scree_detect *detect, const void *self, scree_query *query);
+
+/* The solid itself, or the first of its parts, that fails a test; NULL if none does. */
+const scree_solid *scree_find_unfit(const scree_solid *solid, bool (*is_fit)(const scree_solid *part));
 
 /* Anchors a point of the world that lies midway between the surfaces. The gap is negative where they overlap. */
 static inline scree_anchor scree_anchor_at(const scree_query *query, scree_vec point, scree_vec normal, double gap,

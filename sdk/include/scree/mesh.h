@@ -2,8 +2,7 @@
 #ifndef SCREE_MESH_H
 #define SCREE_MESH_H
 
-#include "error.h"
-#include "vector.h"
+#include "shape.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -24,6 +23,16 @@ typedef struct scree_mesh {
  * out of the solid: a shell wholly inside another is a cavity. Release the mesh even after a failure. */
 bool scree_mesh_read(scree_mesh *mesh, const char *path, scree_error *error);
 void scree_mesh_release(scree_mesh *mesh);
+
+/* The units that a file may be drawn in. A shape declares `int units` with SCREE_MESH_UNITS. */
+extern const char *const scree_mesh_units[];
+extern const double scree_mesh_metres[];
+#define SCREE_MESH_UNITS(type) \
+    SCREE_PARAM(type, units), SCREE_CHOICE, .fallback = "m", .choices = scree_mesh_units, .help = "that it is drawn in"
+
+/* Sets the box, the least width, the mass properties and the area. It sums tetrahedra, which is exact for a surface
+ * with no holes and no overlap. Returns whether it has no holes. */
+bool scree_mesh_measure(const scree_mesh *mesh, scree_shape_facts *facts, double *area);
 
 /* Twice the triangle's area, along its normal. */
 static inline scree_vec scree_mesh_area(const scree_mesh *mesh, size_t triangle) {

@@ -3,6 +3,7 @@
 #define SCREE_OUTPUT_H
 
 #include "host.h"
+#include "touch.h"
 
 SCREE_BEGIN
 
@@ -41,6 +42,9 @@ struct scree_results {
      * claimed is removed by `--overwrite`. Claim a folder before the files in it. */
     const char *(*claim)(scree_results *results, const char *name, scree_error *error);
     void (*report)(scree_results *results, scree_figure figure);
+    /* Lists a scree_touch for every contact point now, in the order of the bodies' ids. The host owns the list, until
+     * the next call. */
+    bool (*touches)(scree_results *results, scree_list *touches, scree_error *error);
 };
 
 typedef struct scree_output {
@@ -52,6 +56,7 @@ typedef struct scree_output {
     bool (*record)(void *self, scree_results *results, const scree_snapshot *now, scree_error *error);
     /* Optional. Called at the end, also of a run that failed. A failed write must be an error. */
     bool (*close)(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error);
+    bool by_default_at_end; /* with no `every`, `record` is called at the end alone */
 } scree_output;
 
 SCREE_END

@@ -16,12 +16,15 @@ typedef enum scree_param_type {
     SCREE_NUMBER,     /* double           NaN */
     SCREE_INTEGER,    /* long             -1 */
     SCREE_VECTOR,     /* scree_vec        all NaN */
+    SCREE_SIZE,       /* scree_vec, of which a scene may give one number for all three; all NaN */
+    SCREE_VECTORS,    /* scree_list of scree_vec; empty */
     SCREE_QUATERNION, /* scree_quat, unit all NaN */
     SCREE_CHOICE,     /* int, the index   -1 */
     SCREE_CHOICES,    /* unsigned, a bit for each index; 0 */
     SCREE_TEXT,       /* const char *     NULL */
     SCREE_PATH,       /* const char *, a readable file, which is copied beside the results; NULL */
     SCREE_SPECIES,    /* int, the index into scree_host.species; -1 */
+    SCREE_SOLID,      /* const scree_solid *, made from a shape that is written in place; NULL */
     SCREE_RECORD,     /* a struct described by `fields`; every field absent */
     SCREE_LIST,       /* scree_list of such structs; empty */
     SCREE_DEFERRED    /* const void *, a part of the scene that the host reads by itself; not for plugins */
@@ -59,6 +62,9 @@ typedef struct scree_param {
 /* Opens a declaration: `{SCREE_PARAM(ring, bore), SCREE_NUMBER, "m", SCREE_POSITIVE, .help = "..."}`. */
 #define SCREE_PARAM(type, member) #member, offsetof(type, member)
 #define SCREE_LENGTH(type, member) SCREE_PARAM(type, member), SCREE_NUMBER, "m", SCREE_POSITIVE
+
+#define SCREE_SCALE(type) \
+    SCREE_PARAM(type, scale), SCREE_NUMBER, NULL, SCREE_POSITIVE, .fallback = "1", .help = "multiplies its size"
 
 /* The number parameter that `key` sets, or NULL. `factor` turns the key's value into the parameter's: 2 for a radius
  * that stands for a diameter. */

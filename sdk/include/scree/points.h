@@ -44,6 +44,26 @@ SCREE_KERNEL scree_point scree_place_anchor(const scree_anchor *anchor, const sc
     return point;
 }
 
+/* The eigenvalues of a tensor within the plane across `normal`, ascending, and the direction of the lesser. */
+typedef struct scree_principal {
+    double low, high;
+    scree_vec direction;
+} scree_principal;
+scree_principal scree_in_plane(scree_sym tensor, scree_vec normal);
+
+/* Curvatures, in units of one over the smaller width: that which stands for an edge, and the least that an anchor is
+ * given. A point must not roll off its patch within one tolerance. */
+#define SCREE_EDGE_BEND 1e4
+#define SCREE_LEAST_BEND 0.02
+
+/* A sharp anchor on a round body would topple off its point, and roll on for ever. So it gets the radii on which the
+ * pair rolls, made blunter, so that what error is left can only take energy away. `bend` is the gap's curvature. */
+void scree_set_roll(scree_vec roll[2], scree_sym bend, scree_vec normal, double size, double bluntness);
+#define SCREE_BLUNTNESS(type)                                               \
+    SCREE_PARAM(type, bluntness), SCREE_NUMBER, NULL, SCREE_BETWEEN, 1, 10, \
+        .fallback = "2",                                                    \
+        .help = "of points between searches; each unit over 1 acts as a rolling friction of about 0.001"
+
 /* The length by which a pair's patches count as large or small. */
 static inline double scree_finest_feature(const scree_solid *first, const scree_solid *second) {
     return scree_min(scree_min(first->facts.width, second->facts.width),

@@ -17,6 +17,7 @@ typedef struct scree_shape_facts {
     double reach;      /* the bounding radius about the centre */
     double width;      /* the least overall width */
     double thickness;  /* of the thinnest wall */
+    double rounding;   /* it is a core grown by this radius, and SCREE_SUPPORT describes the core */
     bool convex;
     bool faceted; /* it has blunt corners that its faces leave out, so contacts can lie closer together than usual */
 } scree_shape_facts;
@@ -59,6 +60,15 @@ typedef struct scree_faces_table {
     int (*faces)(const void *self, scree_vec point, scree_face *faces);
 } scree_faces_table;
 
+/* Ability: the shape is convex, and knows its furthest point in any direction. Directions are of unit length. */
+#define SCREE_SUPPORT "scree.support/1"
+typedef struct scree_support_table {
+    scree_vec (*support)(const void *self, scree_vec direction);
+    /* Optional. The face at that point, if it leans from the plane across `direction` by less than `slope`, which is a
+     * sine under 0.5; or else such a line; or else the point. Without it, they are found by probing `support`. */
+    void (*feature)(const void *self, scree_vec direction, double slope, scree_feature *found);
+} scree_support_table;
+
 /* Ability: the shape is a ball of radius `reach`. Its table is any pointer but NULL. */
 #define SCREE_BALL "scree.ball/1"
 
@@ -73,6 +83,14 @@ typedef struct scree_vertices_table {
     scree_vertices (*vertices)(const void *self);
 } scree_vertices_table;
 
+static inline scree_shape_facts scree_scale_facts(scree_shape_facts facts, double s) {
+    facts.box.min = vec_scale(facts.box.min, s), facts.box.max = vec_scale(facts.box.max, s);
+    facts.volume *= s * s * s, facts.centre = vec_scale(facts.centre, s);
+    facts.inertia = sym_scale(facts.inertia, s * s * s * s * s);
+    facts.reach *= s, facts.width *= s, facts.thickness *= s, facts.rounding *= s;
+    return facts;
+}
+
 /* A face that stands `radius` from a line along z; `offset` is the point less the line's position. `side` is 1 for
  * the outside of a rod and -1 for the inside of a hole. */
 SCREE_KERNEL scree_face scree_round_face(scree_vec offset, double radius, double side) {
@@ -80,6 +98,15 @@ SCREE_KERNEL scree_face scree_round_face(scree_vec offset, double radius, double
     scree_vec out = r > 0 ? vec(offset.x / r, offset.y / r, 0) : vec(1, 0, 0);
     double bend = side / scree_max(r, radius / 8);
     scree_face face = {side * (r - radius), vec_scale(out, side), sym_scale(sym_outer(vec(-out.y, out.x, 0)), bend)};
+    return face;
+}
+
+/* The outside of a ball; `offset` is the point less its centre. */
+SCREE_KERNEL scree_face scree_ball_face(scree_vec offset, double radius) {
+    double r = vec_norm(offset);
+    scree_vec out = r > 0 ? vec_scale(offset, 1 / r) : vec(0, 0, 1);
+    scree_face face = {r - radius, out,
+                       sym_scale(sym_step(sym_diagonal(1, 1, 1), -1, sym_outer(out)), 1 / scree_max(r, radius / 8))};
     return face;
 }
 

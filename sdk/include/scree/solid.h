@@ -28,15 +28,48 @@ typedef struct scree_nodes {
     scree_cluster *clusters;
 } scree_nodes;
 
-typedef struct scree_solid {
+typedef struct scree_solid scree_solid;
+
+/* A solid with its centre of mass at `position`. For a wall, that is the origin of its frame. */
+typedef struct scree_placed {
+    const scree_solid *solid;
+    scree_vec position;
+    scree_quat orientation;
+} scree_placed;
+
+/* Ability of a shape: it is the union of other solids, which may overlap and have no parts of their own. Detectors
+ * then meet it part by part. */
+#define SCREE_PARTS "scree.parts/1"
+#define SCREE_MAX_PARTS 1000
+typedef struct scree_parts {
+    size_t count;
+    const scree_placed *items; /* in the shape's frame; owned by the instance */
+} scree_parts;
+typedef struct scree_parts_table {
+    scree_parts (*parts)(const void *self);
+} scree_parts_table;
+
+struct scree_solid {
     const scree_plugin *plugin;
     const void *self;
     scree_distances *distances;
     int (*faces)(const void *self, scree_vec point, scree_face *faces); /* or NULL; call scree_solid_faces */
     scree_shape_facts facts; /* of a wall, only `convex`; its lengths are infinite */
     bool is_ball, is_wall;
-    scree_nodes nodes; /* none for a ball or a wall */
-} scree_solid;
+    bool is_plane;                     /* a wall that is one endless flat face */
+    double equal_radius;               /* of the ball with the same volume; infinite for a wall */
+    const scree_support_table *convex; /* or NULL */
+    scree_parts parts;                 /* none unless it is a union */
+    scree_nodes nodes;                 /* none for a ball or a wall */
+};
+
+/* Conversions between the world and a placed solid's own frame. */
+static inline scree_vec scree_to_solid(const scree_placed *placed, scree_vec point) {
+    return vec_add(quat_unrotate(placed->orientation, vec_sub(point, placed->position)), placed->solid->facts.centre);
+}
+static inline scree_vec scree_to_world(const scree_placed *placed, scree_vec point) {
+    return vec_add(quat_rotate(placed->orientation, vec_sub(point, placed->solid->facts.centre)), placed->position);
+}
 
 /* Prepares an instance of a shape whose parameters are set, and works out all that it left open. */
 bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, const void *nominal,
@@ -53,6 +86,13 @@ int scree_solid_faces(const scree_solid *solid, scree_vec point, scree_face face
 /* The distance and direction from the nearest face or edge. */
 scree_face scree_solid_nearest_part(const scree_solid *solid, scree_vec point);
 
+/* See scree_support_table. The solid must have `convex`. */
+void scree_solid_feature(const scree_solid *solid, scree_vec direction, double slope, scree_feature *found);
+/* What kind of place a contact is on, from the faces within `range` of the point. A face counts as touching if it
+ * leans from `outward` by less than `slope`. */
+scree_feature_type scree_solid_feature_at(const scree_solid *solid, scree_vec point, scree_vec outward, double range,
+                                          double slope);
+
 /* The shortest move that brings one, two or three faces to the given distance, to first order. Faces too nearly
  * parallel to an earlier one are left out. */
 scree_vec scree_move_onto_faces(const scree_face *faces, int count, double distance);
@@ -63,6 +103,9 @@ void scree_set_mass(scree_shape_facts *facts, double volume, scree_vec origin, s
 
 /* Volume, centre and inertia from the distance function, on a lattice of about `cells` cubed in `facts->box`. */
 void scree_sample_mass(scree_distances *distances, const void *self, int cells, scree_shape_facts *facts);
+
+/* The least that `width` gives over all unit directions, by search. */
+double scree_least_width(double (*width)(const void *context, scree_vec direction), const void *context);
 
 /* The radius of the ball with the same volume. */
 static inline double scree_equal_radius(double volume) { return cbrt(volume * 3 / (4 * SCREE_PI)); }

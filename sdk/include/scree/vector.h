@@ -30,6 +30,12 @@ SCREE_KERNEL double scree_min(double a, double b) { return a < b ? a : b; }
 SCREE_KERNEL double scree_max(double a, double b) { return a > b ? a : b; }
 SCREE_KERNEL double scree_clamp(double a, double low, double high) { return scree_min(scree_max(a, low), high); }
 
+/* Rises smoothly from 0 to 1. */
+SCREE_KERNEL double scree_ramp(double value, double from, double to) {
+    double t = scree_clamp((value - from) / (to - from), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
 SCREE_KERNEL scree_vec vec(double x, double y, double z) {
     scree_vec v = {x, y, z};
     return v;
@@ -66,6 +72,14 @@ SCREE_KERNEL scree_vec vec_perpendicular(scree_vec n) {
 SCREE_KERNEL double vec_get(scree_vec a, int axis) { return axis == 0 ? a.x : axis == 1 ? a.y : a.z; }
 SCREE_KERNEL scree_vec vec_with(scree_vec a, int axis, double value) {
     return vec(axis == 0 ? value : a.x, axis == 1 ? value : a.y, axis == 2 ? value : a.z);
+}
+
+/* The nth point of an additive recurrence, which covers a box more evenly than random points do. */
+static inline scree_vec scree_spread_in_box(scree_box box, long n) {
+    scree_vec turns = vec_scale(vec(0.8191725133961645, 0.6710436067037893, 0.5497004779019703), (double)n + 0.5);
+    scree_vec size = vec_sub(box.max, box.min);
+    return vec_add(box.min, vec(size.x * (turns.x - floor(turns.x)), size.y * (turns.y - floor(turns.y)),
+                                size.z * (turns.z - floor(turns.z))));
 }
 
 SCREE_KERNEL scree_quat quat(double w, double x, double y, double z) {

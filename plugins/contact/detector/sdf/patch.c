@@ -8,9 +8,6 @@ static const double LEAST_ARC = 0.25;   /* of the pair's size: a curve counts as
 static const double SAME_CORNER = 0.02; /* of the pair's size */
 static const double LEAST_WEIGHT = 2e-3;
 
-/* Curvatures, in units of one over the pair's size. A point must not roll off its patch within one tolerance. */
-static const double EDGE_BEND = 1e4, LEAST_BEND = 0.02;
-
 typedef struct patch {
     int count;
     meeting points[1 + CORNERS];
@@ -18,32 +15,16 @@ typedef struct patch {
     double spread;
 } patch;
 
-/* The eigenvalues of a tensor within the contact plane, ascending, and the direction of the lesser. */
-typedef struct principal {
-    double low, high;
-    scree_vec direction;
-} principal;
-
-static principal in_plane(scree_sym tensor, scree_vec normal) {
-    scree_vec u = vec_perpendicular(normal), v = vec_cross(normal, u);
-    double uu = sym_form(tensor, u), vv = sym_form(tensor, v), uv = vec_dot(u, sym_apply(tensor, v));
-    double mean = (uu + vv) / 2, radius = sqrt((uu - vv) * (uu - vv) / 4 + uv * uv), low = mean - radius;
-    scree_vec direction = uu > vv ? vec_step(vec_scale(u, uv), low - uu, v) : vec_step(vec_scale(v, uv), low - vv, u);
-    return (principal){low, mean + radius, vec_norm2(direction) > 0 ? vec_unit(direction) : u};
-}
-
-/* A sharp anchor on a round body would topple off its point, and roll on for ever. So it gets the radii on which the
- * pair rolls, made blunter, so that what error is left can only take energy away. */
 scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter) {
-    principal bend = in_plane(sym_step(at->bend, EDGE_BEND / pair->size, at->edges), at->normal);
-    scree_vec easy = vec_scale(bend.direction, sqrt(pair->bluntness / scree_max(bend.low, LEAST_BEND / pair->size)));
-    scree_vec hard = vec_scale(vec_cross(at->normal, bend.direction),
-                               sqrt(pair->bluntness / scree_max(bend.high, LEAST_BEND / pair->size)));
+    scree_vec roll[2];
+    scree_set_roll(roll, sym_step(at->bend, SCREE_EDGE_BEND / pair->size, at->edges), at->normal, pair->size,
+                   pair->bluntness);
+    for (int k = 0; flatter && k < 2; k++) roll[k] = frame_unrotate(pair->turn, roll[k]);
     return (scree_anchor){
         {to_first(pair, vec_step(at->point, at->gap / 2, at->normal)), vec_step(at->point, -at->gap / 2, at->normal)},
         flatter ? at->normal : frame_unrotate(pair->turn, at->normal),
         .weight = 1,
-        .roll = {flatter ? frame_unrotate(pair->turn, easy) : easy, flatter ? frame_unrotate(pair->turn, hard) : hard},
+        .roll = {roll[0], roll[1]},
         .flatter = (uint8_t)flatter};
 }
 
@@ -90,7 +71,7 @@ static void find_corners(const pairing *pair, double feature, patch *made) {
     if (!(rise > 0)) return;
     double arc = scree_max(span, LEAST_ARC * pair->size);
     /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
-    principal opening = in_plane(
+    scree_principal opening = scree_in_plane(
         sym_step(sym_scale(deepest->bend, arc * arc / (2 * rise)), span * span / (rise * rise), deepest->wedging),
         deepest->normal);
     if (softness(opening.low) == 0) return;

@@ -1,17 +1,11 @@
 /* Any two solids, from their distance functions. */
 #include "sdf.h"
 
-typedef struct sdf {
-    int method;
-    double bluntness;
-} sdf;
-
 static const char *const METHODS[] = {"patches", "centroid", NULL};
 static const scree_param PARAMS[] = {
     {SCREE_PARAM(sdf, method), SCREE_CHOICE, .fallback = "patches", .choices = METHODS,
      .help = "centroid gives a pair one point, from its vertices; it is for comparison"},
-    {SCREE_PARAM(sdf, bluntness), SCREE_NUMBER, NULL, SCREE_BETWEEN, 1, 10, .fallback = "2",
-     .help = "of points between searches; each unit over 1 acts as a rolling friction of about 0.001"},
+    {SCREE_BLUNTNESS(sdf)},
     {0}};
 
 static int rank(const scree_solid *first, const scree_solid *second, scree_error *why_not) {
@@ -21,7 +15,7 @@ static int rank(const scree_solid *first, const scree_solid *second, scree_error
 
 static void detect(const void *self, scree_query *query) {
     const sdf *settings = self;
-    if (settings->method == 0) detect_patches(query, settings->bluntness);
+    if (settings->method == 0) scree_detect_by_parts(detect_patches, self, query);
     else detect_centroid(query);
 }
 

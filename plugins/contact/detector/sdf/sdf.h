@@ -3,6 +3,11 @@
 
 #include <scree/points.h>
 
+typedef struct sdf {
+    int method;
+    double bluntness;
+} sdf;
+
 /* Two solids in the second one's frame, where all the work is done. */
 typedef struct pairing {
     const scree_solid *solid[2];
@@ -62,7 +67,7 @@ scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter)
 int make_patches(const pairing *pair, const meeting *deepest, int count, scree_anchor *anchors);
 
 /* The two methods. */
-void detect_patches(scree_query *query, double bluntness);
+void detect_patches(const void *self, scree_query *query);
 void detect_centroid(scree_query *query);
 
 #endif

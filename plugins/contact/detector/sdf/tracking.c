@@ -4,8 +4,6 @@
 /* In units of the pair's size. Meetings within the margin are tracked. One can split in two, so the whole surfaces are
  * searched again before the nearest could touch, though not sooner than a few tolerances or the least travel. */
 static const double MARGIN = 0.05, LEAST_TRAVEL = 0.002, TOLERANCES_PER_SEARCH = 6;
-/* The share of a budget at which it counts as spent. With less left, the pair would be asked about at every step. */
-static const double DUE = 0.8;
 
 typedef struct tracked {
     scree_anchor anchor;
@@ -13,9 +11,7 @@ typedef struct tracked {
 } tracked;
 
 typedef struct pair_state {
-    scree_vec position; /* of the first solid's centre in the second's frame, when the budgets were set */
-    scree_quat orientation;
-    double budget;        /* the least of all */
+    scree_mark mark;      /* its budget is the least of all */
     double search_budget; /* the travel left before the whole surfaces are searched again */
     tracked items[];
 } pair_state;
@@ -37,7 +33,7 @@ static void follow(const pairing *pair, const tracked *old, int count, double tr
     for (int k = 0; k < count; k++) {
         meeting found = recall(pair, &old[k].anchor);
         double gap = (old[k].budget - travel) / budget_of(1);
-        if (DUE * old[k].budget > travel && gap > 2 * pair->tolerance) found.gap = gap;
+        if (SCREE_DUE * old[k].budget > travel && gap > 2 * pair->tolerance) found.gap = gap;
         else if (!descend(pair, found.point, &found)) continue;
         add_meeting(pair, known, &found);
     }
@@ -81,46 +77,38 @@ static void refresh(const pairing *pair, double travel, scree_query *query) {
     meetings known;
     known.count = 0;
     if (old) follow(pair, old->items, old_count, travel, &known);
-    bool searches = !old || travel >= DUE * old->search_budget || known.count < old_count;
+    bool searches = !old || travel >= SCREE_DUE * old->search_budget || known.count < old_count;
     state->search_budget = searches ? search_all(pair, MARGIN * pair->size, &known) : old->search_budget - travel;
     sort_by_gap(&known);
     drop_longer_ways_out(pair, &known);
 
     int count = 0, touching = 0;
-    state->budget = INFINITY;
+    state->mark.budget = INFINITY;
     for (const meeting *at = known.items; at < known.items + known.count; at++) {
         if (searches && !has_one_meeting(pair) && budget_of(at->gap) > MARGIN * pair->size) break;
         bool may_touch = at->gap < 1.5 * pair->tolerance;
         state->items[count++] = (tracked){anchor_meeting(pair, at, at->flatter), may_touch ? 0 : budget_of(at->gap)};
-        state->budget = scree_min(state->budget, may_touch ? pair->tolerance : budget_of(at->gap));
+        state->mark.budget = scree_min(state->mark.budget, may_touch ? pair->tolerance : budget_of(at->gap));
         touching += may_touch;
     }
     double soonest = scree_max(LEAST_TRAVEL * pair->size, TOLERANCES_PER_SEARCH * pair->tolerance);
-    if (searches && count) state->search_budget = scree_min(state->search_budget, scree_max(state->budget, soonest));
+    if (searches && count)
+        state->search_budget = scree_min(state->search_budget, scree_max(state->mark.budget, soonest));
     if (count && has_one_meeting(pair)) state->search_budget = INFINITY;
-    query->slack = state->budget = scree_min(state->budget, state->search_budget);
+    query->slack = state->mark.budget = scree_min(state->mark.budget, state->search_budget);
     query->new_state_count = (int)((sizeof *state + (size_t)count * sizeof(tracked)) / sizeof(double));
     query->anchor_count = make_patches(pair, known.items, touching, query->anchors);
 }
 
-void detect_patches(scree_query *query, double bluntness) {
-    const scree_placed *first = &query->first, *second = &query->second;
-    scree_quat orientation = quat_mul(quat_inverse(second->orientation), first->orientation);
-    scree_vec position = scree_to_solid(second, first->position);
-    const pair_state *old = (const pair_state *)query->state;
-    double travel = old ? vec_distance(position, old->position) +
-                              first->solid->facts.reach * quat_chord(orientation, old->orientation)
-                        : 0;
-    if (old && travel < DUE * old->budget) {
-        query->slack = old->budget - travel;
-        return;
-    }
-    pairing pair = {{first->solid, second->solid},
-                    frame_of(orientation),
-                    .size = scree_min(first->solid->facts.width, second->solid->facts.width)};
-    pair.origin = vec_sub(position, frame_rotate(pair.turn, first->solid->facts.centre));
-    pair.tolerance = query->tolerance * pair.size, pair.bluntness = bluntness;
-    pair_state *state = (pair_state *)query->new_state;
-    state->position = position, state->orientation = orientation;
+void detect_patches(const void *self, scree_query *query) {
+    const scree_solid *first = query->first.solid, *second = query->second.solid;
+    scree_mark now = scree_mark_now(query);
+    double travel;
+    if (scree_answer_holds(query, &now, &travel)) return;
+    pairing pair = {
+        {first, second}, frame_of(now.orientation), .size = scree_min(first->facts.width, second->facts.width)};
+    pair.origin = vec_sub(now.position, frame_rotate(pair.turn, first->facts.centre));
+    pair.tolerance = query->tolerance * pair.size, pair.bluntness = ((const sdf *)self)->bluntness;
+    ((pair_state *)query->new_state)->mark = now;
     refresh(&pair, travel, query);
 }
