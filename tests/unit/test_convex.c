@@ -81,13 +81,14 @@ static pose draw_pose(const bench *made, const int kinds[2], double depth, scree
 }
 
 /* If warm, the detector has first seen the pair a little way off. */
-static touch detect(const bench *made, const int kinds[2], const pose *two, bool warm, scree_random *random) {
+static touch detect(const bench *made, const int kinds[2], const pose *two, bool warm, double tolerance,
+                    scree_random *random) {
     scree_placed first = {NULL, two->position, two->turns[0]}, second = {NULL, vec(0, 0, 0), two->turns[1]},
                  earlier = first;
     earlier.position = vec_step(first.position, 0.003 * made->unit, quat_rotate(scree_random_orientation(random), Z));
     earlier.orientation =
         quat_mul(quat_about(quat_rotate(scree_random_orientation(random), Z), 0.005), first.orientation);
-    return rig_follow(made->held, kinds, (scree_placed[]){earlier, first} + !warm, 1 + warm, second, 0);
+    return rig_follow(made->held, kinds, (scree_placed[]){earlier, first} + !warm, 1 + warm, second, tolerance);
 }
 
 typedef struct errors {
@@ -95,7 +96,7 @@ typedef struct errors {
 } errors;
 
 static errors judge(const bench *made, const pose *two, const touch *found, verdict right) {
-    double expected = scree_max(right.depth, 0), depth = found->count ? -found->points[0].gap : 0;
+    double expected = scree_max(right.depth, 0), depth = found->count ? scree_max(-found->points[0].gap, 0) : 0;
     double along = found->count ? scree_max(overlap_along(two, found->points[0].normal), 0) : 0;
     /* A search can be beaten, but only by a normal that bears the depth out. */
     double off = right.is_exact || !found->count ? fabs(depth - expected) : scree_max(depth - expected, along - depth);
@@ -117,7 +118,10 @@ static void depth_and_normal_are_the_oracles(void **state) {
             pose two = draw_pose(made, kinds, depths[pick(&random, sizeof depths / sizeof *depths)], &random);
             verdict right = least_overlap(&two, &random);
             for (int warm = 0; warm < 2; warm++) {
-                touch found = detect(made, kinds, &two, warm, &random);
+                touch found = detect(made, kinds, &two, warm, 0, &random);
+                /* Where only a search says that they overlap, the detector must show the plane that parts them. */
+                if (!found.count && !right.is_exact && right.depth > 0)
+                    found = detect(made, kinds, &two, warm, 1e-5, &random);
                 errors off = judge(made, &two, &found, right), *kept = &worst[right.is_exact];
                 *kept = (errors){scree_max(kept->depth, off.depth), scree_max(kept->normal, off.normal)};
                 double allowed = right.is_exact ? 1e-8 : 1e-6;
@@ -147,7 +151,7 @@ static void check_patches(const char *detector, double share, double misses) {
         kinds[0] = pick(&random, KINDS), kinds[1] = pick(&random, 4) ? pick(&random, KINDS) : kinds[0];
         pose two = draw_pose(made, kinds, 0.002, &random);
         double depth = least_overlap(&two, &random).depth, outside = 0, weight = 0;
-        touch found = detect(made, kinds, &two, pick(&random, 2), &random);
+        touch found = detect(made, kinds, &two, pick(&random, 2), 0, &random);
         for (const scree_point *point = found.points; point < found.points + found.count; point++) {
             weight += point->weight;
             for (int side = 0; side < 2; side++) {

@@ -5,6 +5,7 @@
 static const double CLEARANCE = 0.25;       /* of the depth: how far apart overlapping cores are held */
 static const double LEAST_CLEARANCE = 1e-7; /* of the size: closer than this, rounding would blur the direction */
 static const double BRACKET = 0.015;        /* radians: about as far as a normal turns between searches */
+static const double DEEP = 0.1;             /* of the size */
 enum { MAX_STEPS = 48, MAX_PASSES = 200 };
 
 /* Its points are taken from the place whose nearest point is sought. */
@@ -91,6 +92,15 @@ static int bracket(pairing *pair, scree_vec points[3]) {
     return 3;
 }
 
+/* In a deep overlap of round solids the depth barely changes with direction, and each pass turns the normal only a
+ * little. This carries the turn on while it helps. */
+static void carry_on(pairing *pair, scree_vec from) {
+    for (double before = INFINITY; pair->depth < before && vec_dot(pair->normal, from) > 0.5;) {
+        before = pair->depth;
+        probe(pair, vec_unit(vec_sub(vec_scale(pair->normal, 2 * vec_dot(pair->normal, from)), from)));
+    }
+}
+
 void gjk_descend(pairing *pair) {
     scree_vec points[3];
     int count = bracket(pair, points);
@@ -100,6 +110,7 @@ void gjk_descend(pairing *pair) {
         for (int k = 0; k < count; k++) offer(&known, vec_sub(points[k], place));
         double before = pair->depth;
         scree_vec direction = approach(pair, place, &known);
+        if (pair->depth > DEEP * pair->size) carry_on(pair, vec_unit(place));
         /* It is done when parting them has not shifted them sideways. */
         if (vec_norm2(vec_across(place, direction)) <= pair->precision * fabs(pair->depth) || !(pair->depth < before))
             return;
