@@ -21,7 +21,7 @@ static double seeming_radius(const scree_feature *disc, scree_vec direction) {
     return disc->radius / scree_max(vec_norm(along_disc(disc, vec_unit(flattened(direction)))), 1);
 }
 
-static bool contains(const scree_feature *area, scree_vec point, double margin) {
+bool contains(const scree_feature *area, scree_vec point, double margin) {
     if (area->radius > 0) return vec_norm(along_disc(area, vec_sub(point, area->corners[0]))) <= area->radius + margin;
     for (int k = 0; k < area->count; k++)
         if (inside_edge(area, k, point) < -margin) return false;

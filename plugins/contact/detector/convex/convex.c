@@ -2,7 +2,7 @@
 #include "convex.h"
 
 static const double FINEST = 1e-10;   /* of the size: the precision of the depth where anchors are not carried */
-static const double PRECISION = 2e-5; /* of the tolerance, where they are */
+static const double PRECISION = 1e-4; /* of the tolerance, where they are */
 /* A normal that is followed from step to step stays a local best. While anchors are carried, all directions are
  * searched only when the overlap has grown by this factor, and only for one that is better by this share. */
 static const double GROWTH = 1.5, WORTH_TURNING = 0.05;
@@ -18,9 +18,11 @@ typedef struct pair_state {
 
 typedef void find_normal(pairing *pair, pair_state *state, bool is_warm);
 
+static bool names_features(const scree_solid *part) { return part->is_plane || part->convex->feature; }
+
 static void find_by_gjk_epa(pairing *pair, pair_state *state, bool is_warm) {
-    (void)is_warm;
-    gjk_descend(pair);
+    if (!is_warm || !names_features(pair->solid[0]) || !names_features(pair->solid[1]) || !follow_features(pair))
+        gjk_descend(pair);
     state->searched = scree_clamp(pair->depth, 0, state->searched);
     if (pair->depth <= pair->precision + (pair->tolerance > 0 ? GROWTH * state->searched : 0)) return;
     double local = pair->depth;
@@ -85,7 +87,6 @@ static void common_plane(const void *self, scree_query *query) {
 }
 
 static bool has_support(const scree_solid *part) { return part->convex || part->is_plane; }
-static bool names_features(const scree_solid *part) { return part->is_plane || part->convex->feature; }
 
 static bool serves(const scree_solid *solid, scree_error *why_not) {
     const scree_solid *unfit = scree_find_unfit(solid, has_support);

@@ -45,6 +45,13 @@ static inline double rounding_of(const pairing *pair) {
     return pair->solid[0]->facts.rounding + pair->solid[1]->facts.rounding;
 }
 
+/* Of solids that cannot touch yet, all that is wanted is a bound on the gap. */
+static inline double precision_needed(const pairing *pair) {
+    return scree_max(pair->precision, (-pair->depth - rounding_of(pair) - pair->tolerance) / 4);
+}
+
+/* follow.c. Does what gjk_descend does, several times as fast, if the same two features still meet. */
+bool follow_features(pairing *pair);
 /* gjk.c. Turns the normal to the nearest minimum of the depth. That is the least of all if the cores are apart. */
 void gjk_descend(pairing *pair);
 /* epa.c. Searches all directions, until none can be better by more than `margin`. */

@@ -4,7 +4,7 @@
 
 static const double CLEARANCE = 0.25;       /* of the depth: how far apart overlapping cores are held */
 static const double LEAST_CLEARANCE = 1e-7; /* of the size: closer than this, rounding would blur the direction */
-static const double BRACKET = 0.015;        /* radians: about as far as a normal turns between searches */
+static const double BRACKET = 0.008;        /* radians: about as far as a normal turns between searches */
 static const double DEEP = 0.1;             /* of the size */
 enum { MAX_STEPS = 48, MAX_PASSES = 200 };
 
@@ -15,7 +15,7 @@ typedef struct simplex {
 } simplex;
 
 /* These two take `fresh` to be part of the answer. */
-static simplex on_segment(scree_vec fresh, scree_vec other) {
+SCREE_KERNEL simplex on_segment(scree_vec fresh, scree_vec other) {
     scree_vec along = vec_sub(other, fresh);
     double share = -vec_dot(fresh, along), whole = vec_norm2(along);
     if (!(share > 0)) return (simplex){1, {fresh}, fresh};
@@ -43,13 +43,26 @@ static simplex on_triangle(scree_vec fresh, scree_vec b, scree_vec c) {
     return *nearer(&first, &second);
 }
 
+/* The usual case, in which the new point takes the place of one corner of a triangle: the one whose opposite side, with
+ * the new point, spans the way to the origin. Returns that corner. */
+static int likeliest_to_go(const simplex *old, scree_vec fresh) {
+    const scree_vec *p = old->points;
+    scree_vec moment = vec_cross(fresh, old->nearest);
+    double side = vec_dot(vec_cross(vec_sub(p[1], p[0]), vec_sub(p[2], p[0])), old->nearest);
+    bool left[3] = {vec_dot(p[0], moment) * side < 0, vec_dot(p[1], moment) * side < 0,
+                    vec_dot(p[2], moment) * side < 0};
+    return (left[2] && !left[0]) + 2 * (left[0] && !left[1]);
+}
+
 static simplex grown(const simplex *old, scree_vec fresh) {
     const scree_vec *p = old->points;
     if (old->count == 0) return (simplex){1, {fresh}, fresh};
     if (old->count == 1) return on_segment(fresh, p[0]);
-    simplex best = on_triangle(fresh, p[0], p[1]);
-    for (int k = 0; old->count == 3 && k < 2; k++) {
-        simplex other = on_triangle(fresh, p[k], p[2]);
+    if (old->count == 2) return on_triangle(fresh, p[0], p[1]);
+    simplex best = {.nearest = {INFINITY}};
+    for (int k = 0, gone = likeliest_to_go(old, fresh); k < 3; k++, gone = (gone + 1) % 3) {
+        simplex other = on_triangle(fresh, p[(gone + 1) % 3], p[(gone + 2) % 3]);
+        if (vec_dot(vec_sub(p[gone], other.nearest), other.nearest) >= 0) return other;
         best = *nearer(&best, &other);
     }
     return best;
@@ -58,11 +71,6 @@ static simplex grown(const simplex *old, scree_vec fresh) {
 /* Takes in a point only if it leads nearer, which is what `grown` assumes. */
 static void offer(simplex *known, scree_vec point) {
     if (known->count == 0 || vec_dot(vec_sub(point, known->nearest), known->nearest) < 0) *known = grown(known, point);
-}
-
-/* Of solids that cannot touch yet, all that is wanted is a bound on the gap. */
-static double precision_needed(const pairing *pair) {
-    return scree_max(pair->precision, (-pair->depth - rounding_of(pair) - pair->tolerance) / 4);
 }
 
 /* Returns the direction from the difference to `place`, which is outside it. */

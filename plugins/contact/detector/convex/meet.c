@@ -8,10 +8,6 @@ static scree_vec across_line(const scree_feature *line) {
     return vec_unit(vec(-along.y, along.x, 0));
 }
 
-static scree_sym inverse_in_plane(scree_sym m) {
-    return sym_scale(sym(m.yy, m.xx, 0, -m.xy, 0, 0), 1 / (m.xx * m.yy - m.xy * m.xy));
-}
-
 static scree_sym bend_of(const patch *made, const scree_feature *feature) {
     double sharp = made->size / SCREE_EDGE_BEND;
     if (is_area(feature)) return sym_diagonal(0, 0, 0);
@@ -24,12 +20,12 @@ static scree_sym bend_of(const patch *made, const scree_feature *feature) {
  * heights are those of the furthest points: the caller sets the gap. */
 void meet_at_point(patch *made) {
     const scree_feature *f = made->features;
-    int point = f[0].count != 1 || is_area(&f[0]);
+    int point = dimension(&f[0]) > 0;
     scree_sym other = bend_of(made, &f[!point]), bend = sym_step(other, 1, bend_of(made, &f[point]));
     scree_vec apart = flattened(vec_sub(f[!point].corners[0], f[point].corners[0]));
     scree_vec at = vec_add(f[point].corners[0], sym_apply(inverse_in_plane(bend), sym_apply(other, apart)));
     /* Where a surface is nearly flat, a slight error in the normal moves its furthest point a long way. */
-    if (f[!point].count > 1 || is_area(&f[!point])) at = nearest_within(&f[!point], at);
+    if (dimension(&f[!point]) > 0) at = nearest_within(&f[!point], at);
     made->points[0] = (patch_point){at, {f[point].corners[0].z, f[point].corners[0].z}, 1, .bend = bend};
     made->points[0].height[!point] += point ? made->gap : -made->gap;
     made->count = 1;

@@ -1,4 +1,4 @@
-/* Classes each solid against the plane across the normal, and anchors the points that the two features share. */
+/* Weighs and anchors the points that the two features share. */
 #include "patch.h"
 
 /* A feature is taken whole well before its far side can touch, so that a change of class never changes the force: when
@@ -6,41 +6,6 @@
 static const double SHORTEST_REACH = 0.1, STEEPEST = 0.3;
 static const double ONE_POINT = 0.03, TWO_POINTS = 0.24; /* of the finest feature: between these, weights are shared */
 static const double LEAST_WEIGHT = 2e-3, EXACT = 1e-9;
-
-static void find_feature(const pairing *pair, int side, double slope, scree_feature *found) {
-    scree_vec direction = side ? pair->normal : frame_unrotate(pair->turn, vec_scale(pair->normal, -1));
-    if (!pair->solid[side]->is_plane) return scree_solid_feature(pair->solid[side], direction, slope, found);
-    scree_polygon_feature(found, direction);
-    found->corners[0] = vec_step(furthest_of_first(pair, vec_scale(direction, -1)), pair->depth, direction);
-}
-
-/* A face or a line must come within the angle to be classed as one, and must leave twice that to stop being one. */
-static uint8_t classify(const pairing *pair, int side, const scree_feature *whole, double angle, uint8_t before) {
-    if (pair->solid[side]->is_plane || (whole->count == 1 && !is_area(whole))) return (uint8_t)whole->type;
-    scree_feature strict, loose;
-    find_feature(pair, side, angle, &strict);
-    if (strict.type == before || strict.type == whole->type || before == SCREE_UNCLASSED) return (uint8_t)strict.type;
-    find_feature(pair, side, 2 * angle, &loose);
-    return loose.type == before ? before : (uint8_t)strict.type;
-}
-
-/* Into the frame `axes`, and from the core out to the surface. */
-static void transform(const pairing *pair, int side, scree_frame axes, scree_feature *feature) {
-    scree_vec shift = side ? vec(0, 0, 0) : frame_unrotate(axes, pair->origin);
-    if (!side)
-        axes = (scree_frame){frame_unrotate(pair->turn, axes.x), frame_unrotate(pair->turn, axes.y),
-                             frame_unrotate(pair->turn, axes.z)};
-    double rounding = pair->solid[side]->facts.rounding;
-    shift.z += side ? rounding : -rounding;
-    for (int k = 0; k == 0 || k < feature->count; k++)
-        feature->corners[k] = vec_add(frame_unrotate(axes, feature->corners[k]), shift);
-    feature->normal = frame_unrotate(axes, feature->normal);
-    scree_vec by_x = sym_apply(feature->radii, axes.x);
-    feature->radii = sym(vec_dot(by_x, axes.x) + rounding, sym_form(feature->radii, axes.y) + rounding, 0,
-                         vec_dot(by_x, axes.y), 0, 0);
-}
-
-static int dimension(const scree_feature *feature) { return is_area(feature) ? 2 : feature->count - 1; }
 
 static void share_points(patch *made) {
     int first = dimension(&made->features[0]), second = dimension(&made->features[1]);
@@ -111,7 +76,7 @@ static scree_anchor anchor_point(const pairing *pair, scree_frame axes, const pa
         made.on[!flatter] = vec(0, 0, 0), made.rounding = pair->solid[!flatter]->facts.reach;
         return made;
     }
-    scree_set_roll(made.roll, point->bend, vec(0, 0, 1), pair->size, pair->chosen->bluntness);
+    scree_set_roll(made.roll, point->bend, normal, pair->size, pair->chosen->bluntness);
     for (int k = 0; k < 2; k++) {
         made.roll[k] = frame_rotate(axes, made.roll[k]);
         if (flatter) made.roll[k] = frame_unrotate(pair->turn, made.roll[k]);
@@ -126,13 +91,8 @@ double anchor_features(const pairing *pair, uint8_t types[2], scree_query *query
     made.depth = overlap + pair->tolerance / 4 + pair->precision;
     double angle = scree_clamp(overlap / pair->size, pair->chosen->angle, STEEPEST / 2);
     double slope = scree_clamp((overlap + pair->tolerance) / (SHORTEST_REACH * pair->size), 2 * angle, STEEPEST);
-    scree_vec u = vec_perpendicular(pair->normal);
-    scree_frame axes = {u, vec_cross(pair->normal, u), pair->normal};
-    for (int side = 0; side < 2; side++) {
-        find_feature(pair, side, slope, &made.features[side]);
-        types[side] = classify(pair, side, &made.features[side], angle, types[side]);
-        transform(pair, side, axes, &made.features[side]);
-    }
+    scree_frame axes = read_features(pair, slope, made.features);
+    for (int side = 0; side < 2; side++) types[side] = classify(pair, side, &made.features[side], angle, types[side]);
     share_points(&made);
 
     double least_gap = INFINITY;
