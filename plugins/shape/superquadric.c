@@ -106,7 +106,8 @@ static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, s
                                  .inertia = sym_scale(sym_diagonal(yy + zz, xx + zz, xx + yy), stretch),
                                  .reach = furthest(furthest(h.x, h.y, shape->exponents[0]), h.z, shape->exponents[1]),
                                  .width = width,
-                                 .thickness = width};
+                                 .thickness = width,
+                                 .flattens = scree_max(shape->exponents[0], shape->exponents[1]) > 2.5};
     return true;
 }
 

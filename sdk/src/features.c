@@ -6,11 +6,15 @@ enum { RING = 8 };
 static const double STRAIGHT = 0.01;
 static const double SHARP = 1e-3; /* of the width: a smaller extent or radius counts as none */
 
+/* A smooth surface counts as flat where a tilt of this slope moves its furthest point by this much of the width. */
+static const double FLAT_SLOPE = 0.012, FLAT_EXTENT = 0.25;
+
 /* The furthest points in one direction, and in a ring of directions that lean from it. */
 typedef struct probes {
     const scree_solid *solid;
     scree_vec direction, u, v, top, ring[RING];
     double slope, least;
+    double least_extent, roughness; /* of a face or a line; the second is allowed beyond STRAIGHT */
 } probes;
 
 static scree_vec leaning(const probes *seen, scree_vec way) {
@@ -24,9 +28,11 @@ static bool is_face(const probes *seen, double length, scree_feature *found) {
             vec_add(area, vec_cross(vec_sub(seen->ring[k], seen->top), vec_sub(seen->ring[(k + 1) % RING], seen->top)));
     double breadth = vec_norm(area) / length;
     scree_vec normal = vec_unit(area);
-    if (!(breadth > seen->least) || vec_norm(vec_across(normal, seen->direction)) > seen->slope) return false;
+    if (!(breadth > seen->least_extent) || vec_norm(vec_across(normal, seen->direction)) > seen->slope) return false;
     for (int k = 0; k < RING; k++)
-        if (fabs(vec_dot(vec_sub(seen->ring[k], seen->top), normal)) > STRAIGHT * seen->slope * breadth) return false;
+        if (fabs(vec_dot(vec_sub(seen->ring[k], seen->top), normal)) >
+            STRAIGHT * seen->slope * breadth + seen->roughness)
+            return false;
     scree_polygon_feature(found, normal);
     for (int k = 0; k < RING; k++) {
         scree_vec here = seen->ring[k], next = seen->ring[(k + 1) % RING];
@@ -48,7 +54,9 @@ static bool is_line(const probes *seen, scree_vec chord, scree_feature *found) {
     double length = vec_norm(chord);
     scree_vec off = vec_across(vec_sub(seen->top, ends[0]), vec_unit(chord)),
               across = vec_cross(seen->direction, along);
-    if (!(length > seen->least) || vec_dot(off, seen->direction) > STRAIGHT * seen->slope * length) return false;
+    if (!(length > seen->least_extent) ||
+        vec_dot(off, seen->direction) > STRAIGHT * seen->slope * length + seen->roughness)
+        return false;
     double radius =
         vec_dot(vec_sub(leaning(seen, across), leaning(seen, vec_scale(across, -1))), across) / (2 * seen->slope);
     bool is_round = radius > seen->least || seen->solid->facts.rounding > 0;
@@ -74,23 +82,32 @@ static void describe_point(const probes *seen, scree_feature *found) {
                         seen->top, radii);
 }
 
+/* Returns whether it found a face or a line. */
+static bool probe_ring(probes *seen, scree_feature *found) {
+    scree_vec way = seen->u, chord = {0};
+    for (int k = 0; k < RING; k++, way = vec_unit(vec_add(way, vec_cross(seen->direction, way))))
+        seen->ring[k] = leaning(seen, way);
+    for (int k = 0; k < RING / 2; k++) {
+        scree_vec across = vec_sub(seen->ring[k], seen->ring[k + RING / 2]);
+        if (vec_norm2(across) > vec_norm2(chord)) chord = across;
+    }
+    return vec_norm(chord) > seen->least_extent &&
+           (is_face(seen, vec_norm(chord), found) || is_line(seen, chord, found));
+}
+
 static void probe_feature(const scree_solid *solid, scree_vec direction, double slope, scree_feature *found) {
+    const double width = solid->facts.width;
     probes seen = {solid,
                    direction,
                    vec_perpendicular(direction),
                    .top = solid->convex->support(solid->self, direction),
                    .slope = slope,
-                   .least = SHARP * solid->facts.width};
+                   .least = SHARP * width,
+                   .least_extent = SHARP * width};
     seen.v = vec_cross(direction, seen.u);
-    scree_vec way = seen.u, chord = {0};
-    for (int k = 0; k < RING; k++, way = vec_unit(vec_add(way, vec_cross(direction, way))))
-        seen.ring[k] = leaning(&seen, way);
-    for (int k = 0; k < RING / 2; k++) {
-        scree_vec across = vec_sub(seen.ring[k], seen.ring[k + RING / 2]);
-        if (vec_norm2(across) > vec_norm2(chord)) chord = across;
-    }
-    if (vec_norm(chord) < seen.least || !(is_face(&seen, vec_norm(chord), found) || is_line(&seen, chord, found)))
-        describe_point(&seen, found);
+    if (solid->facts.flattens)
+        seen.slope = FLAT_SLOPE, seen.least_extent = FLAT_EXTENT * width, seen.roughness = 2 * seen.least;
+    if (!probe_ring(&seen, found)) describe_point(&seen, found);
 }
 
 void scree_solid_feature(const scree_solid *solid, scree_vec direction, double slope, scree_feature *found) {

@@ -1,4 +1,5 @@
 """Runs the built program on scenes given as dictionaries, and reads what it wrote."""
+import csv
 import json
 import os
 import subprocess
@@ -25,6 +26,30 @@ SHAPES = {
     "perforated": {"type": "perforated", "holes": 4, "diameter": 0.01, "bore": 0.0028, "length": 0.008},
     "torus": {"type": "torus", "diameter": 0.012, "thickness": 0.004},
     "mesh": {"type": "mesh", "path": str(ROOT / "configs/meshes/horseshoe.obj"), "scale": 0.005},
+    "box": {"type": "box", "size": [0.01, 0.008, 0.006]},
+    "polyhedron": {
+        "type": "polyhedron",
+        "units": "mm",
+        "vertices": [[6, 0, 1], [-5, 2, 0], [1, 5, 1], [0, -5, 2], [1, 1, 6], [0, -1, -5], [4, 4, -3], [-3, -4, -3]],
+    },
+    "capsule": {"type": "capsule", "diameter": 0.007, "length": 0.014},
+    "ellipsoid": {"type": "superquadric", "size": [0.013, 0.01, 0.007]},
+    "superquadric": {"type": "superquadric", "size": [0.01, 0.009, 0.007], "blockiness": 5},
+    "multi_sphere": {
+        "type": "multi_sphere",
+        "spheres": [
+            {"diameter": 0.008},
+            {"diameter": 0.006, "position": [0.005, 0, 0]},
+            {"diameter": 0.005, "position": [0, 0.005, 0.001]},
+        ],
+    },
+    "compound": {
+        "type": "compound",
+        "parts": [
+            {"shape": {"type": "box", "size": [0.011, 0.005, 0.004]}},
+            {"shape": {"type": "cylinder", "diameter": 0.004, "length": 0.008}, "position": [0.003, 0, 0.004]},
+        ],
+    },
 }
 
 
@@ -83,6 +108,10 @@ class Result:
 
     def table(self, name):
         return np.atleast_1d(np.genfromtxt(self.folder / name, delimiter=",", names=True, deletechars=""))
+
+    def rows(self, name):
+        with open(self.folder / name, newline="") as file:
+            return list(csv.DictReader(file))
 
     def columns(self, *names):
         return np.column_stack([self.final[name] for name in names])

@@ -13,7 +13,7 @@ enum { TRIES = 40, TRIES_IF_STILL = 20000 };
 typedef struct pour {
     int species;
     long count;
-    double rate, drop;
+    double rate, start, drop;
     scree_box region;
     scree_vec inside, velocity;
     scree_quat orientation;
@@ -38,6 +38,7 @@ static const scree_param PARAMS[] = {
     {SCREE_PARAM(pour, count), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, 2e8, .help = "how many"},
     {SCREE_PARAM(pour, rate), SCREE_NUMBER, "1/s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
      .help = "particles a second; by default as fast as there is room"},
+    {SCREE_PARAM(pour, start), SCREE_NUMBER, "s", SCREE_NOT_NEGATIVE, .fallback = "0", .help = "the time of the first"},
     {SCREE_PARAM(pour, drop), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
      .help = "height above the rising bed; by default 3 bounding diameters"},
     {SCREE_PARAM(pour, region), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .fields = REGION,
@@ -140,9 +141,10 @@ static bool prepare(void *self, const scree_host *host, scree_forecast *forecast
                           source->rate, most);
     double fall = source->follows_bed ? source->drop + (BAND + 1) * source->diameter : fall_from_region(source, host);
     double rate = isnan(source->rate) ? most : source->rate;
-    *forecast = (scree_forecast){
-        source->species, (size_t)source->count, sqrt(vec_norm2(source->velocity) + 2 * source->gravity * fall),
-        rate > 0 ? (double)source->count / rate : 0, isnan(source->rate) && source->follows_bed};
+    *forecast = (scree_forecast){source->species, (size_t)source->count,
+                                 sqrt(vec_norm2(source->velocity) + 2 * source->gravity * fall),
+                                 source->start + (rate > 0 ? (double)source->count / rate : 0),
+                                 isnan(source->rate) && source->follows_bed && source->start == 0};
     return true;
 }
 
@@ -181,15 +183,18 @@ static bool feed(const void *self, void *progress_so_far, const scree_host *host
                  scree_error *error) {
     const pour *source = self;
     progress *state = progress_so_far;
+    if (host->time < source->start) return *next_time = source->start, true;
     double rate = pace(source, host), interval = time_to_fall(source, source->diameter) / 4;
-    long due =
-        isnan(rate) ? source->count : (long)scree_min(host->time * rate * (1 + 1e-12) + 1, (double)source->count);
+    long due = isnan(rate)
+                   ? source->count
+                   : (long)scree_min((host->time * (1 + 1e-12) - source->start) * rate + 1, (double)source->count);
     bool nothing_leaves = isinf(interval);
     if (!release_wave(source, state, host, due, nothing_leaves ? TRIES_IF_STILL : TRIES, error)) return false;
     if (state->poured == source->count) *next_time = INFINITY;
-    else if (state->poured == due) *next_time = (double)due / rate;
+    else if (state->poured == due) *next_time = source->start + (double)due / rate;
     else *next_time = host->time + interval;
-    double blocked_since = scree_max(state->last_success, isnan(rate) ? 0 : (double)state->poured / rate);
+    double blocked_since =
+        scree_max(state->last_success, source->start + (isnan(rate) ? 0 : (double)state->poured / rate));
     if (state->poured < due &&
         (nothing_leaves || host->time - blocked_since > STALL * time_to_fall(source, BAND * source->diameter)))
         return scree_fail(error, "only %ld of the %ld particles fitted%s", state->poured, source->count,

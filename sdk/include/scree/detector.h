@@ -19,7 +19,8 @@ typedef struct scree_anchor {
     double rounding;  /* the sharper point is the centre of a ball of this radius */
     double weight;    /* scales the law's force; a lone point has 1 */
     /* Or else the point lies on a curved surface, and moves over it as the solids roll. These are its two principal
-     * directions, in the sharper solid's frame, each times the root of its radius. They are zero for a corner. */
+     * directions, in the sharper solid's frame, each times the root of its radius, the larger first. They are zero for
+     * a corner. */
     scree_vec roll[2];
     uint8_t flatter;    /* 0 or 1 */
     uint8_t patch;      /* the points of a patch are adjacent in the list */

@@ -19,6 +19,7 @@ typedef struct scree_contact {
     scree_vec spin;     /* of the first body against the second */
     double radius;      /* R*, from the radii of equal volume */
     double mass;        /* m*, the mass that a push along the normal meets here */
+    double footprint;   /* the radius of the area that this point stands for; 0 at a corner or an edge, and for balls */
     double step;        /* the time since the last call; 0 on a run's first */
     /* Add to these. They hold what the laws earlier in the scene's list gave. */
     scree_vec force, torque; /* on the first body; the second gets the opposite */
@@ -26,7 +27,7 @@ typedef struct scree_contact {
 } scree_contact;
 
 typedef struct scree_contact_block {
-    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, force[3], torque[3], energy;
+    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, footprint, force[3], torque[3], energy;
     size_t count;
     double step;
 } scree_contact_block;
@@ -98,6 +99,7 @@ SCREE_KERNEL void scree_set_column_vec(scree_column *columns, size_t i, scree_ve
                                scree_column_vec(b->spin, i),                                                       \
                                b->radius[i],                                                                       \
                                b->mass[i],                                                                         \
+                               b->footprint[i],                                                                    \
                                step,                                                                               \
                                scree_column_vec(b->force, i),                                                      \
                                scree_column_vec(b->torque, i),                                                     \

@@ -19,7 +19,9 @@ typedef struct scree_shape_facts {
     double thickness;  /* of the thinnest wall */
     double rounding;   /* it is a core grown by this radius, and SCREE_SUPPORT describes the core */
     bool convex;
-    bool faceted; /* it has blunt corners that its faces leave out, so contacts can lie closer together than usual */
+    bool flattens; /* it is smooth, but nearly flat in places, so its curvature at a point says little of what is beside
+                      it */
+    bool faceted;  /* it has blunt corners that its faces leave out, so contacts can lie closer together than usual */
 } scree_shape_facts;
 
 /* Signed distances of `count` points, at most SCREE_BLOCK: negative inside, true near the surface, and never more than

@@ -19,20 +19,33 @@ SCREE_BEGIN
  * with the given restitution. No finite damper gives 0, so anything lower than 0.005 is taken as that. */
 double scree_damping_ratio(double restitution, double exponent);
 
-/* Adds the push of a spring and its damper, which never pull, and returns it. */
+/* Adds the push of a spring and its damper, which never pull, and returns it. A footprint over twice as wide as Hertz's
+ * is a nearly flat contact: there the damper is spread out, and resists rocking as a patch's corners would. */
 SCREE_KERNEL double scree_push(scree_contact *contact, double spring_force, double damper) {
     double push = scree_max(spring_force - damper * vec_dot(contact->velocity, contact->normal), 0);
     contact->force = vec_step(contact->force, push, contact->normal);
+    double spread = scree_max(contact->footprint * contact->footprint - 2 * contact->radius * contact->overlap, 0) / 4;
+    contact->torque =
+        vec_step(contact->torque, push > 0 ? -damper * spread : 0, vec_across(contact->spin, contact->normal));
     return push;
 }
 
-/* Adds a tangential spring and damper that slide at the force `limit`. `history` holds the spring's force, as one
- * tangent vector. It grows in increments: stiffness times total displacement would create energy whenever the
- * stiffness rose. */
+/* Adds the friction of the footprint against twisting: a damper spread evenly over it, up to the torque at which a
+ * Hertzian contact slips all over. Without it, a body that rests on one point would spin there for ever. */
+SCREE_KERNEL void scree_resist_twist(scree_contact *contact, double damper, double limit) {
+    double a = contact->footprint, most = 3 * SCREE_PI / 16 * limit;
+    double torque = a * scree_clamp(damper * a / 2 * vec_dot(contact->spin, contact->normal), -most, most);
+    contact->torque = vec_step(contact->torque, -torque, contact->normal);
+}
+
+/* Adds a tangential spring and damper that slide at the force `limit`, and resists twisting. `history` holds the
+ * spring's force, as one tangent vector. It grows in increments: stiffness times total displacement would create energy
+ * whenever the stiffness rose. */
 SCREE_KERNEL void scree_grip(scree_contact *contact, double *history, double stiffness, double damper, double limit) {
     scree_vec slip = vec_across(contact->velocity, contact->normal);
     scree_vec spring = vec_step(vec(history[0], history[1], history[2]), -stiffness * contact->step, slip);
     spring = vec_scale(spring, scree_min(limit / scree_max(vec_norm(spring), SCREE_TINY), 1));
+    scree_resist_twist(contact, damper, limit);
     scree_vec force = vec_step(spring, -damper, slip);
     contact->force = vec_step(contact->force, scree_min(limit / scree_max(vec_norm(force), SCREE_TINY), 1), force);
     contact->energy += vec_norm2(spring) / scree_max(2 * stiffness, SCREE_TINY);

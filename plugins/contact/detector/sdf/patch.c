@@ -3,8 +3,11 @@
 
 enum { CORNERS = 6 };                    /* of an area and of a line, while one turns into the other */
 static const double LEAST_SPREAD = 0.12; /* of the pair's finest feature: a patch much smaller than this is one point */
-static const double SLOPE = 0.2;        /* of the gap, at which the search for a corner ends if no edge ends it first */
-static const double LEAST_ARC = 0.25;   /* of the pair's size: a curve counts as flat if it stays closed this far */
+static const double SLOPE = 0.2;      /* of the gap, at which the search for a corner ends if no edge ends it first */
+static const double LEAST_ARC = 0.25; /* of the pair's size: a curve counts as flat if it stays closed this far */
+/* A surface that flattens may be far flatter close by, and has no edge to end the search. It gets a shorter arc, and a
+ * share of the slope that ends it where the gap is still closed. */
+static const double FLATTENING_ARC = 0.08, FLATTENING_SLOPE = 0.25;
 static const double SAME_CORNER = 0.02; /* of the pair's size */
 static const double LEAST_WEIGHT = 2e-3;
 
@@ -69,7 +72,9 @@ static void find_corners(const pairing *pair, double feature, patch *made) {
     made->spread = scree_max(LEAST_SPREAD * feature, 2 * depth / SLOPE);
     double span = 1.5 * made->spread, rise = depth + tilt(pair) * span;
     if (!(rise > 0)) return;
-    double arc = scree_max(span, LEAST_ARC * pair->size);
+    bool flattens = pair->solid[0]->facts.flattens || pair->solid[1]->facts.flattens;
+    double arc = flattens ? FLATTENING_ARC * pair->size : scree_max(span, LEAST_ARC * pair->size),
+           gentle = scree_min(2 * rise / span, SLOPE) * (flattens ? FLATTENING_SLOPE : 1);
     /* Under 1 in directions where the gap stays closed over the span. Only along those are corners sought. */
     scree_principal opening = scree_in_plane(
         sym_step(sym_scale(deepest->bend, arc * arc / (2 * rise)), span * span / (rise * rise), deepest->wedging),
@@ -77,9 +82,10 @@ static void find_corners(const pairing *pair, double feature, patch *made) {
     if (softness(opening.low) == 0) return;
     /* An area's directions are fixed in the second solid, and skew to its axes, so that corners stay put and miss no
      * edge. */
-    scree_vec u = vec_scale(vec_unit(vec_across(vec(0.7549, 0.5698, 0.3247), deepest->normal)), SLOPE);
+    scree_vec u =
+        vec_scale(vec_unit(vec_across(vec(0.7549, 0.5698, 0.3247), deepest->normal)), flattens ? gentle : SLOPE);
     add_corners(pair, (scree_vec[]){u, vec_cross(deepest->normal, u)}, 2, softness(opening.high), made);
-    add_corners(pair, (scree_vec[]){vec_scale(opening.direction, scree_min(2 * rise / span, SLOPE))}, 1,
+    add_corners(pair, (scree_vec[]){vec_scale(opening.direction, gentle)}, 1,
                 softness(opening.low) - softness(opening.high), made);
 }
 

@@ -147,7 +147,7 @@ SCREE_VECTORISED static void describe(ball_batch *block) {
         block->laws.twist[i] = vec_dot(vec_middle(first, second), normal);
         contacts->overlap[i] = scree_max(-balls->gap[i], 0);
         contacts->radius[i] = balls->radius[0][i] * balls->radius[1][i] / (balls->radius[0][i] + balls->radius[1][i]);
-        contacts->mass[i] = 1 / block->inverse_mass[i];
+        contacts->mass[i] = 1 / block->inverse_mass[i], contacts->footprint[i] = 0;
     }
 }
 

@@ -117,7 +117,7 @@ static double load(const survey *scene, const scree_solid *solid) {
     double mean_bulk = scene->bulk / scene->count, g = vec_norm(scene->world->host->gravity);
     double share = scree_max(pow(solid->facts.volume / mean_bulk, 2.0 / 3), 1);
     return g * scree_max(scree_min(FORCE_CHAIN * scene->layers * share * scene->mass / scene->count, 2 * scene->mass),
-                         2 * scene->heaviest);
+                         FORCE_CHAIN * scene->heaviest);
 }
 
 typedef struct spring {
@@ -145,6 +145,14 @@ static double overlap_at(spring contact, double wanted, bool is_energy, double w
     return high;
 }
 
+/* A ball that is part of a body touches with its own radius. */
+static double least_radius(const scree_solid *solid) {
+    double radius = solid->equal_radius;
+    for (size_t k = 0; k < solid->parts.count; k++)
+        if (solid->parts.items[k].solid->is_ball) radius = scree_min(radius, solid->parts.items[k].solid->equal_radius);
+    return radius;
+}
+
 /* The laws are at unit stiffness, and their force is proportional to it. */
 static double softest(const survey *scene, double overlap) {
     const scree_world *world = scene->world;
@@ -155,8 +163,7 @@ static double softest(const survey *scene, double overlap) {
             const scree_solid *solid = end ? kind->largest : kind->smallest;
             int other = kind->material;
             for (int m = 0; !world->laws->stiffness_open[other]; m++) other = m; /* any open one will do */
-            spring contact = {world->laws, scree_coefficients(world->laws, other, other),
-                              scree_equal_radius(solid->facts.volume) / 2};
+            spring contact = {world->laws, scree_coefficients(world->laws, other, other), least_radius(solid) / 2};
             needed = scree_max(needed, load(scene, solid) / press(contact, overlap * solid->facts.width, false));
             needed =
                 scree_max(needed, scene->impact_energy / press(contact, IMPACT_DEPTH * solid->facts.thickness, true));
@@ -185,12 +192,11 @@ static double stable_step(scree_law_bounds law, double mass, double gain) {
 /* Against another body of the group `other`, or against a wall if that is NULL. */
 static double step_for(survey *scene, const group *kind, const group *other, int other_material) {
     const scree_solid *solid = kind->smallest;
-    double mass = kind->density * solid->facts.volume, radius = scree_equal_radius(solid->facts.volume),
-           speed = kind->speed;
+    double mass = kind->density * solid->facts.volume, radius = solid->equal_radius, speed = kind->speed;
     if (other) {
         const scree_solid *partner = other == kind ? solid : other->largest;
         mass = 1 / (1 / mass + 1 / (other->density * partner->facts.volume));
-        radius = 1 / (1 / radius + 1 / scree_equal_radius(partner->facts.volume));
+        radius = 1 / (1 / radius + 1 / partner->equal_radius);
         speed = sqrt(2) * scree_max(speed, other->speed);
     }
     const scree_laws *laws = scene->world->laws;

@@ -125,6 +125,8 @@ SCREE_VECTORISED static void place(point_queue *q) {
         q->laws.twist[i] = vec_dot(vec_middle(sharper, flatter), normal);
         /* A law is promised a positive overlap, so an open point gets a stand-in. */
         q->gap[i] = point.gap, contacts->overlap[i] = scree_max(fabs(point.gap), SCREE_TINY);
+        contacts->footprint[i] =
+            scree_min(sqrt(vec_norm2(scree_column_vec(q->roll[1], i)) * contacts->overlap[i]), contacts->radius[i]);
     }
 }
 
