@@ -8,7 +8,7 @@ species:
 boundaries:
   - {type: box, min: [-15 cm, -15 cm, 0], max: [15 cm, 15 cm, 40 cm]} # the part above 30 cm is never touched
 sources:
-  - {type: pour, species: cube, count: 45, rate: 0.5, region: &lid {min: [-2 cm, -2 cm, 30 cm], max: [2 cm, 2 cm, 32 cm]}}
-  - {type: pour, species: cylinder, count: 45, rate: 0.5, start: 1 s, region: *lid}
+  - {type: pour, species: cube, count: 32, rate: 0.5, region: &lid {min: [-2 cm, -2 cm, 30 cm], max: [2 cm, 2 cm, 32 cm]}}
+  - {type: pour, species: cylinder, count: 32, rate: 0.5, start: 1 s, region: *lid}
 time: {until: settled}
 outputs: [heap, contacts, trajectory]

@@ -9,6 +9,7 @@ import meshes
 from runner import G, INTEGRATORS, LAWS, SHAPES, STILL, material, quaternion, scene
 
 HARD = material(youngs_modulus=1e8)
+DETECTORS = ["sdf", "gjk_epa", "common_plane"]
 
 
 @pytest.fixture
@@ -93,7 +94,7 @@ def test_a_sliding_sphere_ends_rolling_at_five_sevenths(scree, law, integrator):
     assert (end.velocity[0, 0], end.spin[0, 1] * 0.005) == approx((0.5 * 5 / 7,) * 2, rel=0.003)
 
 
-@pytest.mark.parametrize("shape", ["sphere", "ring"])
+@pytest.mark.parametrize("shape", ["sphere", "ring", "cylinder"])
 def test_an_impact_is_the_same_at_any_scale(scree, shape):
     ends = []
     for size in (1e-5, 1e-3, 1):
@@ -113,15 +114,16 @@ def test_an_impact_is_the_same_at_any_scale(scree, shape):
 
 
 @pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("detector", DETECTORS)
 @pytest.mark.parametrize("pose", ["end", "side", "stack"])
-def test_cylinders_stay_at_rest(scree, law, pose):
+def test_cylinders_stay_at_rest(scree, law, detector, pose):
     turn = quaternion(Rotation.from_rotvec([np.pi / 2 * (pose == "side"), 0, 0]))
     places = [[0, 0, 0.005 + 0.01 * k] for k in range(5 if pose == "stack" else 1)]
     described = scene(
         SHAPES["cylinder"],
         [{"position": at, "orientation": turn} for at in places],
         boundaries=["plane"],
-        contact={"law": law},
+        contact={"law": law, "detector": detector},
     )
     early, late = (scree.run({**described, "time": {"duration": duration}}) for duration in (1, 5))
     assert late.position[:, :2] == approx(0, abs=1e-6)
@@ -130,9 +132,35 @@ def test_cylinders_stay_at_rest(scree, law, pose):
     assert late.summary["kinetic_energy"] < 1e-14 and late.summary["max_overlap"] < 5e-5
 
 
+@pytest.mark.parametrize("detector", DETECTORS)
+@pytest.mark.parametrize("neat", [True, False])
+@pytest.mark.parametrize("shape", [{"type": "box", "size": 0.01}, SHAPES["cylinder"]], ids=["cubes", "cylinders"])
+def test_a_stack_of_five_stands_for_five_seconds(scree, shape, neat, detector):
+    random = np.random.default_rng(2)
+    shifts, twists = (random.uniform(-1, 1, size) * (not neat) for size in ((5, 2), 5))
+    particles = [
+        {
+            "position": [*(0.001 * shifts[k]), 0.005 + 0.01 * k],
+            "orientation": [np.cos(twists[k]), 0, 0, np.sin(twists[k])],
+        }
+        for k in range(5)
+    ]
+    described = scene(shape, particles, boundaries=["plane"], contact={"detector": detector})
+    early, late = (scree.run({**described, "time": {"duration": duration}}) for duration in (0.5, 5.5))
+    start = np.array([particle["position"] for particle in particles])
+    # The springs give under the load at first, and a crooked stack leans on them.
+    drift = np.linalg.norm(late.position - early.position, axis=1).max()
+    assert late.position[:, :2] == approx(start[:, :2], abs=1e-8 if neat else 5e-5)
+    print(f"drift {100 * drift / 0.01:.1g}% of a width")
+    assert drift < 0.001 * 0.01 and late.summary["max_overlap"] < 0.005 * 0.01
+
+
 @pytest.mark.parametrize("speed", [0, 0.02, 0.2])
-@pytest.mark.parametrize("shape", ["cylinder", "ring", "torus"])
-def test_a_round_body_rolls_on_at_its_speed(scree, shape, speed):
+@pytest.mark.parametrize(
+    "shape, detector",
+    [("cylinder", "sdf"), ("ring", "sdf"), ("torus", "sdf"), ("cylinder", "gjk_epa"), ("capsule", "gjk_epa")],
+)
+def test_a_round_body_rolls_on_at_its_speed(scree, shape, detector, speed):
     radius = SHAPES[shape]["diameter"] / 2
     particle = {
         "position": [0, 0, radius],
@@ -140,18 +168,24 @@ def test_a_round_body_rolls_on_at_its_speed(scree, shape, speed):
         "velocity": [speed, 0, 0],
         "spin": [0, speed / radius, 0],
     }
-    described = scene(SHAPES[shape], [particle], boundaries=["plane"], time={"duration": 1})
-    exact = scree.run({**described, "contact": {"detector": {"type": "sdf", "bluntness": 1}}})
+    described = scene(
+        SHAPES[shape], [particle], boundaries=["plane"], contact={"detector": detector}, time={"duration": 1}
+    )
+    exact = scree.run({**described, "contact": {"detector": {"type": detector, "bluntness": 1}}})
     assert exact.velocity[0, 0] == approx(speed, abs=2e-4)
     assert speed - 0.0015 * G < scree.run(described).velocity[0, 0] < speed + 1e-5  # the manual's rolling friction
 
 
 @pytest.mark.parametrize("law", LAWS)
-@pytest.mark.parametrize("block", ["cylinder", "mesh"])
-def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block):
+@pytest.mark.parametrize(
+    "block, detector", [("cylinder", "sdf"), ("mesh", "sdf"), ("cylinder", "gjk_epa"), ("box", "gjk_epa")]
+)
+def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block, detector):
     shape = (
         {"type": "cylinder", "diameter": 0.03, "length": 0.01}
         if block == "cylinder"
+        else {"type": "box", "size": [0.03, 0.02, 0.01]}
+        if block == "box"
         else {"type": "mesh", "path": meshes.save(tmp_path / "block.obj", meshes.box(0.03, 0.02, 0.01)), "cell": 1e-3}
     )
 
@@ -162,7 +196,7 @@ def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block):
                 [{"position": [0, 0, 0.005]}],
                 material(friction=0.4),
                 boundaries=["plane"],
-                contact={"law": law},
+                contact={"law": law, "detector": detector},
                 gravity=[G * np.sin(slope), 0, -G * np.cos(slope)],
                 time={"duration": duration},
             )
@@ -195,9 +229,12 @@ def gas(shape, boundary, duration):
     )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("shape", SHAPES)
 def test_an_elastic_gas_keeps_its_energy(scree, shape):
-    log = scree.run(gas(SHAPES[shape], "box", 0.7 if shape in ("sphere", "torus") else 0.45)).log
+    log = scree.run(
+        gas(SHAPES[shape], "box", 0.45 if shape in ("cylinder", "ring", "lobed", "perforated", "mesh", "box") else 0.75)
+    ).log
     contacts_begun = np.count_nonzero(np.diff((log["max_overlap"] > 0).astype(int)) == 1)
     energy = (log["kinetic_energy"] + log["elastic_energy"])[log["max_overlap"] == 0]
     assert contacts_begun > 27 * 100

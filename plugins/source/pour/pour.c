@@ -141,10 +141,12 @@ static bool prepare(void *self, const scree_host *host, scree_forecast *forecast
                           source->rate, most);
     double fall = source->follows_bed ? source->drop + (BAND + 1) * source->diameter : fall_from_region(source, host);
     double rate = isnan(source->rate) ? most : source->rate;
-    *forecast = (scree_forecast){source->species, (size_t)source->count,
+    *forecast = (scree_forecast){source->species,
+                                 (size_t)source->count,
                                  sqrt(vec_norm2(source->velocity) + 2 * source->gravity * fall),
                                  source->start + (rate > 0 ? (double)source->count / rate : 0),
-                                 isnan(source->rate) && source->follows_bed && source->start == 0};
+                                 isnan(source->rate) && source->follows_bed && source->start == 0,
+                                 !source->follows_bed};
     return true;
 }
 

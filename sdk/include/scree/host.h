@@ -56,6 +56,7 @@ typedef struct scree_forecast {
     double speed;    /* the greatest at which a particle will land */
     double duration; /* roughly how long it will feed */
     bool is_unpaced; /* it has no rate of its own, and `duration` is what it would take alone */
+    bool makes_heap; /* it feeds from one place, so its particles can pile up deeper than a level bed */
 } scree_forecast;
 
 typedef struct scree_host scree_host;

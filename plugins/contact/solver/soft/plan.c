@@ -5,6 +5,7 @@
 
 static const double IMPACT_DEPTH = 0.2;   /* of the thinnest wall */
 static const double FORCE_CHAIN = 6;      /* the strongest contact in a bed, over the mean load on one particle */
+static const double WEDGED_LAYERS = 3;    /* impacts wedge this many layers' load into a bed, however shallow */
 static const double SOLID_FRACTION = 0.6; /* of a bed, counting each particle's holes as solid */
 static const double WALL_SUPPORT = 0.25;  /* Janssen's ratio of side to vertical stress, with friction half mobilised */
 static const double LANDING_LOAD = 1.5;   /* times the weight, with no help from the walls */
@@ -116,7 +117,8 @@ static double count_layers(const survey *scene) {
 static double load(const survey *scene, const scree_solid *solid) {
     double mean_bulk = scene->bulk / scene->count, g = vec_norm(scene->world->host->gravity);
     double share = scree_max(pow(solid->facts.volume / mean_bulk, 2.0 / 3), 1);
-    return g * scree_max(scree_min(FORCE_CHAIN * scene->layers * share * scene->mass / scene->count, 2 * scene->mass),
+    return g * scree_max(scree_min(FORCE_CHAIN * (scene->layers + WEDGED_LAYERS) * share * scene->mass / scene->count,
+                                   2 * scene->mass),
                          FORCE_CHAIN * scene->heaviest);
 }
 
@@ -247,8 +249,10 @@ static bool choose_tolerances(soft *solver, const scree_laws *laws, double size)
 static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error *error) {
     const scree_world *world = scene->world;
     include_present(scene, plan->floor);
+    double heaped = 0;
     for (size_t f = 0; f < world->host->source_count; f++) {
         const scree_forecast *forecast = &world->host->forecasts[f];
+        heaped += forecast->makes_heap ? (double)forecast->count : 0;
         if (forecast->count)
             include(scene, forecast->species, world->host->species[forecast->species].solid, (double)forecast->count,
                     forecast->speed);
@@ -256,7 +260,7 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     bool open = false;
     for (int m = 0; m < world->laws->material_count; m++) open |= world->laws->stiffness_open[m];
     if (open) world->set_stiffness(world, 1);
-    scene->layers = count_layers(scene);
+    scene->layers = scree_max(count_layers(scene), cbrt(heaped));
     if (open) {
         double stiffness = softest(scene, plan->overlap);
         const char *name = "stiffness";
