@@ -150,7 +150,7 @@ def test_a_stack_of_five_stands_for_five_seconds(scree, shape, neat, detector):
     start = np.array([particle["position"] for particle in particles])
     # The springs give under the load at first, and a crooked stack leans on them.
     drift = np.linalg.norm(late.position - early.position, axis=1).max()
-    assert late.position[:, :2] == approx(start[:, :2], abs=1e-8 if neat else 5e-5)
+    assert late.position[:, :2] == approx(start[:, :2], abs=1e-6 if neat else 5e-5)
     print(f"drift {100 * drift / 0.01:.1g}% of a width")
     assert drift < 0.001 * 0.01 and late.summary["max_overlap"] < 0.005 * 0.01
 

@@ -5,7 +5,8 @@
 
 static const double IMPACT_DEPTH = 0.2;   /* of the thinnest wall */
 static const double FORCE_CHAIN = 6;      /* the strongest contact in a bed, over the mean load on one particle */
-static const double WEDGED_LAYERS = 3;    /* impacts wedge this many layers' load into a bed, however shallow */
+static const double WEDGED_LAYERS = 2;    /* impacts wedge this many layers' load into a bed, however shallow */
+static const double HEAP_DEPTH = 0.35;    /* layers that press under a heap, over the cube root of its count */
 static const double SOLID_FRACTION = 0.6; /* of a bed, counting each particle's holes as solid */
 static const double WALL_SUPPORT = 0.25;  /* Janssen's ratio of side to vertical stress, with friction half mobilised */
 static const double LANDING_LOAD = 1.5;   /* times the weight, with no help from the walls */
@@ -260,7 +261,7 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     bool open = false;
     for (int m = 0; m < world->laws->material_count; m++) open |= world->laws->stiffness_open[m];
     if (open) world->set_stiffness(world, 1);
-    scene->layers = scree_max(count_layers(scene), cbrt(heaped));
+    scene->layers = scree_max(count_layers(scene), HEAP_DEPTH * cbrt(heaped));
     if (open) {
         double stiffness = softest(scene, plan->overlap);
         const char *name = "stiffness";
