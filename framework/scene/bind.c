@@ -268,14 +268,14 @@ bool bind_map(binder *reader, node *map, const char *what, const binding *bindin
     return true;
 }
 
-static bool refuse_type(const registry *plugins, const node *type, scree_kind kind, scree_error *error) {
+static void refuse_type(const registry *plugins, const node *type, scree_kind kind, scree_error *error) {
     suggestion hint = {.typed = type->text};
     for (size_t i = 0; i < plugins->count; i++)
         if (plugins->entries[i].plugin->kind == kind) suggest_consider(&hint, plugins->entries[i].plugin->name);
     scree_describe(error, "unknown %s '%s'; %s", kind_name(kind), type->text, suggest_text(&hint));
     for (size_t i = 0; i < plugins->problem_count; i++)
         scree_describe(error, "%s\n  not loaded: %s", error->message, plugins->problems[i]);
-    return node_fail(error, type, "%s", error->message);
+    scree_locate(error, type->file, type->line);
 }
 
 instance bind_new_instance(binder *reader, const scree_plugin *plugin, node *place) {
@@ -291,7 +291,7 @@ bool bind_plugin(binder *reader, node *value, scree_kind kind, binding shared, i
     if (!type || type->kind != NODE_SCALAR)
         return node_fail(error, value, "name the %s here, as `name` or `{type: name, ...}`", kind_name(kind));
     const scree_plugin *plugin = registry_find(reader->plugins, kind, type->text);
-    if (!plugin) return refuse_type(reader->plugins, type, kind, error);
+    if (!plugin) return refuse_type(reader->plugins, type, kind, error), false;
     *made = bind_new_instance(reader, plugin, value);
     const char *name;
     binding bindings[] = {{TYPE, &name}, {plugin->params, made->self}, shared};

@@ -39,8 +39,10 @@ static void feature(const void *self, scree_vec direction, double slope, scree_f
     const cylinder *shape = self;
     scree_vec rim = support(self, direction);
     double lean = distance_from_axis(direction);
-    if (lean < slope)
-        return scree_disc_feature(found, vec(0, 0, rim.z), vec(0, 0, copysign(1, rim.z)), shape->diameter / 2);
+    if (lean < slope) {
+        scree_disc_feature(found, vec(0, 0, rim.z), vec(0, 0, copysign(1, rim.z)), shape->diameter / 2);
+        return;
+    }
     scree_sym radii =
         sym_scale(sym_outer(vec(-direction.y, direction.x, 0)), shape->diameter / 2 / (lean * lean * lean));
     if (fabs(direction.z) < slope) scree_line_feature(found, SCREE_SIDE, rim, vec(rim.x, rim.y, -rim.z), radii);

@@ -180,7 +180,10 @@ static bool is_ball(const scree_solid *part) { return part->is_ball || part->is_
 
 void scree_detect_by_parts(scree_detect *detect, const void *self, scree_query *query) {
     const scree_solid *first = query->first.solid, *second = query->second.solid;
-    if (!first->parts.count && !second->parts.count) return detect(self, query);
+    if (!first->parts.count && !second->parts.count) {
+        detect(self, query);
+        return;
+    }
     scree_mark now = scree_mark_now(query);
     double travel;
     if (scree_answer_holds(query, &now, &travel)) return;

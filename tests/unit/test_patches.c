@@ -139,6 +139,9 @@ static void rims_that_cross_beside_a_near_miss_are_found(void **state) {
     rig_close(held);
 }
 
+static const char HAMMER[] =
+    "{type: compound, parts: [{shape: {type: box, size: [1, 0.4, 0.4]}}, {shape: {type: capsule, diameter: 0.3, "
+    "length: 1}, position: [0.3, 0, 0.3], rotate: {axis: [1, 0, 0], angle: 0.4}}]}";
 static const char *const SHAPES[] = {
     RING,
     TORUS,
@@ -149,8 +152,7 @@ static const char *const SHAPES[] = {
     "{type: box, size: [1, 0.7, 0.5]}",
     "{type: superquadric, size: [1, 0.8, 0.6], blockiness: 4}",
     "{type: multi_sphere, spheres: [{diameter: 0.8}, {diameter: 0.5, position: [0.5, 0, 0]}]}",
-    "{type: compound, parts: [{shape: {type: box, size: [1, 0.4, 0.4]}}, {shape: {type: capsule, diameter: 0.3, "
-    "length: 1}, position: [0.3, 0, 0.3], rotate: {axis: [1, 0, 0], angle: 0.4}}]}"};
+    HAMMER};
 enum { SHAPES_COUNT = sizeof SHAPES / sizeof *SHAPES };
 
 static void no_overlap_is_missed_and_swapping_mirrors_the_patches(void **state) {

@@ -35,8 +35,10 @@ static void detect_part(const void *self, scree_query *query) {
 
 /* A lone ball's anchor holds for good on a plane. On any other surface it is cheap to find anew at each step. */
 static void detect(const void *self, scree_query *query) {
-    if (!query->first.solid->is_ball || query->second.solid->parts.count)
-        return scree_detect_by_parts(detect_part, self, query);
+    if (!query->first.solid->is_ball || query->second.solid->parts.count) {
+        scree_detect_by_parts(detect_part, self, query);
+        return;
+    }
     anchor_ball(query);
     query->anchor_count = 1, query->slack = query->second.solid->is_plane ? INFINITY : 0;
 }

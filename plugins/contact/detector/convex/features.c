@@ -3,7 +3,10 @@
 
 static void find_feature(const pairing *pair, int side, double slope, scree_feature *found) {
     scree_vec direction = side ? pair->normal : frame_unrotate(pair->turn, vec_scale(pair->normal, -1));
-    if (!pair->solid[side]->is_plane) return scree_solid_feature(pair->solid[side], direction, slope, found);
+    if (!pair->solid[side]->is_plane) {
+        scree_solid_feature(pair->solid[side], direction, slope, found);
+        return;
+    }
     scree_polygon_feature(found, direction);
     found->corners[0] = vec_step(furthest_of_first(pair, vec_scale(direction, -1)), pair->depth, direction);
 }

@@ -71,7 +71,10 @@ static void cross_lines(patch *made) {
 void meet_lines(patch *made) {
     const scree_feature *f = made->features;
     scree_vec first = across_line(&f[0]), second = across_line(&f[1]);
-    if (fabs(leftward(first, second)) > NEARLY_PARALLEL) return cross_lines(made);
+    if (fabs(leftward(first, second)) > NEARLY_PARALLEL) {
+        cross_lines(made);
+        return;
+    }
     scree_vec across = vec_unit(vec_step(first, copysign(1, vec_dot(first, second)), second)),
               way = vec(across.y, -across.x, 0);
     double low = -INFINITY, high = INFINITY;

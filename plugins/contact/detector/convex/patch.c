@@ -9,8 +9,14 @@ static const double LEAST_WEIGHT = 2e-3, EXACT = 1e-9;
 
 static void share_points(patch *made) {
     int first = dimension(&made->features[0]), second = dimension(&made->features[1]);
-    if (first == 0 || second == 0) return meet_at_point(made);
-    if (first == 1 && second == 1) return meet_lines(made);
+    if (first == 0 || second == 0) {
+        meet_at_point(made);
+        return;
+    }
+    if (first == 1 && second == 1) {
+        meet_lines(made);
+        return;
+    }
     /* Features that meet only at their outlines can miss by rounding. */
     made->count = 0;
     for (int attempt = 0; attempt < 12 && made->count == 0; attempt++) {

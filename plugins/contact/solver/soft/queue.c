@@ -31,10 +31,15 @@ void queue_add(point_queue *queue, const scree_world *world, const scree_pair *p
 }
 
 /* Four lanes at a time, so that there is one store for every four loads. */
-#define FOUR(column, before, after) \
-    (*(quad *)((column) + i) = (quad){before[0] after, before[1] after, before[2] after, before[3] after})
-#define FOUR_VECTORS(columns, before, after) \
-    (FOUR((columns)[0], before, after.x), FOUR((columns)[1], before, after.y), FOUR((columns)[2], before, after.z))
+SCREE_KERNEL void gather_value(double *lanes, const void *const *items, size_t offset) {
+    const char *a = items[0], *b = items[1], *c = items[2], *d = items[3];
+    *(quad *)lanes = (quad){*(const double *)(a + offset), *(const double *)(b + offset), *(const double *)(c + offset),
+                            *(const double *)(d + offset)};
+}
+
+SCREE_KERNEL void gather_vector(scree_column *to, const void *const *items, size_t offset, size_t i) {
+    for (size_t k = 0; k < 3; k++) gather_value(to[k] + i, items, offset + k * sizeof(double));
+}
 
 SCREE_KERNEL void gather_columns(scree_column *to, double *const *from, int count, const size_t *at, size_t i) {
     for (int k = 0; k < count; k++)
@@ -43,29 +48,32 @@ SCREE_KERNEL void gather_columns(scree_column *to, double *const *from, int coun
 
 SCREE_VECTORISED static void gather(point_queue *q, const scree_world *world) {
     const scree_particles p = *world->host->particles;
-    const size_t count = q->laws.contacts.count;
-    const int history_count = world->laws->history_count;
+    const size_t count = q->laws.contacts.count, history_count = (size_t)world->laws->history_count;
     for (size_t pad = count; pad % 4; pad++) q->sources[pad] = q->sources[0];
     for (size_t i = 0; i < count; i += 4) {
         const lane_source *from = q->sources + i;
-        const scree_anchor *anchor[4] = {from[0].anchor, from[1].anchor, from[2].anchor, from[3].anchor};
+        const void *anchors[4], *histories[4], *on[2][4];
+        for (size_t k = 0; k < 4; k++) {
+            const scree_anchor *anchor = anchors[k] = from[k].anchor;
+            on[0][k] = &anchor->on[!anchor->flatter], on[1][k] = &anchor->on[anchor->flatter];
+            histories[k] = from[k].history, q->side[i + k] = 2 * anchor->flatter - 1;
+        }
         for (int b = 0; b < 2; b++) {
             const size_t at[4] = {from[0].body[b], from[1].body[b], from[2].body[b], from[3].body[b]};
-            const scree_vec *on[4];
-            for (int k = 0; k < 4; k++) on[k] = &anchor[k]->on[anchor[k]->flatter ^ !b];
-            FOUR_VECTORS(q->on[b], on, [0]);
+            gather_vector(q->on[b], on[b], 0, i);
             gather_columns(q->centre[b], p.position, 3, at, i);
             gather_columns(q->turn[b], p.orientation, 4, at, i);
             gather_columns(q->velocity[b], p.velocity, 3, at, i);
             gather_columns(q->spin[b], p.spin, 3, at, i);
         }
-        FOUR_VECTORS(q->normal, anchor, ->normal);
-        FOUR_VECTORS(q->roll[0], anchor, ->roll[0]);
-        FOUR_VECTORS(q->roll[1], anchor, ->roll[1]);
-        FOUR(q->rounding, anchor, ->rounding), FOUR(q->weight, anchor, ->weight);
-        FOUR(q->side, anchor, ->flatter * 2 - 1);
-        FOUR(q->laws.contacts.mass, anchor, ->mass), FOUR(q->laws.contacts.radius, anchor, ->radius);
-        for (int h = 0; h < history_count; h++) FOUR(q->laws.history[h], from, .history[h]);
+        gather_vector(q->normal, anchors, offsetof(scree_anchor, normal), i);
+        gather_vector(q->roll[0], anchors, offsetof(scree_anchor, roll[0]), i);
+        gather_vector(q->roll[1], anchors, offsetof(scree_anchor, roll[1]), i);
+        gather_value(q->rounding + i, anchors, offsetof(scree_anchor, rounding));
+        gather_value(q->weight + i, anchors, offsetof(scree_anchor, weight));
+        gather_value(q->laws.contacts.mass + i, anchors, offsetof(scree_anchor, mass));
+        gather_value(q->laws.contacts.radius + i, anchors, offsetof(scree_anchor, radius));
+        for (size_t h = 0; h < history_count; h++) gather_value(q->laws.history[h] + i, histories, h * sizeof(double));
     }
 }
 
