@@ -1,5 +1,7 @@
 find_package(OpenMP REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(LIBMD REQUIRED IMPORTED_TARGET libmd)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS *.c scene/*.c engine/*.c)
@@ -7,8 +9,8 @@ add_library(scree_core STATIC ${core_sources})
 target_compile_definitions(scree_core PRIVATE SCREE_PLUGIN_FOLDER="${SCREE_PLUGIN_FOLDER}")
 target_link_libraries(scree_core PUBLIC Scree::sdk PRIVATE OpenMP::OpenMP_C PkgConfig::YAML ${UDUNITS_LIBRARY} ${CMAKE_DL_LIBS})
 
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c study/*.c)
 add_executable(scree ${command_sources})
-target_link_libraries(scree PRIVATE scree_core)
+target_link_libraries(scree PRIVATE scree_core Scree::table PkgConfig::JANSSON PkgConfig::LIBMD)
 set_target_properties(scree PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS scree DESTINATION bin)

@@ -23,7 +23,7 @@ need_packages() {
 # build FOLDER [CMAKE OPTION]...
 build() {
     need_packages gcc libc6-dev make cmake pkgconf libyaml-dev libhdf5-dev libassimp-dev libudunits2-dev \
-        libjansson-dev libcsv-dev libqhull-dev
+        libjansson-dev libcsv-dev libqhull-dev libmd-dev
     cmake -S . -B "$@" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
     cmake --build "$1" --parallel "$(nproc)"
 }

@@ -2,7 +2,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTEST pytest-3 REQUIRED)
 
 set(test_plugins ${PROJECT_BINARY_DIR}/test_plugins)
-foreach(name distance_only support_only wrong_abi)
+foreach(name crashing distance_only support_only wrong_abi)
     scree_add_plugin(${name} SOURCES plugins/${name}.c)
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${test_plugins})
 endforeach()

@@ -40,7 +40,7 @@ static double estimate_megabytes(const simulation *sim, size_t particles) {
     return ceil((double)particles * (double)each / 1e6);
 }
 
-int command_check(simulation *sim, const options *given, scree_error *error) {
+static int check_scene(simulation *sim, const options *given, scree_error *error) {
     (void)error;
     const scene *loaded = sim->scene;
     printf("%s is valid\n", given->subject);
@@ -67,4 +67,8 @@ int command_check(simulation *sim, const options *given, scree_error *error) {
     printf("particles: %zu\nmemory: about %.0f MB for particles and contacts\n", particles,
            estimate_megabytes(sim, particles + (size_t)sim->fixed_made));
     return EXIT_DONE;
+}
+
+int command_check(const registry *plugins, const options *given, scree_error *error) {
+    return with_scene(check_scene, plugins, given, error);
 }

@@ -51,7 +51,7 @@ static void warn(const run *going) {
             100 * deepest);
 }
 
-int command_run(simulation *sim, const options *given, scree_error *error) {
+static int run_scene(simulation *sim, const options *given, scree_error *error) {
     folder results;
     if (!folder_open(&results, sim->scene, given->out, given->overwrite, error)) return EXIT_BAD_INPUT;
     if (!given->quiet) describe_plan(sim, stderr);
@@ -71,4 +71,8 @@ int command_run(simulation *sim, const options *given, scree_error *error) {
     run_release(&going);
     folder_close(&results);
     return ok ? EXIT_DONE : EXIT_RUN_FAILED;
+}
+
+int command_run(const registry *plugins, const options *given, scree_error *error) {
+    return with_scene(run_scene, plugins, given, error);
 }

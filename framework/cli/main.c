@@ -11,10 +11,13 @@
 static const char USAGE[] =
     "Usage: scree run SCENE [--out DIR] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
     "       scree check SCENE [--set KEY=VALUE]...\n"
+    "       scree compare STUDY [--out DIR] [--only N] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
     "       scree plugins [NAME]\n"
     "\n"
     "  run      Runs a scene. Without --out, results go to the next free runs/<scene>-N.\n"
     "  check    Validates a scene, and prints its plugins, time step and size.\n"
+    "  compare  Runs a scene under a study's variants and seeds, and tabulates them in runs/<study>.\n"
+    "           Cases that are unchanged are skipped. --only runs one, counted from 1.\n"
     "  plugins  Lists the plugins, or the parameters of one.\n"
     "\n"
     "  --set KEY=VALUE   Overrides a key of the scene: --set sources.0.count=500\n"
@@ -25,35 +28,50 @@ static const char USAGE[] =
 
 enum { MAX_THREADS = 1024 };
 
-static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'},
-                                        {"threads", required_argument, NULL, 't'},
-                                        {"set", required_argument, NULL, 's'},
-                                        {"plugin-dir", required_argument, NULL, 'p'},
-                                        {"quiet", no_argument, NULL, 'q'},
-                                        {"overwrite", no_argument, NULL, 'w'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {"version", no_argument, NULL, 'v'},
-                                        {0}};
+static const struct option OPTIONS[] = {
+    {"out", required_argument, NULL, 'o'},  {"threads", required_argument, NULL, 't'},
+    {"set", required_argument, NULL, 's'},  {"plugin-dir", required_argument, NULL, 'p'},
+    {"only", required_argument, NULL, 'n'}, {"quiet", no_argument, NULL, 'q'},
+    {"overwrite", no_argument, NULL, 'w'},  {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},    {0}};
 
 typedef struct command {
     const char *name;
     const char *letters; /* of the options that it takes */
-    int (*with_scene)(simulation *sim, const options *given, scree_error *error);
+    const char *needs;   /* the kind of file that it takes, or NULL */
+    int (*act)(const registry *plugins, const options *given, scree_error *error);
 } command;
 
-static const command COMMANDS[] = {
-    {"run", "otspqw", command_run}, {"check", "sp", command_check}, {"plugins", "p", NULL}, {0}};
+static const command COMMANDS[] = {{"run", "otspqw", "scene", command_run},
+                                   {"check", "sp", "scene", command_check},
+                                   {"compare", "otspqwn", "study", command_compare},
+                                   {"plugins", "p", NULL, command_plugins},
+                                   {0}};
 
-static bool set_threads(const char *text, scree_error *error) {
+static bool read_count(const char *option, const char *text, long most, size_t *count, scree_error *error) {
     char *end;
-    long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > MAX_THREADS)
-        return scree_fail(error, "--threads takes a whole number from 1 to %d, not '%s'", MAX_THREADS, text);
-    parallel_set_threads((int)count);
-    return true;
+    long number = strtol(text, &end, 10);
+    *count = (size_t)number;
+    return (!*end && number >= 1 && number <= most) ||
+           scree_fail(error, "--%s takes a whole number from 1 to %ld, not '%s'", option, most, text);
 }
 
-static bool read_options(int argc, char **argv, const command *chosen, options *given, scree_error *error) {
+static bool take_value(arena *memory, const struct option *option, const char *text, options *given,
+                       scree_error *error) {
+    size_t threads;
+    switch (option->val) {
+    case 'o': given->out = text; return true;
+    case 'p': given->plugin_folders[given->plugin_folder_count++] = text; return true;
+    case 's': return node_add_setting(memory, given->changes, text, error);
+    case 'n': return read_count(option->name, text, INT_MAX, &given->only, error);
+    default:
+        return read_count(option->name, text, MAX_THREADS, &threads, error) &&
+               (parallel_set_threads((int)threads), true);
+    }
+}
+
+static bool read_options(arena *memory, int argc, char **argv, const command *chosen, options *given,
+                         scree_error *error) {
     opterr = 0;
     for (int letter, index = 0; (letter = getopt_long(argc, argv, ":", OPTIONS, &index)) != -1;) {
         if (letter == ':' || (optarg && !optarg[0]))
@@ -62,38 +80,23 @@ static bool read_options(int argc, char **argv, const command *chosen, options *
         if (letter == '?') return scree_fail(error, "unknown option '%s'; see scree --help", argv[optind - 1]);
         if (!strchr(chosen->letters, letter))
             return scree_fail(error, "'scree %s' takes no --%s", chosen->name, OPTIONS[index].name);
-        if (letter == 'o') given->out = optarg;
-        if (letter == 's') given->settings[given->setting_count++] = optarg;
-        if (letter == 'p') given->plugin_folders[given->plugin_folder_count++] = optarg;
-        if (letter == 't' && optarg && !set_threads(optarg, error)) return false;
+        if (optarg && !take_value(memory, &OPTIONS[index], optarg, given, error)) return false;
         given->quiet |= letter == 'q', given->overwrite |= letter == 'w';
     }
     if (optind < argc) given->subject = argv[optind++];
     if (optind < argc) return scree_fail(error, "'%s' is one argument too many; see scree --help", argv[optind]);
-    return given->subject || !chosen->with_scene || scree_fail(error, "'scree %s' needs a scene file", chosen->name);
-}
-
-static int perform_on_scene(const command *chosen, const registry *plugins, const options *given, scree_error *error) {
-    int status = EXIT_BAD_INPUT;
-    scene loaded;
-    if (scene_load(&loaded, plugins, given->subject, given->settings, given->setting_count, error)) {
-        simulation sim;
-        if (simulation_prepare(&sim, &loaded, error)) status = chosen->with_scene(&sim, given, error);
-        simulation_release(&sim);
-    }
-    scene_release(&loaded);
-    return status;
+    return given->subject || !chosen->needs ||
+           scree_fail(error, "'scree %s' needs a %s file", chosen->name, chosen->needs);
 }
 
 static int perform(const command *chosen, int argc, char **argv, scree_error *error) {
     registry plugins = {0};
-    options given = {.settings = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *)),
+    options given = {.changes = &(node){NODE_MAP},
                      .plugin_folders = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *))};
     int status = EXIT_BAD_INPUT;
-    if (read_options(argc, argv, chosen, &given, error) &&
+    if (read_options(&plugins.memory, argc, argv, chosen, &given, error) &&
         registry_load(&plugins, given.plugin_folders, given.plugin_folder_count, error))
-        status = chosen->with_scene ? perform_on_scene(chosen, &plugins, &given, error)
-                                    : command_plugins(&plugins, &given, error);
+        status = chosen->act(&plugins, &given, error);
     registry_release(&plugins);
     return status;
 }

@@ -32,7 +32,7 @@ static bool same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-static bool make_folders(arena *memory, const char *path, scree_error *error) {
+bool folder_make(arena *memory, const char *path, scree_error *error) {
     char *partial = arena_format(memory, "%s/", path);
     for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
@@ -47,7 +47,7 @@ static bool make_next_free(folder *results, scree_error *error) {
     arena *memory = &results->scene->reader.memory;
     char *name = basename(arena_format(memory, "%s", results->scene->path)), *dot = strrchr(name, '.');
     if (dot && dot != name) *dot = 0;
-    if (!make_folders(memory, "runs", error)) return false;
+    if (!folder_make(memory, "runs", error)) return false;
     for (int number = 1;; number++) {
         results->path = arena_format(memory, "runs/%s-%d", name, number);
         if (mkdir(results->path, 0777) == 0) return true;
@@ -108,7 +108,7 @@ static bool clear(const folder *results, bool overwrite, scree_error *error) {
 
 bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error) {
     *results = (folder){loaded, path, NULL};
-    if (path ? !clear(results, overwrite, error) || !make_folders(&loaded->reader.memory, path, error)
+    if (path ? !clear(results, overwrite, error) || !folder_make(&loaded->reader.memory, path, error)
              : !make_next_free(results, error))
         return false;
     results->manifest = scree_create_file(inside(results, MANIFEST), error);
@@ -159,7 +159,7 @@ static bool store_input(folder *results, size_t index, scree_error *error) {
 bool folder_store_scene(folder *results, scree_error *error) {
     binder *reader = &results->scene->reader;
     if (reader->input_count &&
-        (!folder_claim(results, INPUTS, error) || !make_folders(&reader->memory, inside(results, INPUTS), error)))
+        (!folder_claim(results, INPUTS, error) || !folder_make(&reader->memory, inside(results, INPUTS), error)))
         return false;
     for (size_t i = 0; i < reader->input_count; i++)
         if (!store_input(results, i, error)) return false;

@@ -10,6 +10,9 @@ typedef struct folder {
     FILE *manifest;
 } folder;
 
+/* Makes any folder, with those above it. */
+bool folder_make(arena *memory, const char *path, scree_error *error);
+
 /* Makes `path`, or if that is NULL the next free runs/<scene>-N. A refusal changes nothing on the disk. */
 bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error);
 const char *folder_claim(folder *results, const char *name, scree_error *error);

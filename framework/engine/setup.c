@@ -104,7 +104,7 @@ static void choose_skin(simulation *sim) {
 
 static bool plan(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
-    scree_plan made = {loaded->contact.overlap, sim->floor, 0, INFINITY};
+    scree_plan made = {loaded->contact.overlap, loaded->shared_stiffness, sim->floor, 0, INFINITY};
     if (!((const scree_solver *)loaded->solver.plugin)->plan(loaded->solver.self, &sim->world, &made, error)) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;

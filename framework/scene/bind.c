@@ -202,8 +202,8 @@ static void mark_absent(const scree_param *param, void *target) {
 bool bind_exclusive(node *map, const char *first, const char *second, scree_error *error) {
     const node *a = node_get(map, first), *b = node_get(map, second);
     if (!a || !b) return true;
-    if ((a->line == 0) == (b->line == 0)) return node_fail(error, b, "give '%s' or '%s', not both", first, second);
-    node_remove(map, a->line == 0 ? second : first);
+    if (a->is_change == b->is_change) return node_fail(error, b, "give '%s' or '%s', not both", first, second);
+    node_remove(map, a->is_change ? second : first);
     return true;
 }
 
@@ -280,7 +280,7 @@ static void refuse_type(const registry *plugins, const node *type, scree_kind ki
 
 instance bind_new_instance(binder *reader, const scree_plugin *plugin, node *place) {
     instance made = {plugin, arena_alloc(&reader->memory, 1, plugin->self_size), place};
-    if (plugin->release) ARENA_APPEND(&reader->memory, reader->instances, reader->instance_count, made);
+    ARENA_APPEND(&reader->memory, reader->instances, reader->instance_count, made);
     return made;
 }
 
@@ -307,7 +307,7 @@ void bind_release(binder *reader) {
     while (reader->solid_count > 0) scree_solid_release(reader->solids[--reader->solid_count]);
     while (reader->instance_count > 0) {
         instance *last = &reader->instances[--reader->instance_count];
-        last->plugin->release(last->self);
+        if (last->plugin->release) last->plugin->release(last->self);
     }
     units_release(&reader->units);
     arena_release(&reader->memory);

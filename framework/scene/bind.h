@@ -47,7 +47,7 @@ instance bind_new_instance(binder *reader, const scree_plugin *plugin, node *pla
 const scree_solid *bind_solid(binder *reader, const instance *shape, const void *nominal, scree_error *error);
 /* The position of a name among a map's keys. */
 bool bind_name(const node *names, const node *value, const char *what, int *index, scree_error *error);
-/* Refuses two keys that exclude each other, unless one is from the command line: that one replaces the other. */
+/* Refuses two keys that exclude each other, unless one is a change: that one replaces the other. */
 bool bind_exclusive(node *map, const char *first, const char *second, scree_error *error);
 bool bind_check_range(const scree_param *param, double value, scree_error *error);
 void bind_release(binder *reader);

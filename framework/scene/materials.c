@@ -113,7 +113,7 @@ static bool read_materials(materials *table, scree_error *error) {
     for (size_t i = 0; i < loaded->materials->count; i++) {
         const node *key = loaded->materials->entries[i].key;
         if (table->used[i] && !check_material(table, (int)i, error)) return false;
-        if (!table->used[i] && key->line == 0)
+        if (!table->used[i] && key->is_change)
             return node_fail(error, key, "this makes a new material '%s', which nothing uses", key->text);
     }
     return true;

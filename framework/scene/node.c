@@ -5,7 +5,7 @@
 
 node *node_new(arena *memory, node_kind kind, const char *text, const node *place) {
     node *made = arena_alloc(memory, 1, sizeof *made);
-    *made = (node){.kind = kind, .text = text, .file = place->file, .line = place->line};
+    *made = (node){.kind = kind, .text = text, .is_change = place->is_change, .file = place->file, .line = place->line};
     return made;
 }
 
@@ -79,11 +79,23 @@ static bool set_path(arena *memory, node *parent, char *path, node *value, scree
     return true;
 }
 
-bool node_override(arena *memory, node *root, const char *setting, scree_error *error) {
+bool node_add_setting(arena *memory, node *changes, const char *setting, scree_error *error) {
     node place = {.file = arena_format(memory, "--set %s", setting)};
     char *path = arena_format(memory, "%s", setting), *equals = strchr(path, '=');
     if (!equals || equals == path || !equals[1]) return node_fail(error, &place, "write it as KEY=VALUE");
     *equals = 0;
     node *value = node_read_text(memory, equals + 1, &place, error);
-    return value && set_path(memory, root, path, value, error);
+    if (value)
+        ARENA_APPEND(memory, changes->entries, changes->count,
+                     (node_entry){node_new(memory, NODE_SCALAR, path, value), value});
+    return value != NULL;
+}
+
+bool node_apply_changes(arena *memory, node *root, const node *changes, scree_error *error) {
+    for (const node_entry *change = changes->entries; changes->count && change < changes->entries + changes->count;
+         change++) {
+        change->value->is_change = true;
+        if (!set_path(memory, root, arena_format(memory, "%s", change->key->text), change->value, error)) return false;
+    }
+    return true;
 }

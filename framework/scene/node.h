@@ -20,6 +20,7 @@ struct node {
     node_kind kind;
     const char *text;
     bool quoted;
+    bool is_change; /* it was made by --set or a study, and not written in the scene */
     node_entry *entries;
     size_t count;
     const char *file; /* or the option that set it */
@@ -40,8 +41,10 @@ void node_remove(node *map, const char *key);
 bool node_is_null(const node *value);
 /* Turns the short form of a plugin, `name`, into `{type: name}`. */
 void node_expand_type(arena *memory, node *value);
-/* Applies `a.b=value`. The value null removes the key. */
-bool node_override(arena *memory, node *root, const char *setting, scree_error *error);
+/* Changes are a map whose keys are paths such as `a.b`, and may repeat. This adds one given as `a.b=value`. */
+bool node_add_setting(arena *memory, node *changes, const char *setting, scree_error *error);
+/* Makes them in order. The value null removes the key. Their values become part of `root`. */
+bool node_apply_changes(arena *memory, node *root, const node *changes, scree_error *error);
 
 #define node_fail(error, place, ...) scree_fail_at(error, (place)->file, (place)->line, __VA_ARGS__)
 

@@ -209,16 +209,14 @@ static bool read_outputs(scene *loaded, scree_error *error) {
     return true;
 }
 
-bool scene_load(scene *loaded, const registry *plugins, const char *path, const char *const *settings,
-                size_t setting_count, scree_error *error) {
+bool scene_load(scene *loaded, const registry *plugins, const char *path, const node *changes, scree_error *error) {
     *loaded = (scene){.reader = {.plugins = plugins}, .path = path};
     binder *reader = &loaded->reader;
     node *root = loaded->root = node_read_file(&reader->memory, path, error);
     if (!root) return false;
     if (root->kind != NODE_MAP)
         return node_fail(error, root, "a scene is a map with materials, species, sources and time");
-    for (size_t i = 0; i < setting_count; i++)
-        if (!node_override(&reader->memory, root, settings[i], error)) return false;
+    if (!node_apply_changes(&reader->memory, root, changes, error)) return false;
     if (!choose_ending(node_get(root, "time"), error) ||
         !bind_map(reader, root, "the scene", &(binding){TOP, loaded}, 1, error))
         return false;

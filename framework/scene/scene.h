@@ -50,6 +50,7 @@ typedef struct scene {
     long seed;
     scene_time time;
     scene_contact contact;
+    double shared_stiffness; /* that a study gives to what is left open; 0 if there is none */
     node *materials, *pairs, *species_map, *boundary_list, *source_list, *output_list, *integrator_name;
 
     instance solver, integrator;
@@ -63,8 +64,7 @@ typedef struct scene {
 } scene;
 
 /* Release the scene even after a failure. */
-bool scene_load(scene *loaded, const registry *plugins, const char *path, const char *const *settings,
-                size_t setting_count, scree_error *error);
+bool scene_load(scene *loaded, const registry *plugins, const char *path, const node *changes, scree_error *error);
 void scene_release(scene *loaded);
 
 /* The keys that the host reads for every plugin of a kind, or NULL. */

@@ -14,10 +14,10 @@ rig *rig_open(const char *format, ...) {
     rig *held = calloc(1, sizeof *held);
     if (!held) abort();
     scree_error error = {0};
-    bool ok =
-        registry_load(&held->plugins, (const char *[]){TEST_PLUGINS}, 1, &error) &&
-        scene_load(&held->scene, &held->plugins, arena_format(&held->plugins.memory, "%s", path), NULL, 0, &error) &&
-        simulation_prepare(&held->sim, &held->scene, &error);
+    bool ok = registry_load(&held->plugins, (const char *[]){TEST_PLUGINS}, 1, &error) &&
+              scene_load(&held->scene, &held->plugins, arena_format(&held->plugins.memory, "%s", path),
+                         &(node){NODE_MAP}, &error) &&
+              simulation_prepare(&held->sim, &held->scene, &error);
     unlink(path);
     if (!ok) fail_msg("%s", error.message);
     return held;

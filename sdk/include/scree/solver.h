@@ -110,7 +110,8 @@ typedef struct scree_plan {
     /* Set by the host. */
     double overlap; /* tolerated at rest, as a share of the smaller particle's width */
 
-    double floor; /* the lowest height that a particle can reach, against gravity; -INFINITY if unknown */
+    double stiffness; /* to give to what is open, as a study's cases share one; 0 to choose it */
+    double floor;     /* the lowest height that a particle can reach, against gravity; -INFINITY if unknown */
     /* Set by the solver. */
     double step;
     double limit; /* a given step beyond this is unstable, and is refused */

@@ -263,7 +263,7 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     if (open) world->set_stiffness(world, 1);
     scene->layers = scree_max(count_layers(scene), HEAP_DEPTH * cbrt(heaped));
     if (open) {
-        double stiffness = softest(scene, plan->overlap);
+        double stiffness = plan->stiffness > 0 ? plan->stiffness : softest(scene, plan->overlap);
         const char *name = "stiffness";
         for (int k = 0; k < world->laws->count; k++)
             name = world->laws->stack[k].law->stiffness ? world->laws->stack[k].law->stiffness : name;

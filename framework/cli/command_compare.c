@@ -1,0 +1,199 @@
+/* Surveys a study's cases, runs those whose results are missing or out of date, and tabulates them all. */
+#include "../study/stamp.h"
+#include "../study/table.h"
+#include "apart.h"
+#include "commands.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char TABLE[] = "compare.csv", SUMMARY[] = "summary.json";
+/* In a folder of its own, each case that has run has a record: its stamp, and why it failed if it did. */
+static const char RECORDS[] = ".scree-study";
+
+typedef struct survey {
+    long seed;
+    char stamp[STAMP_SIZE];
+    char stiffness_name[64]; /* empty if the scene leaves none open */
+    double stiffness;
+} survey;
+
+typedef struct comparison {
+    const registry *plugins;
+    const options *given;
+    study plan;
+    const char *out;
+    survey *surveys;
+    const char **refusals; /* why a case is bad input, or NULL */
+    size_t current;
+} comparison;
+
+static char *path_of(comparison *all, const char *within, const char *name) {
+    return arena_format(&all->plan.memory, "%s/%s/%s", all->out, within, name);
+}
+
+static bool is_first_seed(const study *plan, size_t index) {
+    return index == 0 || plan->cases[index].point != plan->cases[index - 1].point;
+}
+
+static bool find_stiffness(scene *loaded, survey *found, scree_error *error) {
+    simulation sim;
+    bool ok = simulation_prepare(&sim, loaded, error);
+    if (ok && sim.materials.stiffness_name) {
+        snprintf(found->stiffness_name, sizeof found->stiffness_name, "%s", sim.materials.stiffness_name);
+        found->stiffness = sim.materials.chosen_stiffness;
+    }
+    simulation_release(&sim);
+    return ok;
+}
+
+static int survey_case(const void *context, void *answer, scree_error *error) {
+    const comparison *all = context;
+    survey *found = answer;
+    scene loaded;
+    bool ok = scene_load(&loaded, all->plugins, all->plan.scene, all->plan.cases[all->current].changes, error) &&
+              stamp_scene(&loaded, found->stamp, error) &&
+              (!is_first_seed(&all->plan, all->current) || find_stiffness(&loaded, found, error));
+    found->seed = loaded.seed;
+    scene_release(&loaded);
+    return ok ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+/* Returns whether any case can run. Those that leave a stiffness open get the greatest that any of them needs. */
+static bool survey_all(comparison *all) {
+    study *plan = &all->plan;
+    survey *surveys = all->surveys = arena_alloc(&plan->memory, plan->case_count, sizeof *surveys);
+    all->refusals = arena_alloc(&plan->memory, plan->case_count, sizeof *all->refusals);
+    bool any = false;
+    for (size_t k = 0; k < plan->case_count && !apart_was_interrupted(); k++) {
+        scree_error error = {0};
+        if (!is_first_seed(plan, k)) surveys[k] = surveys[k - 1], all->refusals[k] = all->refusals[k - 1];
+        all->current = k;
+        if (do_apart(survey_case, all, &surveys[k], sizeof *surveys, &error) != EXIT_DONE)
+            all->refusals[k] = arena_format(&plan->memory, "%s", error.message);
+        any |= !all->refusals[k];
+    }
+    for (size_t k = 0; k < plan->case_count; k++)
+        for (size_t other = 0; other < plan->case_count; other += plan->case_count / plan->point_count)
+            if (strcmp(surveys[k].stiffness_name, surveys[other].stiffness_name) == 0)
+                surveys[k].stiffness = scree_max(surveys[k].stiffness, surveys[other].stiffness);
+    return any;
+}
+
+static const char *full_stamp(comparison *all, size_t index) {
+    return arena_format(&all->plan.memory, "%s %.17g", all->surveys[index].stamp, all->surveys[index].stiffness);
+}
+
+static outcome recall(comparison *all, size_t index) {
+    arena *memory = &all->plan.memory;
+    const char *name = all->plan.cases[index].folder;
+    outcome made = {all->surveys[index].seed, all->refusals[index] ? "failed" : "not run",
+                    all->refusals[index] ? all->refusals[index] : ""};
+    json_t *record = all->refusals[index] ? NULL : json_load_file(path_of(all, RECORDS, name), 0, NULL);
+    const char *stamp, *reason;
+    if (record && json_unpack(record, "{ss ss}", "stamp", &stamp, "reason", &reason) == 0 &&
+        strcmp(stamp, full_stamp(all, index)) == 0) {
+        made.succeeded = outcome_read(&made, memory, path_of(all, name, SUMMARY)) && !reason[0];
+        made.reason = arena_format(memory, "%s", reason);
+        if (reason[0] && strcmp(made.status, "interrupted") != 0) made.status = "failed";
+    }
+    json_decref(record);
+    return made;
+}
+
+static int run_case(const void *context, void *answer, scree_error *error) {
+    (void)answer;
+    const comparison *all = context;
+    return command_run(all->plugins, all->given, error);
+}
+
+static bool run_if_stale(comparison *all, size_t index, scree_error *error) {
+    const study_case *own = &all->plan.cases[index];
+    const options *given = all->given;
+    outcome before = recall(all, index);
+    json_decref(before.figures);
+    bool is_fresh = before.succeeded && !given->overwrite;
+    if (!given->quiet)
+        fprintf(stderr, "case %zu of %zu: %s%s\n", index + 1, all->plan.case_count, own->folder,
+                is_fresh ? " is unchanged" : "");
+    if (is_fresh || all->refusals[index]) return true;
+
+    const char *record_path = path_of(all, RECORDS, own->folder);
+    unlink(record_path);
+    options single = {all->plan.scene,       arena_format(&all->plan.memory, "%s/%s", all->out, own->folder),
+                      own->changes,          .stiffness = all->surveys[index].stiffness,
+                      .quiet = given->quiet, .overwrite = true};
+    scree_error failure = {0};
+    bool failed = do_apart(run_case, &(comparison){all->plugins, &single}, &failure, 0, &failure) != EXIT_DONE;
+    json_t *record = json_pack("{ss so}", "stamp", full_stamp(all, index), "reason",
+                               json_string_nocheck(failed ? failure.message : ""));
+    bool written = json_dump_file(record, record_path, 0) == 0;
+    json_decref(record);
+    return written || failed || scree_fail_at(error, record_path, 0, "cannot write it: %s", strerror(errno));
+}
+
+/* Several processes may each run a case of one study, so the table is written aside and then put in place. */
+static bool store_table(comparison *all, const outcome *outcomes, scree_error *error) {
+    const char *aside =
+        path_of(all, RECORDS, arena_format(&all->plan.memory, "%s+%zu+%ld", TABLE, all->given->only, (long)getpid()));
+    const char *path = arena_format(&all->plan.memory, "%s/%s", all->out, TABLE);
+    return table_write(&all->plan, outcomes, aside, error) &&
+           (rename(aside, path) == 0 || scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno)));
+}
+
+static bool tabulate(comparison *all, scree_error *error) {
+    study *plan = &all->plan;
+    outcome *outcomes = arena_alloc(&plan->memory, plan->case_count, sizeof *outcomes);
+    size_t failures = 0;
+    for (size_t k = 0; k < plan->case_count; k++) outcomes[k] = recall(all, k);
+    bool stored = store_table(all, outcomes, error);
+    table_print(plan, outcomes, stdout);
+    fflush(stdout);
+    for (size_t k = 0; k < plan->case_count; k++) {
+        json_decref(outcomes[k].figures);
+        if (!outcomes[k].reason[0] || (all->given->only && all->given->only != k + 1)) continue;
+        fprintf(stderr, "case %zu, %s: %s\n", k + 1, plan->cases[k].folder, outcomes[k].reason), failures++;
+    }
+    if (stored && !all->given->quiet) fprintf(stderr, "results: %s/%s\n", all->out, TABLE);
+    if (stored && apart_was_interrupted()) return scree_fail(error, "interrupted; run it again to go on");
+    return stored && (!failures || scree_fail(error, "%zu of the %zu cases failed", failures, plan->case_count));
+}
+
+static bool open_folder(comparison *all, scree_error *error) {
+    arena *memory = &all->plan.memory;
+    char *name = basename(arena_format(memory, "%s", all->given->subject)), *dot = strrchr(name, '.');
+    if (dot && dot != name) *dot = 0;
+    all->out = all->given->out ? all->given->out : arena_format(memory, "runs/%s", name);
+    const char *records = arena_format(memory, "%s/%s", all->out, RECORDS);
+    for (size_t k = 0; access(records, F_OK) != 0 && k <= all->plan.case_count; k++) {
+        const char *path = arena_format(memory, "%s/%s", all->out, k ? all->plan.cases[k - 1].folder : TABLE);
+        if (access(path, F_OK) == 0 && access(records, F_OK) != 0) /* another case's process may have begun since */
+            return scree_fail_at(error, path, 0, "this exists already, and no study made it; give another --out");
+    }
+    return folder_make(memory, records, error);
+}
+
+static int compare(comparison *all, scree_error *error) {
+    const options *given = all->given;
+    if (!study_load(&all->plan, given->subject, given->changes, error)) return EXIT_BAD_INPUT;
+    if (given->only > all->plan.case_count)
+        return scree_describe(error, "--only %zu is past the last of the study's %zu cases", given->only,
+                              all->plan.case_count),
+               EXIT_BAD_INPUT;
+    bool any = survey_all(all);
+    if (apart_was_interrupted()) return scree_describe(error, "interrupted"), EXIT_RUN_FAILED;
+    if (!any) return scree_describe(error, "%s", all->refusals[0]), error->located = true, EXIT_BAD_INPUT;
+    if (!open_folder(all, error)) return EXIT_BAD_INPUT;
+    for (size_t k = 0; k < all->plan.case_count && !apart_was_interrupted(); k++)
+        if ((!given->only || given->only == k + 1) && !run_if_stale(all, k, error)) return EXIT_RUN_FAILED;
+    return tabulate(all, error) ? EXIT_DONE : EXIT_RUN_FAILED;
+}
+
+int command_compare(const registry *plugins, const options *given, scree_error *error) {
+    comparison all = {plugins, given};
+    int status = compare(&all, error);
+    arena_release(&all.plan.memory);
+    return status;
+}

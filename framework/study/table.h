@@ -1,0 +1,23 @@
+/* The figures of a study's cases, as compare.csv and as a table to read. */
+#ifndef TABLE_H
+#define TABLE_H
+
+#include "study.h"
+
+#include <jansson.h>
+
+typedef struct outcome {
+    long seed;
+    const char *status, *reason; /* the reason is empty unless it failed */
+    bool succeeded;
+    json_t *figures; /* by dotted name */
+} outcome;
+
+/* Takes the status and every number from a run's summary. Returns false if it cannot be read. */
+bool outcome_read(outcome *made, arena *memory, const char *summary_path);
+
+/* There is an outcome for each case. */
+bool table_write(const study *plan, const outcome *outcomes, const char *path, scree_error *error);
+void table_print(study *plan, const outcome *outcomes, FILE *to);
+
+#endif
