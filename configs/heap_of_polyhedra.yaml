@@ -6,7 +6,7 @@ species:
     material: wood
     shape: # a block with six flat faces, which narrows towards its top
       type: polyhedron
-      units: cm
+      scale: 0.01
       vertices: [[-2.4, -2, -2], [2.4, -2, -2], [2.4, 2, -2], [-2.4, 2, -2],
                  [-1.4, -2, 2], [1.8, -2, 2], [1.8, 1.4, 2], [-1.4, 1.4, 2]]
 boundaries:

@@ -15,6 +15,14 @@ static void list_instances(const char *title, const instance *instances, size_t 
     putchar('\n');
 }
 
+static void describe_species(const scree_species *species) {
+    const scree_solid *solid = species->solid;
+    scree_vec size = vec_sub(solid->facts.box.max, solid->facts.box.min);
+    printf("species %s: %s", species->name, solid->plugin->name);
+    if (solid->parts.count) printf(" of %zu parts", solid->parts.count);
+    printf(", %.3g x %.3g x %.3g m, %.4g kg\n", size.x, size.y, size.z, species->density * solid->facts.volume);
+}
+
 static void list_detectors(const simulation *sim) {
     const scene *loaded = sim->scene;
     for (size_t row = 0; row < loaded->species_count; row++) {
@@ -44,9 +52,7 @@ static int check_scene(simulation *sim, const options *given, scree_error *error
     (void)error;
     const scene *loaded = sim->scene;
     printf("%s is valid\n", given->subject);
-    for (size_t i = 0; i < loaded->species_count; i++)
-        printf("species %s: %s, %.4g kg\n", sim->species[i].name, loaded->species[i].shape.plugin->name,
-               sim->species[i].density * sim->species[i].solid->facts.volume);
+    for (size_t i = 0; i < loaded->species_count; i++) describe_species(&sim->species[i]);
     for (size_t i = 0; i < loaded->boundary_count; i++)
         printf("boundary %s: %s\n", loaded->boundaries[i].name, loaded->boundaries[i].instance.plugin->name);
     list_instances("sources", loaded->sources, loaded->source_count);

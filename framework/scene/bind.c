@@ -16,7 +16,8 @@ bool bind_check_range(const scree_param *param, double value, scree_error *error
     if (param->range == SCREE_NOT_NEGATIVE && !(value >= 0))
         return scree_fail(error, "'%s' must be 0 or more, not %g", param->name, value);
     if (param->range == SCREE_BETWEEN && !(value >= param->min && value <= param->max))
-        return scree_fail(error, "'%s' must be from %g to %g, not %g", param->name, param->min, param->max, value);
+        return scree_fail(error, "'%s' must be from %g to %g%s%s, not %g", param->name, param->min, param->max,
+                          param->unit ? " " : "", param->unit ? param->unit : "", value);
     return true;
 }
 

@@ -37,10 +37,9 @@ static const scree_param TOP[] = {
     {"outputs", offsetof(scene, output_list), SCREE_DEFERRED, .fallback = "[]"},
     {0}};
 
-static const scree_param TURN[] = {
-    {SCREE_PARAM(struct scene_turn, axis), SCREE_VECTOR, .help = "through the origin"},
-    {SCREE_PARAM(struct scene_turn, angle), SCREE_NUMBER, "rad", .help = "by the right-hand rule"},
-    {0}};
+static const scree_param TURN[] = {{SCREE_PARAM(struct scene_turn, axis), SCREE_VECTOR, .help = "through the origin"},
+                                   {SCREE_ANGLE(struct scene_turn, angle), .help = "by the right-hand rule"},
+                                   {0}};
 
 static const scree_param BOUNDARY[] = {
     {SCREE_PARAM(scene_boundary, name), SCREE_TEXT, .fallback = SCREE_OPTIONAL,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Beside the figures of the analyses. */
-static const char *const HEADLINES[] = {"time", "steps", "seconds", "max_overlap", NULL};
+static const char *const HEADLINES[] = {"time", "steps", "seconds", "max_overlap", "peak_overlap", NULL};
 
 static void flatten(json_t *figures, arena *memory, const char *name, json_t *value) {
     const char *key;

@@ -7,6 +7,7 @@
 /* In mean widths of a particle. The summit is the middle of all that comes this close to the top. A slope ends where
  * the heap is down to one layer, so that strays on the floor do not flatten it. */
 static const double COLUMN = 0.5, SUMMIT = 0.25, ONE_LAYER = 1.25;
+static const double LEAST_HEIGHT = 2.5; /* anything lower is a scatter, and has no slopes */
 enum { MOST_COLUMNS = 100000, FEWEST_FITTED = 3 };
 
 typedef struct heap {
@@ -122,7 +123,8 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     double top = NAN, left = NAN, right = NAN;
     if (seen->count) {
         long summit = find_summit(seen, &top);
-        left = slope(seen, summit, -1), right = slope(seen, summit, 1);
+        if (top - seen->floor >= LEAST_HEIGHT * seen->width)
+            left = slope(seen, summit, -1), right = slope(seen, summit, 1);
     }
     results->report(results, (scree_figure){"heap", "height", top - seen->floor});
     results->report(results, (scree_figure){"heap", "left_slope_deg", left});

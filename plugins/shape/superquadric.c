@@ -7,7 +7,10 @@ typedef struct superquadric {
     double blockiness, section_blockiness, scale;
     scree_vec half, inverse;
     double exponents[2], duals[2]; /* in the section, and along z */
+    scree_shape_facts facts;
 } superquadric;
+
+static const double NEAR_FLAT = 0.02; /* radians */
 
 static const scree_param PARAMS[] = {
     {SCREE_PARAM(superquadric, size), SCREE_SIZE, "m", SCREE_POSITIVE, .help = "its whole lengths along x, y and z"},
@@ -36,44 +39,70 @@ static norm norm_of(double s, double t, double exponent) {
 
 static scree_vec each_times(scree_vec a, scree_vec b) { return vec(a.x * b.x, a.y * b.y, a.z * b.z); }
 
-static scree_vec gradient_of(norm section, norm whole) {
-    return vec(section.by_s * whole.by_s, section.by_t * whole.by_s, whole.by_t);
+/* One norm within another, of a vector whose parts are first stretched. */
+typedef struct nest {
+    scree_vec stretch, stretched, gradient;
+    norm section, whole;
+} nest;
+
+static nest nest_at(scree_vec vector, scree_vec stretch, const double exponents[2]) {
+    nest made = {stretch, each_times(vector, stretch)};
+    made.section = norm_of(made.stretched.x, made.stretched.y, exponents[0]);
+    made.whole = norm_of(made.section.value, made.stretched.z, exponents[1]);
+    made.gradient = each_times(
+        vec(made.section.by_s * made.whole.by_s, made.section.by_t * made.whole.by_s, made.whole.by_t), stretch);
+    return made;
+}
+
+/* Its Hessian, in the plane across `normal`. On the axis, every way round it is alike. */
+static scree_sym hessian(const nest *at, scree_vec normal) {
+    scree_vec p = at->stretched;
+    double widest = scree_max(fabs(p.x), fabs(p.y)), tallest = scree_max(at->section.value, fabs(p.z));
+    scree_vec round = vec(p.y / widest, -p.x / widest, 0),
+              over = vec_scale(vec(p.z * at->section.by_s, p.z * at->section.by_t, -at->section.value), 1 / tallest);
+    return sym_step(sym_scale(sym_outer(vec_across(each_times(round, at->stretch), normal)),
+                              at->whole.by_s * at->section.bend / widest),
+                    at->whole.bend / tallest, sym_outer(vec_across(each_times(over, at->stretch), normal)));
+}
+
+/* The Hessian has no one value on the axis, so a vector there is moved off it by a hair of `length`. */
+static scree_vec off_axis(scree_vec vector, double length) {
+    return fabs(vector.x) + fabs(vector.y) > 1e-12 * length ? vector : vec(1e-12 * length, 0, vector.z);
 }
 
 static scree_vec support(const void *self, scree_vec direction) {
     const superquadric *shape = self;
-    scree_vec d = each_times(direction, shape->half);
-    norm section = norm_of(d.x, d.y, shape->duals[0]);
-    return each_times(gradient_of(section, norm_of(section.value, d.z, shape->duals[1])), shape->half);
+    return nest_at(direction, shape->half, shape->duals).gradient;
 }
 
-/* The distance to the tangent plane where the line from the centre leaves the solid. */
-static scree_face face_at(const superquadric *shape, scree_vec point, bool with_curvature) {
-    scree_vec p = each_times(point, shape->inverse);
-    p.z = vec_norm2(p) > 0 ? p.z : 1e-9;
-    norm section = norm_of(p.x, p.y, shape->exponents[0]), whole = norm_of(section.value, p.z, shape->exponents[1]);
-    scree_vec gradient = each_times(gradient_of(section, whole), shape->inverse);
-    double slope = vec_norm(gradient);
-    scree_face face = scree_flat_face((whole.value - 1) / slope, vec_scale(gradient, 1 / slope));
-    if (!with_curvature) return face;
-    double widest = scree_max(scree_max(fabs(p.x), fabs(p.y)), 1e-9),
-           tallest = scree_max(scree_max(section.value, fabs(p.z)), 1e-9);
-    scree_vec round = vec_across(each_times(vec(p.y / widest, -p.x / widest, 0), shape->inverse), face.normal);
-    scree_vec over = vec_across(
-        each_times(vec_scale(vec(p.z * section.by_s, p.z * section.by_t, -section.value), 1 / tallest), shape->inverse),
-        face.normal);
-    face.curvature = sym_step(sym_scale(sym_outer(round), whole.by_s * section.bend / (widest * slope)),
-                              whole.bend / (scree_max(tallest, 0.125) * slope), sym_outer(over));
-    return face;
+static void feature(const void *self, scree_vec direction, double slope, scree_feature *found) {
+    const superquadric *shape = self;
+    nest at = nest_at(off_axis(direction, 1), shape->half, shape->duals);
+    scree_sym radii = hessian(&at, direction);
+    double nearest = scree_min(fabs(direction.z), scree_min(fabs(direction.x), fabs(direction.y)));
+    /* It flattens where its normal comes to lie in one of its planes of symmetry. */
+    if (shape->facts.flattens && nearest < NEAR_FLAT && (nearest < 1e-9 || sym_trace(radii) > shape->facts.width))
+        scree_probe_feature(&(scree_probed){self, support, &shape->facts}, direction, slope, found);
+    else scree_point_feature(found, SCREE_SURFACE, at.gradient, radii);
 }
 
+/* The distance is that to the tangent plane where the line from the centre leaves the solid. */
 static void distances(const void *self, size_t count, const double *x, const double *y, const double *z,
                       double *distance) {
-    for (size_t i = 0; i < count; i++) distance[i] = face_at(self, vec(x[i], y[i], z[i]), false).distance;
+    const superquadric *shape = self;
+    for (size_t i = 0; i < count; i++) {
+        nest at = nest_at(off_axis(vec(x[i], y[i], z[i]), shape->half.x), shape->inverse, shape->exponents);
+        distance[i] = (at.whole.value - 1) / vec_norm(at.gradient);
+    }
 }
 
 static int faces(const void *self, scree_vec point, scree_face *faces) {
-    faces[0] = face_at(self, point, true);
+    const superquadric *shape = self;
+    nest at = nest_at(off_axis(point, shape->half.x), shape->inverse, shape->exponents);
+    double steepness = vec_norm(at.gradient);
+    scree_vec normal = vec_scale(at.gradient, 1 / steepness);
+    faces[0] = (scree_face){(at.whole.value - 1) / steepness, normal,
+                            sym_scale(hessian(&at, normal), scree_min(8 * at.whole.value, 1) / steepness)};
     return 1;
 }
 
@@ -101,18 +130,19 @@ static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, s
     double stretch = h.x * h.y * h.z, width = 2 * scree_min(h.x, scree_min(h.y, h.z));
     double xx = h.x * h.x * moment(shape, 2, 0, 0), yy = h.y * h.y * moment(shape, 0, 2, 0),
            zz = h.z * h.z * moment(shape, 0, 0, 2);
-    *facts = (scree_shape_facts){{vec_scale(h, -1), h},
-                                 stretch * moment(shape, 0, 0, 0),
-                                 .inertia = sym_scale(sym_diagonal(yy + zz, xx + zz, xx + yy), stretch),
-                                 .reach = furthest(furthest(h.x, h.y, shape->exponents[0]), h.z, shape->exponents[1]),
-                                 .width = width,
-                                 .thickness = width,
-                                 .flattens = scree_max(shape->exponents[0], shape->exponents[1]) > 2.5};
+    *facts = shape->facts =
+        (scree_shape_facts){{vec_scale(h, -1), h},
+                            stretch * moment(shape, 0, 0, 0),
+                            .inertia = sym_scale(sym_diagonal(yy + zz, xx + zz, xx + yy), stretch),
+                            .reach = furthest(furthest(h.x, h.y, shape->exponents[0]), h.z, shape->exponents[1]),
+                            .width = width,
+                            .thickness = width,
+                            .flattens = scree_max(shape->exponents[0], shape->exponents[1]) > 2.5};
     return true;
 }
 
 static const scree_faces_table FACES = {faces};
-static const scree_support_table SUPPORT = {support};
+static const scree_support_table SUPPORT = {support, feature};
 static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {SCREE_SUPPORT, &SUPPORT}, {0}};
 static const scree_shape SHAPE = {{sizeof SHAPE, SCREE_SHAPE, "superquadric", SCREE_VERSION,
                                    "an ellipsoid, a rounded tablet or a rounded box", PARAMS, sizeof(superquadric),

@@ -11,14 +11,14 @@ static const double FLAT_SLOPE = 0.012, FLAT_EXTENT = 0.25;
 
 /* The furthest points in one direction, and in a ring of directions that lean from it. */
 typedef struct probes {
-    const scree_solid *solid;
+    const scree_probed *shape;
     scree_vec direction, u, v, top, ring[RING];
     double slope, least;
     double least_extent, roughness; /* of a face or a line; the second is allowed beyond STRAIGHT */
 } probes;
 
 static scree_vec leaning(const probes *seen, scree_vec way) {
-    return seen->solid->convex->support(seen->solid->self, vec_unit(vec_step(seen->direction, seen->slope, way)));
+    return seen->shape->support(seen->shape->self, vec_unit(vec_step(seen->direction, seen->slope, way)));
 }
 
 static bool is_face(const probes *seen, double length, scree_feature *found) {
@@ -59,7 +59,7 @@ static bool is_line(const probes *seen, scree_vec chord, scree_feature *found) {
         return false;
     double radius =
         vec_dot(vec_sub(leaning(seen, across), leaning(seen, vec_scale(across, -1))), across) / (2 * seen->slope);
-    bool is_round = radius > seen->least || seen->solid->facts.rounding > 0;
+    bool is_round = radius > seen->least || seen->shape->facts->rounding > 0;
     scree_line_feature(found, is_round ? SCREE_SIDE : SCREE_EDGE, ends[0], ends[1],
                        sym_scale(sym_outer(across), radius));
     return true;
@@ -74,7 +74,7 @@ static void describe_point(const probes *seen, scree_feature *found) {
         sym_step(sym_step(sym_scale(sym_outer(vec_add(seen->u, seen->v)), uv), uu - uv, sym_outer(seen->u)), vv - uv,
                  sym_outer(seen->v));
     scree_principal axes = scree_in_plane(radii, seen->direction);
-    bool is_round = axes.low > seen->least + STRAIGHT * axes.high || seen->solid->facts.rounding > 0;
+    bool is_round = axes.low > seen->least + STRAIGHT * axes.high || seen->shape->facts->rounding > 0;
     scree_point_feature(found,
                         is_round                  ? SCREE_SURFACE
                         : axes.high > seen->least ? SCREE_RIM
@@ -95,24 +95,26 @@ static bool probe_ring(probes *seen, scree_feature *found) {
            (is_face(seen, vec_norm(chord), found) || is_line(seen, chord, found));
 }
 
-static void probe_feature(const scree_solid *solid, scree_vec direction, double slope, scree_feature *found) {
-    const double width = solid->facts.width;
-    probes seen = {solid,
+void scree_probe_feature(const scree_probed *shape, scree_vec direction, double slope, scree_feature *found) {
+    const double width = shape->facts->width;
+    probes seen = {shape,
                    direction,
                    vec_perpendicular(direction),
-                   .top = solid->convex->support(solid->self, direction),
+                   .top = shape->support(shape->self, direction),
                    .slope = slope,
                    .least = SHARP * width,
                    .least_extent = SHARP * width};
     seen.v = vec_cross(direction, seen.u);
-    if (solid->facts.flattens)
+    if (shape->facts->flattens)
         seen.slope = FLAT_SLOPE, seen.least_extent = FLAT_EXTENT * width, seen.roughness = 2 * seen.least;
     if (!probe_ring(&seen, found)) describe_point(&seen, found);
 }
 
 void scree_solid_feature(const scree_solid *solid, scree_vec direction, double slope, scree_feature *found) {
     if (solid->convex->feature) solid->convex->feature(solid->self, direction, slope, found);
-    else probe_feature(solid, direction, slope, found);
+    else
+        scree_probe_feature(&(scree_probed){solid->self, solid->convex->support, &solid->facts}, direction, slope,
+                            found);
 }
 
 /* In how many directions a face is curved. */

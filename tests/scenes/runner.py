@@ -29,8 +29,8 @@ SHAPES = {
     "box": {"type": "box", "size": [0.01, 0.008, 0.006]},
     "polyhedron": {
         "type": "polyhedron",
-        "units": "mm",
-        "vertices": [[6, 0, 1], [-5, 2, 0], [1, 5, 1], [0, -5, 2], [1, 1, 6], [0, -1, -5], [4, 4, -3], [-3, -4, -3]],
+        "vertices": 0.001
+        * np.array([[6, 0, 1], [-5, 2, 0], [1, 5, 1], [0, -5, 2], [1, 1, 6], [0, -1, -5], [4, 4, -3], [-3, -4, -3]]),
     },
     "capsule": {"type": "capsule", "diameter": 0.007, "length": 0.014},
     "ellipsoid": {"type": "superquadric", "size": [0.013, 0.01, 0.007]},

@@ -5,7 +5,7 @@ from pytest import approx
 from scipy.spatial import ConvexHull
 
 import meshes
-from runner import SHAPES, STILL, scene
+from runner import SHAPES, STILL, material, scene
 from test_shapes import BRICK, ELASTIC, TURN, facts, pressed_force
 
 CORNERS = (np.array(list(np.ndindex(2, 2, 2))) - 0.5) * [1, 2, 3]
@@ -82,15 +82,65 @@ def test_overlapping_spheres_count_once(scree):
 
 
 @pytest.mark.parametrize(
-    "name, count, allowed",
-    [("sphere", 5, 0.01), ("capsule", 8, 0.05), ("cylinder", 60, 0.08), ("ring", 120, 0.08), ("compound", 30, 0.08)],
+    "shape, count, allowed",
+    [
+        (SHAPES["sphere"], 5, 0.01),
+        (SHAPES["capsule"], 8, 0.05),
+        (SHAPES["cylinder"], 60, 0.08),
+        (SHAPES["compound"], 30, 0.08),
+        (SHAPES["ring"], None, 0.08),
+        ({"type": "superquadric", "size": [4, 2, 1]}, None, 0.1),
+        ({"type": "capsule", "diameter": 1, "length": 60}, None, 0.15),
+        ({"type": "box", "size": [10, 10, 1]}, None, 0.1),
+    ],
 )
-def test_a_fitted_multi_sphere_has_the_volume_and_about_the_inertia(scree, name, count, allowed):
-    exact, fitted = facts(scree, SHAPES[name]), facts(
-        scree, {"type": "multi_sphere", "fit": SHAPES[name], "count": count}
-    )
+def test_a_fitted_multi_sphere_has_the_volume_and_about_the_inertia(scree, shape, count, allowed):
+    exact = facts(scree, shape)
+    fitted = facts(scree, {"type": "multi_sphere", "fit": shape, **({"count": count} if count else {})})
     assert fitted[0] == approx(exact[0], rel=0.005, abs=0)
     assert fitted[1:] == approx(exact[1:], rel=allowed, abs=0)
+
+
+def test_too_few_spheres_still_span_the_shape(scree):
+    rod = {"type": "cylinder", "diameter": 2, "length": 40}
+    assert facts(scree, {"type": "multi_sphere", "fit": rod, "count": 10})[3] == approx(facts(scree, rod)[3], rel=0.1)
+
+
+@pytest.mark.parametrize("detector", ["gjk_epa", "sdf"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        {"type": "box", "size": size}
+        for size in ([0.01] * 3, [0.02, 0.02, 0.002], [0.04, 0.04, 0.0005], [0.04, 0.004, 0.004])
+    ]
+    + [{"type": "cylinder", "diameter": 0.02, "length": 0.001}],
+)
+def test_a_flat_drop_rebounds_with_the_restitution(scree, shape, detector):
+    height = (shape["size"][2] if "size" in shape else shape["length"]) / 2
+    described = scene(
+        shape,
+        [{"position": [0, 0, 1.01 * height], "velocity": [0, 0, -1]}],
+        material(restitution=0.5),
+        gravity=STILL,
+        boundaries=["plane"],
+        contact={"detector": detector},
+        time={"duration": 0.004},
+    )
+    end = scree.run(described)
+    assert end.velocity[0] == approx([0, 0, 0.5], abs=0.04)
+    assert np.linalg.norm(end.spin[0]) * end.final["bounding_radius"][0] < 0.02
+
+
+def test_a_lattice_of_touching_cubes_bears_its_load_on_faces(scree):
+    particles = [{"position": 0.01 * np.add(index, 0.5)} for index in np.ndindex(3, 3, 3)]
+    walls = {"type": "box", "min": STILL, "max": [0.03, 0.03, 1]}
+    end = scree.run(
+        scene(
+            {"type": "box", "size": 0.01}, particles, boundaries=[walls], time={"duration": 0.2}, outputs=["contacts"]
+        )
+    )
+    others = [abs(float(row["fz"])) for row in end.rows("contacts.csv") if row["type"] != "face-face"]
+    assert max(others, default=0) < 0.02 * 9.81 * end.final["mass"][0]
 
 
 @pytest.mark.parametrize("detector", ["auto", "gjk_epa", "common_plane", "sdf"])
@@ -160,6 +210,7 @@ def two_species(first, second, **keys):
         ("multi_sphere", "sphere", "auto", "sphere", "sphere", "sphere"),
         ("box", "ring", "auto", "sdf", "sdf", "gjk_epa"),
         ("box", "cylinder", "sdf", "sdf", "sdf", "sdf"),
+        ("ellipsoid", "box", "auto", "gjk_epa", "sdf", "gjk_epa"),
         ("box", "ellipsoid", "common_plane", "common_plane", "sdf", "common_plane"),
     ],
 )
@@ -190,6 +241,8 @@ def test_a_concave_shape_is_never_taken_for_its_hull(scree, shape, detector):
         ({"type": "polyhedron", "vertices": TURN.apply(CORNERS * [1, 1, 1e-5])}, "one plane"),
         ({"type": "polyhedron", "vertices": [STILL] * 5}, "one plane"),
         ({"type": "polyhedron", "vertices": [1, 2, 3]}, "list of points"),
+        ({"type": "polyhedron", "vertices": CORNERS, "units": "mm"}, "'units' is for a file"),
+        ({"type": "compound", "parts": [part(1, rotate={"axis": [0, 0, 1], "angle": 90})]}, "6.3 rad, not 90"),
         ({"type": "multi_sphere"}, "either 'spheres' or 'fit'"),
         ({"type": "multi_sphere", "spheres": [{"radius": 1}], "count": 3}, "goes with 'fit'"),
         ({"type": "multi_sphere", "fit": {"type": "ring", "diameter": 1, "bore": 2, "length": 1}}, "bore"),

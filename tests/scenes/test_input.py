@@ -176,7 +176,7 @@ def test_plugins_load_only_from_named_folders(scree):
     (scree.folder / "shapes.so").write_bytes((TEST_PLUGINS / "distance_only.so").read_bytes())
     assert "plain_ring" not in scree.call("plugins", env={**os.environ, "SCREE_PLUGIN_PATH": ":"}).stdout
     done = scree.call("plugins", env={**os.environ, "SCREE_PLUGIN_PATH": str(TEST_PLUGINS)})
-    assert "plain_ring" in done.stdout and "wrong_abi.so: built for ABI 2, but this Scree has ABI 1" in done.stderr
+    assert "plain_ring" in done.stdout and "wrong_abi.so: built for ABI 3, but this Scree has ABI 2" in done.stderr
     done = scree.call("plugins", "--plugin-dir", TEST_PLUGINS, "--plugin-dir", ".")
     assert done.returncode == 2 and "also in" in done.stderr
 

@@ -171,9 +171,12 @@ static void no_overlap_is_missed_and_swapping_mirrors_the_patches(void **state) 
                 /* A separating move is no shorter than any point's depth, and no longer than the way in. */
                 assert_true(-found.points[0].gap >= 0.97 * sampled);
                 assert_true(-found.points[0].gap <= 1.25 * 0.008 + 1e-6);
-                /* A face with holes can lie on a box's as two patches, or as one with the other for a corner. */
-                if (!strstr(SHAPES[a], "perforated") || !strstr(SHAPES[b], "box"))
-                    assert_int_equal(swapped.patches, found.patches);
+                /* A face with holes lies on a box's with many nearly equal minima, and either side may miss some. */
+                if (strstr(SHAPES[a], "perforated") && strstr(SHAPES[b], "box") && found.count > 2) {
+                    assert_near(swapped.points[0].gap, found.points[0].gap, 0.01 * sampled);
+                    continue;
+                }
+                assert_int_equal(swapped.patches, found.patches);
                 if (found.count == 0) continue;
                 assert_near(swapped.points[0].gap, found.points[0].gap, 1e-6);
                 assert_near(vec_norm(vec_add(swapped.points[0].normal, found.points[0].normal)), 0, 1e-3);

@@ -126,6 +126,8 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
 
 static bool build_hull(const polyhedron *shape, hull *solid, scree_error *error) {
     if (!shape->path == !shape->vertices.count) return scree_fail(error, "give either 'vertices' or 'path'");
+    if (!shape->path && shape->units)
+        return scree_fail(error, "'units' is for a file; write each length with its unit, or give 'scale'");
     if (!shape->path) return hull_build(solid, shape->vertices.items, shape->vertices.count, error);
     scree_mesh read = {0};
     bool ok = scree_mesh_read(&read, shape->path, error) && hull_build(solid, read.vertices, read.vertex_count, error);

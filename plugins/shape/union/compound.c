@@ -18,7 +18,7 @@ typedef struct compound {
 
 static const scree_param TURN[] = {
     {SCREE_PARAM(struct turn, axis), SCREE_VECTOR, .help = "through the part's own origin"},
-    {SCREE_PARAM(struct turn, angle), SCREE_NUMBER, "rad", .help = "by the right-hand rule"},
+    {SCREE_ANGLE(struct turn, angle), .help = "by the right-hand rule"},
     {0}};
 static const scree_param PART[] = {
     {SCREE_PARAM(part, shape), SCREE_SOLID, .help = "any but a union; a convex one is fastest"},

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-enum { USUAL_COUNT = 30 };
-
 typedef struct multi_sphere {
     assembly whole;
     scree_list spheres;
@@ -25,7 +23,7 @@ static const scree_param PARAMS[] = {{SCREE_PARAM(multi_sphere, spheres), SCREE_
                                       .help = "or a shape to fill with spheres, whose union then has its volume"},
                                      {SCREE_PARAM(multi_sphere, count), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1,
                                       SCREE_MAX_PARTS, .fallback = SCREE_OPTIONAL,
-                                      .help = "the most spheres to fit; by default 30"},
+                                      .help = "the most spheres to fit; by default 30, or more if the shape is thin"},
                                      {SCREE_SCALE(multi_sphere)},
                                      {0}};
 
@@ -35,10 +33,9 @@ static bool choose_balls(multi_sphere *shape, scree_error *error) {
         shape->balls = shape->spheres;
         return shape->count < 0 || scree_fail(error, "'count' goes with 'fit', not with 'spheres'");
     }
-    shape->balls.count = shape->count < 0 ? USUAL_COUNT : (size_t)shape->count;
-    shape->balls.items = shape->fitted = calloc(shape->balls.count, sizeof *shape->fitted);
-    return shape->fitted ? fit_balls(shape->fit, shape->fitted, &shape->balls.count, error)
-                         : scree_fail(error, "out of memory");
+    bool ok = fit_balls(shape->fit, shape->count, &shape->fitted, &shape->balls.count, error);
+    shape->balls.items = shape->fitted;
+    return ok;
 }
 
 static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {

@@ -21,12 +21,22 @@ void assembly_release(void *self);
 scree_distances assembly_distances;
 extern const scree_ability ASSEMBLY_ABILITIES[];
 
-/* fit.c. Fills in at most `*count` balls whose union has the solid's volume, and leaves their number there. */
 typedef struct ball {
     scree_vec position;
     double diameter;
 } ball;
-bool fit_balls(const scree_solid *solid, ball *balls, size_t *count, scree_error *error);
+
+/* inscribe.c. Balls along a solid's medial axis, and points spread through it. Free both even after a failure. */
+typedef struct inscribed {
+    ball *balls;
+    scree_vec *samples;
+    size_t ball_count, sample_count;
+} inscribed;
+bool inscribe(inscribed *found, const scree_solid *solid, scree_error *error);
+
+/* fit.c. Makes at most `count` balls whose union has the solid's volume; if that is negative, as many as the shape
+ * needs. Free them even after a failure. */
+bool fit_balls(const scree_solid *solid, long count, ball **balls, size_t *made, scree_error *error);
 
 /* scaled.c. A solid at another size. It leans on the original, which must outlive it. */
 typedef struct scaled {

@@ -27,8 +27,9 @@ void scree_mesh_release(scree_mesh *mesh);
 /* The units that a file may be drawn in. A shape declares `int units` with SCREE_MESH_UNITS. */
 extern const char *const scree_mesh_units[];
 extern const double scree_mesh_metres[];
-#define SCREE_MESH_UNITS(type) \
-    SCREE_PARAM(type, units), SCREE_CHOICE, .fallback = "m", .choices = scree_mesh_units, .help = "that it is drawn in"
+#define SCREE_MESH_UNITS(type)                                                            \
+    SCREE_PARAM(type, units), SCREE_CHOICE, .fallback = "m", .choices = scree_mesh_units, \
+                                            .help = "that its file is drawn in"
 
 /* Sets the box, the least width, the mass properties and the area. It sums tetrahedra, which is exact for a surface
  * with no holes and no overlap. Returns whether it has no holes. */

@@ -63,6 +63,8 @@ typedef struct scree_param {
 #define SCREE_PARAM(type, member) #member, offsetof(type, member)
 #define SCREE_LENGTH(type, member) SCREE_PARAM(type, member), SCREE_NUMBER, "m", SCREE_POSITIVE
 
+/* A bare angle is in radians, so one of many turns is most likely a slip for degrees. */
+#define SCREE_ANGLE(type, member) SCREE_PARAM(type, member), SCREE_NUMBER, "rad", SCREE_BETWEEN, -6.3, 6.3
 #define SCREE_SCALE(type) \
     SCREE_PARAM(type, scale), SCREE_NUMBER, NULL, SCREE_POSITIVE, .fallback = "1", .help = "multiplies its size"
 

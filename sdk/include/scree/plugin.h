@@ -19,7 +19,7 @@
 SCREE_BEGIN
 
 /* Rises when a struct changes other than by growing at its end. The host refuses any other version. */
-#define SCREE_ABI 1
+#define SCREE_ABI 2
 
 typedef enum scree_kind {
     SCREE_SHAPE,

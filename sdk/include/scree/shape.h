@@ -71,6 +71,14 @@ typedef struct scree_support_table {
     void (*feature)(const void *self, scree_vec direction, double slope, scree_feature *found);
 } scree_support_table;
 
+/* That probing, for a shape that names its features only where it is easy. It costs up to 15 calls of `support`. */
+typedef struct scree_probed {
+    const void *self;
+    scree_vec (*support)(const void *self, scree_vec direction);
+    const scree_shape_facts *facts;
+} scree_probed;
+void scree_probe_feature(const scree_probed *shape, scree_vec direction, double slope, scree_feature *found);
+
 /* Ability: the shape is a ball of radius `reach`. Its table is any pointer but NULL. */
 #define SCREE_BALL "scree.ball/1"
 

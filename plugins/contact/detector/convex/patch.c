@@ -5,6 +5,7 @@
  * a tenth of the size along it rises by less than the depth and the tolerance. */
 static const double SHORTEST_REACH = 0.1, STEEPEST = 0.3;
 static const double ONE_POINT = 0.03, TWO_POINTS = 0.24; /* of the finest feature: between these, weights are shared */
+static const double FLEETING = 0.02; /* of the tolerance: how far a contact with no one normal is carried */
 static const double LEAST_WEIGHT = 2e-3, EXACT = 1e-9;
 
 static void share_points(patch *made) {
@@ -90,6 +91,12 @@ static scree_anchor anchor_point(const pairing *pair, scree_frame axes, const pa
     return made;
 }
 
+/* Two corners, a corner and an edge, or two parallel edges have no one normal: the least motion swings it round. */
+static bool is_fleeting(const patch *made) {
+    const scree_feature *f = made->features;
+    return f[0].type <= SCREE_EDGE && f[1].type <= SCREE_EDGE && (f[0].count + f[1].count < 4 || made->count > 1);
+}
+
 double anchor_features(const pairing *pair, uint8_t types[2], scree_query *query) {
     patch made;
     made.size = pair->size, made.gap = -pair->depth - rounding_of(pair), made.wobble = 4 * pair->tolerance / pair->size;
@@ -100,6 +107,7 @@ double anchor_features(const pairing *pair, uint8_t types[2], scree_query *query
     scree_frame axes = read_features(pair, slope, made.features);
     for (int side = 0; side < 2; side++) types[side] = classify(pair, side, &made.features[side], angle, types[side]);
     share_points(&made);
+    if (is_fleeting(&made)) slack = scree_clamp(made.gap, FLEETING * pair->tolerance, pair->tolerance);
 
     double least_gap = INFINITY;
     scree_vec deepest_lean = {0};

@@ -95,7 +95,7 @@ static double advance(descent *d) {
     if (turning < -0.5 * last * length && length > 0.5 * last) d->trust = last / 2;
     else if (turning > 0 && last > 0.7 * d->trust && d->trust >= FIRST_TRUST * d->pair->size) d->trust *= 1.5;
     for (int attempt = 0; attempt < 2 && length > 1.5 * d->trust; attempt++) {
-        d->damping *= 2 * length / d->trust;
+        d->damping *= 1.25 * length / d->trust; /* a step much shorter than the trust would never let it grow */
         step = newton_step(d), length = vec_norm(step);
     }
     if (length > d->trust) step = vec_scale(step, d->trust / length), length = d->trust;
