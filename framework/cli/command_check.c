@@ -4,7 +4,7 @@
 enum { BALL_PAIRS = 7, SHAPE_PAIRS = 10, VALUES_PER_MANIFOLD = 48 };
 
 void describe_plan(const simulation *sim, FILE *to) {
-    if (sim->materials.stiffness_name)
+    if (sim->materials.chosen_stiffness > 0)
         fprintf(to, "%s: %.4g (chosen)\n", sim->materials.stiffness_name, sim->materials.chosen_stiffness);
     fprintf(to, "time step: %.4g s (%s)\n", sim->step, isnan(sim->scene->time.step) ? "chosen" : "given");
 }

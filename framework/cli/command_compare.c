@@ -41,7 +41,7 @@ static bool is_first_seed(const study *plan, size_t index) {
 static bool find_stiffness(scene *loaded, survey *found, scree_error *error) {
     simulation sim;
     bool ok = simulation_prepare(&sim, loaded, error);
-    if (ok && sim.materials.stiffness_name) {
+    if (ok && sim.materials.chosen_stiffness > 0) {
         snprintf(found->stiffness_name, sizeof found->stiffness_name, "%s", sim.materials.stiffness_name);
         found->stiffness = sim.materials.chosen_stiffness;
     }

@@ -20,7 +20,7 @@ static bool choose(simulation *sim, size_t row, size_t column, scree_error *erro
         return node_fail(error, loaded->contact.detector, "the detector cannot serve '%s' against '%s': %s",
                          sim->species[row].name,
                          wall ? loaded->boundaries[wall->boundary].name : sim->species[column].name, why_not.message);
-    if (first->is_ball && second->is_ball) {
+    if (first->is_ball && second->is_ball && !solver_of(sim)->is_rigid) {
         const instance *chosen = &loaded->detectors[sim->detectors.choice[row * sim->detectors.columns + column]];
         sim->world.ball_detector = scree_find_ability(chosen->plugin, SCREE_BALL_PAIRS);
         sim->detectors.has_ball_path = sim->world.ball_detector != NULL;
@@ -43,10 +43,10 @@ void contacts_forget(scree_manifold *manifold) {
         (scree_manifold){.detector = manifold->detector, .is_wall = manifold->is_wall, .touching = manifold->touching};
 }
 
-static bool store_answer(scree_manifold *manifold, scree_query *query, size_t history_count) {
+static bool store_answer(scree_manifold *manifold, scree_query *query, size_t history_count, bool lifts) {
     double history[SCREE_MAX_POINTS * SCREE_MAX_HISTORY];
     if (query->anchor_count >= 0) {
-        hand_over(manifold, query, history_count, history);
+        hand_over(manifold, query, history_count, history, lifts);
     } else if ((query->anchor_count = manifold->point_count) > 0) {
         memcpy(query->anchors, manifold->anchors, manifold->point_count * sizeof(scree_anchor));
         memcpy(history, scree_point_history(manifold), manifold->point_count * history_count * sizeof *history);
@@ -72,12 +72,14 @@ static bool store_answer(scree_manifold *manifold, scree_query *query, size_t hi
 void contacts_detect(const scree_world *world, scree_manifold *manifold, scree_query *query) {
     simulation *sim = simulation_of(world->host);
     const instance *detector = &sim->scene->detectors[manifold->detector];
-    size_t history_count = (size_t)world->laws->history_count;
+    size_t history_count = (size_t)sim->lists.history_count;
     query->state = manifold->state_count ? scree_point_history(manifold) + manifold->point_count * history_count : NULL;
     query->state_count = manifold->state_count;
     query->needs_anchors = false, query->slack = 0, query->anchor_count = query->new_state_count = -1;
     ((const scree_detector *)detector->plugin)->detect(detector->self, query);
-    if ((query->anchor_count < 0 && query->new_state_count < 0) || store_answer(manifold, query, history_count)) return;
+    if ((query->anchor_count < 0 && query->new_state_count < 0) ||
+        store_answer(manifold, query, history_count, !solver_of(sim)->is_rigid))
+        return;
     contacts_forget(manifold);
     sim->out_of_memory = true;
 }

@@ -45,7 +45,7 @@ static double easing(const scree_point *fresh, int count, double old_depth, doub
     return scree_min(lift, most);
 }
 
-void hand_over(const scree_manifold *manifold, scree_query *query, size_t history_count, double *history) {
+void hand_over(const scree_manifold *manifold, scree_query *query, size_t history_count, double *history, bool lifts) {
     const int count = query->anchor_count, old_count = manifold->point_count;
     memset(history, 0, (size_t)count * history_count * sizeof *history);
     if (old_count == 0 || count <= 0) return;
@@ -62,7 +62,7 @@ void hand_over(const scree_manifold *manifold, scree_query *query, size_t histor
             memcpy(history, scree_point_history(manifold) + (size_t)parent * history_count,
                    history_count * sizeof *history);
     }
-    if (query->slack == 0) return; /* they will not be carried */
+    if (!lifts || query->slack == 0) return; /* they store no energy, or will not be carried */
     double size = scree_min(first->facts.width, second->facts.width), most = MOST_EASING * query->tolerance * size;
     double lift = easing(fresh, count, joint_depth(old, old_count, 0), most);
     for (scree_anchor *anchor = query->anchors; lift > 0 && anchor < query->anchors + count; anchor++) {

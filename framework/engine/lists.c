@@ -65,7 +65,8 @@ static uint64_t near_wall(const build *b, const scree_placed *wall, size_t begin
     }
     wall->solid->distances(wall->solid->self, count, x, y, z, distance);
     uint64_t mask = 0;
-    for (size_t k = 0; k < count; k++) mask |= (uint64_t)(distance[k] < p->reach[begin + k] + b->near->skin) << k;
+    for (size_t k = 0; k < count; k++)
+        mask |= (uint64_t)(distance[k] < p->reach[begin + k] + b->near->skin + b->near->lookahead) << k;
     return mask;
 }
 
@@ -201,7 +202,7 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
     size_t tile_count = (count + size - 1) / size;
     near->pairs.tiles = buffer_fit(&near->tiles, tile_count, sizeof(scree_tile));
     if (!b.first_slot || !b.first_pair || !near->pairs.tiles || !tiling_fit(&near->now.tiles, tile_count, size) ||
-        !grid_build(&near->cells, &all->particles, &host->cell, near->skin))
+        !grid_build(&near->cells, &all->particles, &host->cell, near->skin + near->lookahead))
         return false;
     parallel_run(count, size, find_partners, &b);
     if (b.failed || !running_sum(b.first_slot, count) || !running_sum(b.first_pair, count) || !fit_pairs(&b, count))

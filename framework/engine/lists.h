@@ -25,7 +25,7 @@ typedef struct list_generation {
 typedef struct lists {
     scree_pairs pairs;
     int history_count;
-    double skin;
+    double skin, lookahead; /* a pair is listed within their sum */
     grid cells;
     list_generation now, before;
     buffer first_slot, slots, tiles;

@@ -9,8 +9,6 @@ typedef struct stepping {
     double step;
 } stepping;
 
-static const scree_solver *solver_of(const simulation *sim) { return (const scree_solver *)sim->scene->solver.plugin; }
-
 static void wrap(const simulation *sim, size_t begin, size_t end) {
     for (int axis = 0; axis < 3; axis++) {
         double low = vec_get(sim->host.cell.min, axis), length = vec_get(sim->host.cell.length, axis);

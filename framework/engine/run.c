@@ -103,11 +103,19 @@ static bool open_outputs(run *going, scree_error *error) {
     return true;
 }
 
+/* A duration is met by shortening the last step. */
+static double length_of_step(const run *going, long number) {
+    const simulation *sim = going->sim;
+    double duration = sim->scene->time.duration;
+    return number == going->total_steps && !isnan(duration) ? duration - (double)(number - 1) * sim->step : sim->step;
+}
+
 bool run_open(run *going, simulation *sim, folder *results, scree_error *error) {
     *going = (run){
         {sizeof(scree_results), claim, report, touches}, sim, results, RUNNING, run_total_steps(sim), clock_seconds()};
     if (going->total_steps == 0) going->status = "finished";
     schedule(going);
+    sim->world.next_step = length_of_step(going, 1);
     return folder_store_scene(results, error) && open_outputs(going, error) && simulation_start(sim, error) &&
            record_due(going, error);
 }
@@ -121,7 +129,8 @@ bool run_step(run *going, scree_error *error) {
     double time_after = shortened ? duration : (double)(sim->steps + 1) * sim->step;
     /* The end is recorded anyway, so a short last step must not give two records of it. */
     bool nearly_over = duration - time_after < sim->step / 2;
-    if (!simulation_advance(sim, shortened ? duration - sim->host.time : sim->step, time_after, error) ||
+    sim->world.next_step = length_of_step(going, sim->steps + 2);
+    if (!simulation_advance(sim, length_of_step(going, sim->steps + 1), time_after, error) ||
         (!nearly_over && !record_due(going, error)) ||
         (going->total_steps < 0 && !settling_check(&going->watch, sim, &settled, error)))
         return false;

@@ -5,6 +5,10 @@ static void set_stiffness(const scree_world *world, double value) {
     materials_set_stiffness(&simulation_of(world->host)->materials, value);
 }
 
+static double mixed_property(const scree_world *world, const char *name, int first_material, int second_material) {
+    return materials_mixed(&simulation_of(world->host)->materials, name, first_material, second_material);
+}
+
 static void *scratch(const scree_world *world, size_t bytes) {
     void *memory = parallel_scratch(bytes);
     if (!memory) simulation_of(world->host)->out_of_memory = true;
@@ -104,13 +108,14 @@ static void choose_skin(simulation *sim) {
 
 static bool plan(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
-    scree_plan made = {loaded->contact.overlap, loaded->shared_stiffness, sim->floor, 0, INFINITY};
-    if (!((const scree_solver *)loaded->solver.plugin)->plan(loaded->solver.self, &sim->world, &made, error)) {
+    scree_plan made = {loaded->contact.overlap, loaded->shared_stiffness, sim->floor, loaded->time.step, 0, INFINITY};
+    if (!solver_of(sim)->plan(loaded->solver.self, &sim->world, &made, error)) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;
     }
     node *time = node_get(loaded->root, "time");
     sim->step = isnan(loaded->time.step) ? made.step : loaded->time.step;
+    sim->world.next_step = sim->step, sim->lists.lookahead = made.lookahead;
     if (!(sim->step > 0) || isinf(sim->step))
         return node_fail(error, time, "no time step could be chosen; give 'step'");
     if (sim->step > made.limit)
@@ -143,16 +148,19 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                                .scratch = scratch,
                                .detect = contacts_detect,
                                .forget = contacts_forget,
+                               .mixed_property = mixed_property,
                                .set_stiffness = set_stiffness};
-    if (integrator->state_count > SCREE_MAX_PARTICLE_STATE)
-        return node_fail(error, loaded->integrator.place, "the integrator declares over %d values a particle",
-                         SCREE_MAX_PARTICLE_STATE);
-    store_init(&sim->store, integrator->state_count);
+    const int state_count = integrator->state_count + solver_of(sim)->state_count;
+    if (state_count > SCREE_MAX_PARTICLE_STATE)
+        return node_fail(error, loaded->integrator.place,
+                         "the integrator and the solver declare over %d values a particle", SCREE_MAX_PARTICLE_STATE);
+    store_init(&sim->store, state_count);
     if (!materials_read(&sim->materials, loaded, error) || !prepare_species(sim, error) || !space_build(sim, error) ||
         !check_sizes(sim, error) || !contacts_choose_detectors(sim, error) || !prepare_sources(sim, error) ||
         !check_cell(sim, error))
         return false;
-    sim->lists.history_count = sim->materials.laws.history_count;
+    sim->lists.history_count =
+        solver_of(sim)->history_count ? solver_of(sim)->history_count : sim->materials.laws.history_count;
     choose_skin(sim);
     return plan(sim, error);
 }

@@ -44,6 +44,10 @@ typedef struct simulation {
 
 static inline simulation *simulation_of(const scree_host *host) { return (simulation *)host; }
 
+static inline const scree_solver *solver_of(const simulation *sim) {
+    return (const scree_solver *)sim->scene->solver.plugin;
+}
+
 /* setup.c. Every failure here is bad input. Release the simulation even after one, and before its scene. */
 bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error);
 void simulation_release(simulation *sim);

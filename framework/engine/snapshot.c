@@ -96,12 +96,12 @@ static int by_ids(const void *left, const void *right) {
 bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches, scree_error *error) {
     const instance *solver = &sim->scene->solver;
     touch_sink sink = {sim->store.particles.id};
-    ((const scree_solver *)solver->plugin)->list_touches(solver->self, &sim->world, take_touch, &sink);
+    solver_of(sim)->list_touches(solver->self, &sim->world, take_touch, &sink);
     scree_touch *sorted = buffer_fit(&now->touches, sink.count, sizeof *sorted);
     if (!sorted || !(sink.items = malloc((sink.count + 1) * sizeof *sink.items)))
         return scree_fail(error, "out of memory");
     sink.count = 0;
-    ((const scree_solver *)solver->plugin)->list_touches(solver->self, &sim->world, take_touch, &sink);
+    solver_of(sim)->list_touches(solver->self, &sim->world, take_touch, &sink);
     qsort(sink.items, sink.count, sizeof *sink.items, by_ids);
     for (size_t k = 0; k < sink.count; k++) sorted[k] = sink.items[k].touch;
     free(sink.items);

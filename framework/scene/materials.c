@@ -158,25 +158,37 @@ static bool read_pairs(materials *table, scree_error *error) {
     return true;
 }
 
+/* Sets each material's value too. */
+static double mix_property(const materials *table, const scree_law *law, const scree_property *property, int a, int b,
+                           double *first, double *second) {
+    int count = table->laws.material_count;
+    size_t column = property_index(table, property->param.name);
+    *first = row(table, table->values, a)[column];
+    *second = b < count - 1 ? row(table, table->values, b)[column] : isnan(property->rigid) ? *first : property->rigid;
+    /* A wall whose material gives no stiffness is rigid. */
+    if (law->stiffness && strcmp(law->stiffness, property->param.name) == 0)
+        *first = isnan(*first) ? property->rigid : *first, *second = isnan(*second) ? property->rigid : *second;
+    double given = row(table, table->pair_values, a * count + b)[column];
+    if (!isnan(given) || property->mixing == SCREE_UNMIXED) return given;
+    return property->mixing == SCREE_LESSER ? fmin(*first, *second) : sqrt(*first * *second);
+}
+
+double materials_mixed(const materials *table, const char *name, int a, int b) {
+    double first, second;
+    for (size_t i = 0; i < table->scene->law_count; i++)
+        for (const scree_property *property = law_at(table, i)->properties; property && property->param.name;
+             property++)
+            if (strcmp(property->param.name, name) == 0)
+                return mix_property(table, law_at(table, i), property, a, b, &first, &second);
+    return NAN;
+}
+
 static void mix_pair(materials *table, size_t index, int a, int b) {
     const scree_law *law = law_at(table, index);
     int count = table->laws.material_count;
     double first[SCREE_MAX_PROPERTIES], second[SCREE_MAX_PROPERTIES], mixed[SCREE_MAX_PROPERTIES];
-    for (int k = 0; law->properties && law->properties[k].param.name; k++) {
-        const scree_property *property = &law->properties[k];
-        size_t column = property_index(table, property->param.name);
-        first[k] = row(table, table->values, a)[column];
-        second[k] = b < count - 1            ? row(table, table->values, b)[column]
-                    : isnan(property->rigid) ? first[k]
-                                             : property->rigid;
-        /* A wall whose material gives no stiffness is rigid. */
-        if (law->stiffness && strcmp(law->stiffness, property->param.name) == 0)
-            first[k] = isnan(first[k]) ? property->rigid : first[k],
-            second[k] = isnan(second[k]) ? property->rigid : second[k];
-        mixed[k] = row(table, table->pair_values, a * count + b)[column];
-        if (isnan(mixed[k]) && property->mixing != SCREE_UNMIXED)
-            mixed[k] = property->mixing == SCREE_LESSER ? fmin(first[k], second[k]) : sqrt(first[k] * second[k]);
-    }
+    for (int k = 0; law->properties && law->properties[k].param.name; k++)
+        mixed[k] = mix_property(table, law, &law->properties[k], a, b, &first[k], &second[k]);
     size_t at = (size_t)(a * count + b) * (size_t)table->laws.coefficient_count +
                 (size_t)table->laws.stack[index].first_coefficient;
     law->mix(table->scene->laws[index].self, &(scree_material_pair){first, second, mixed}, table->coefficients + at);

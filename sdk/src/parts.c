@@ -117,7 +117,8 @@ static double ask(gathering *found, const size_t index[2]) {
     double width = scree_min(part->first.solid->facts.width, part->second.solid->facts.width);
     recall_state(found, key);
     part->tolerance = found->whole->tolerance * scree_min(found->size / width, LOOSEST_PART);
-    part->needs_anchors = true, part->slack = 0, part->anchor_count = part->new_state_count = -1;
+    part->margin = found->whole->margin, part->needs_anchors = true, part->slack = 0,
+    part->anchor_count = part->new_state_count = -1;
     found->detect(found->self, part);
     keep_state(found, key);
     for (int k = 0; k < part->anchor_count; k++) adopt(found, index, part->anchors[k]);
@@ -127,7 +128,7 @@ static double ask(gathering *found, const size_t index[2]) {
 
 static double ask_close_parts(gathering *found) {
     const scree_placed *first = &found->whole->first, *second = &found->whole->second;
-    const double margin = MARGIN * found->size;
+    const double margin = MARGIN * found->size + found->whole->margin;
     double slack = INFINITY;
     scree_placed near[SCREE_MAX_PARTS];
     size_t near_index[SCREE_MAX_PARTS], near_count = 0;

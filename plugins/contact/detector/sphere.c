@@ -30,7 +30,7 @@ static void detect_part(const void *self, scree_query *query) {
     (void)self;
     double gap = anchor_ball(query);
     double tolerance = query->tolerance * scree_min(query->first.solid->facts.width, query->second.solid->facts.width);
-    query->anchor_count = gap <= tolerance, query->slack = scree_max(gap, tolerance);
+    query->anchor_count = gap <= tolerance + query->margin, query->slack = scree_max(gap, tolerance);
 }
 
 /* A lone ball's anchor holds for good on a plane. On any other surface it is cheap to find anew at each step. */

@@ -34,6 +34,7 @@ typedef struct scree_query {
     scree_placed first, second;
     /* How far anchors may be carried, as a share of the smaller width; 0 asks for a fresh answer at each step. */
     double tolerance;
+    double margin; /* a length: the surfaces may move this far before the next query, so list what lies within it */
     const double *state; /* what the detector last stored for this pair, or NULL */
     int state_count;     /* 0 when the bounding spheres have just met */
     bool needs_anchors;  /* the old ones were not kept, so `anchor_count` must be set */
@@ -86,14 +87,15 @@ static inline scree_mark scree_mark_now(const scree_query *query) {
     return now;
 }
 
-/* For a state that begins with a mark: sets the travel since then and, if the old answer still holds, gives it. */
+/* For a state that begins with a mark: sets the travel since then, with the margin, and, if the old answer still holds,
+ * gives it. */
 static inline bool scree_answer_holds(scree_query *query, const scree_mark *now, double *travel) {
     const scree_mark *old = (const scree_mark *)query->state;
     *travel = old ? vec_distance(now->position, old->position) +
-                        query->first.solid->facts.reach * quat_chord(now->orientation, old->orientation)
+                        query->first.solid->facts.reach * quat_chord(now->orientation, old->orientation) + query->margin
                   : 0;
     if (!old || query->needs_anchors || *travel >= SCREE_DUE * old->budget) return false;
-    query->slack = old->budget - *travel;
+    query->slack = old->budget - *travel + query->margin;
     return true;
 }
 

@@ -25,7 +25,7 @@ typedef struct scree_particles {
     double *travel;                          /* a bound on how far any point of it has moved; the solver keeps it */
     double *overlap;                         /* the deepest now */
     double *elastic_energy;                  /* its half of each contact with a particle, and all of each with a wall */
-    double *state[SCREE_MAX_PARTICLE_STATE]; /* what the integrator declared; zero at first */
+    double *state[SCREE_MAX_PARTICLE_STATE]; /* what the integrator and the solver declared; zero at first */
 } scree_particles;
 
 SCREE_KERNEL scree_vec scree_get(double *const *columns, size_t i) {

@@ -90,6 +90,7 @@ struct scree_world {
     const scree_integrator *integrator;
     const scree_ball_pairs_table *ball_detector;
     bool all_balls;
+    double next_step; /* during `interact`, the length of the step that will follow */
 
     /* Runs the task over 0 to `count` in pieces of `grain`, on all threads, and returns when all are done. */
     void (*parallel)(size_t count, size_t grain, scree_task *task, void *context);
@@ -99,9 +100,11 @@ struct scree_world {
     /* Runs the pair's detector on a query whose solids and tolerance are set, stores the answer, and passes the history
      * on. If memory runs out it finds no points, and the run stops after the step. Any thread. */
     void (*detect)(const scree_world *world, scree_manifold *manifold, scree_query *query);
-    /* Drops all that a pair keeps. Call it on the first step that the bounding spheres are apart, so that no result
-     * depends on when the pair left the list. Any thread. */
+    /* Drops all that a pair keeps. Call it on the first step that the bounds are beyond the lookahead, so that no
+     * result depends on when the pair left the list. Any thread. */
     void (*forget)(scree_manifold *manifold);
+    /* A property that the laws mix, such as friction, between two materials; NaN if they have none by that name. */
+    double (*mixed_property)(const scree_world *world, const char *name, int first_material, int second_material);
     /* During `plan`: gives this value to every stiffness that the scene left open. */
     void (*set_stiffness)(const scree_world *world, double value);
 };
@@ -110,11 +113,13 @@ typedef struct scree_plan {
     /* Set by the host. */
     double overlap; /* tolerated at rest, as a share of the smaller particle's width */
 
-    double stiffness; /* to give to what is open, as a study's cases share one; 0 to choose it */
-    double floor;     /* the lowest height that a particle can reach, against gravity; -INFINITY if unknown */
+    double stiffness;  /* to give to what is open, as a study's cases share one; 0 to choose it */
+    double floor;      /* the lowest height that a particle can reach, against gravity; -INFINITY if unknown */
+    double given_step; /* the scene's, or NaN */
     /* Set by the solver. */
     double step;
-    double limit; /* a given step beyond this is unstable, and is refused */
+    double limit;     /* a given step beyond this is unstable, and is refused */
+    double lookahead; /* pairs whose bounds are this close are always in the lists */
 } scree_plan;
 
 typedef struct scree_solver {
@@ -128,6 +133,11 @@ typedef struct scree_solver {
     void (*interact)(void *self, const scree_world *world, double step);
     /* Hands over every point that touches now, in any order, and changes nothing. */
     void (*list_touches)(const void *self, const scree_world *world, scree_take_touch *take, void *context);
+    /* Its contacts store no energy. Pairs of balls are then listed like any others, and new anchors are never lifted.
+     */
+    bool is_rigid;
+    int history_count; /* values for each point, in place of the laws'; 0 to keep those */
+    int state_count;   /* values for each particle, in scree_particles.state after the integrator's */
 } scree_solver;
 
 SCREE_END

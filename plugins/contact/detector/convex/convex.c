@@ -56,6 +56,7 @@ static void detect_pair(const settings *chosen, scree_query *query, find_normal 
     pair.origin = vec_sub(now.position, frame_rotate(pair.turn, first->facts.centre));
     pair.tolerance = query->tolerance * pair.size,
     pair.precision = scree_max(FINEST * pair.size, PRECISION * pair.tolerance);
+    pair.range = pair.tolerance + query->margin;
     scree_vec apart = vec_unit(vec_sub(now.position, second->facts.centre));
     pair_state *state = (pair_state *)query->new_state;
     *state = query->state ? *(const pair_state *)query->state
@@ -65,13 +66,13 @@ static void detect_pair(const settings *chosen, scree_query *query, find_normal 
         face_the_plane(&pair, now.position);
     } else {
         probe(&pair, state->normal);
-        if (-pair.depth - rounding_of(&pair) <= scree_max(WIDE_ENOUGH * state->gap, 2 * pair.tolerance)) {
+        if (-pair.depth - rounding_of(&pair) <= scree_max(WIDE_ENOUGH * state->gap, 2 * pair.range)) {
             find(&pair, state, query->state != NULL);
             state->gap = -pair.depth - rounding_of(&pair);
         }
     }
     now.budget = -pair.depth - rounding_of(&pair), query->anchor_count = 0;
-    if (now.budget <= pair.tolerance) now.budget = anchor_features(&pair, state->types, query);
+    if (now.budget <= pair.range) now.budget = anchor_features(&pair, state->types, query);
     else state->types[0] = state->types[1] = SCREE_UNCLASSED;
     state->mark = now, state->normal = pair.normal;
     query->slack = now.budget, query->new_state_count = sizeof *state / sizeof(double);

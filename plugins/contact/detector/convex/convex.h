@@ -20,6 +20,7 @@ typedef struct pairing {
     scree_vec origin;
     double size;                 /* the smaller width */
     double tolerance, precision; /* lengths: of carrying anchors, and of the depth */
+    double range;                /* the widest gap at which a point is wanted */
     /* The best direction so far. Any is a way to part the solids, so a search that is cut short is still safe. */
     scree_vec normal;
     double depth; /* of the cores along it; negative if they are apart */
@@ -47,7 +48,7 @@ static inline double rounding_of(const pairing *pair) {
 
 /* Of solids that cannot touch yet, all that is wanted is a bound on the gap. */
 static inline double precision_needed(const pairing *pair) {
-    return scree_max(pair->precision, (-pair->depth - rounding_of(pair) - pair->tolerance) / 4);
+    return scree_max(pair->precision, (-pair->depth - rounding_of(pair) - pair->range) / 4);
 }
 
 /* follow.c. Does what gjk_descend does, several times as fast, if the same two features still meet. */

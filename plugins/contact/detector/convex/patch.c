@@ -103,7 +103,7 @@ double anchor_features(const pairing *pair, uint8_t types[2], scree_query *query
     double overlap = scree_max(-made.gap, 0), slack = pair->tolerance;
     made.depth = overlap + pair->tolerance / 4 + pair->precision;
     double angle = scree_clamp(overlap / pair->size, pair->chosen->angle, STEEPEST / 2);
-    double slope = scree_clamp((overlap + pair->tolerance) / (SHORTEST_REACH * pair->size), 2 * angle, STEEPEST);
+    double slope = scree_clamp((overlap + pair->range) / (SHORTEST_REACH * pair->size), 2 * angle, STEEPEST);
     scree_frame axes = read_features(pair, slope, made.features);
     for (int side = 0; side < 2; side++) types[side] = classify(pair, side, &made.features[side], angle, types[side]);
     share_points(&made);
@@ -122,7 +122,7 @@ double anchor_features(const pairing *pair, uint8_t types[2], scree_query *query
          */
         point->lean = vec_sub(point->lean, deepest_lean);
         double gap = gap_at(point) - least_gap + made.gap;
-        if (gap > pair->tolerance || point->weight < LEAST_WEIGHT) continue;
+        if (gap > pair->range || point->weight < LEAST_WEIGHT) continue;
         scree_anchor *anchor = &query->anchors[query->anchor_count++];
         *anchor = anchor_point(pair, axes, point, gap, flatter_side(&made));
         anchor->feature[0] = types[0], anchor->feature[1] = types[1];

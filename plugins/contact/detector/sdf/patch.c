@@ -34,7 +34,7 @@ scree_anchor anchor_meeting(const pairing *pair, const meeting *at, int flatter)
 static double softness(double opening) { return scree_clamp(2 - opening, 0, 1); }
 
 /* The angle by which the pair can tilt before the next search. */
-static double tilt(const pairing *pair) { return 1.5 * pair->tolerance / pair->size; }
+static double tilt(const pairing *pair) { return (1.5 * pair->tolerance + pair->margin) / pair->size; }
 
 /* Where a slanting edge ends a line, the pull drags its corner sideways off the line, and lifts it. Now that the line's
  * length is known, the least pull that holds a touching corner there lets it back. */
@@ -118,7 +118,7 @@ int make_patches(const pairing *pair, const meeting *deepest, int count, scree_a
             all[seen++] =
                 (scree_point){made.points[k].point, made.points[k].normal, made.points[k].gap, made.weights[k]};
         for (int k = 0; k < made.count; k++) {
-            double reachable = scree_max(points[0].gap, 0) + pair->tolerance +
+            double reachable = scree_max(points[0].gap, 0) + pair->tolerance + pair->margin +
                                tilt(pair) * vec_distance(points[k].position, points[0].position);
             if (points[k].weight < LEAST_WEIGHT || points[k].gap > reachable) continue;
             scree_anchor *anchor = &anchors[used];

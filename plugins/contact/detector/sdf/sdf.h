@@ -15,6 +15,7 @@ typedef struct pairing {
     scree_vec origin;
     double size;      /* the smaller width */
     double tolerance; /* as a length */
+    double margin;    /* the query's */
     double bluntness;
 } pairing;
 

@@ -33,7 +33,7 @@ static void follow(const pairing *pair, const tracked *old, int count, double tr
     for (int k = 0; k < count; k++) {
         meeting found = recall(pair, &old[k].anchor);
         double gap = (old[k].budget - travel) / budget_of(1);
-        if (SCREE_DUE * old[k].budget > travel && gap > 2 * pair->tolerance) found.gap = gap;
+        if (SCREE_DUE * old[k].budget > travel && gap > 2 * pair->tolerance + pair->margin) found.gap = gap;
         else if (!descend(pair, found.point, &found)) continue;
         add_meeting(pair, known, &found);
     }
@@ -78,15 +78,16 @@ static void refresh(const pairing *pair, double travel, scree_query *query) {
     known.count = 0;
     if (old) follow(pair, old->items, old_count, travel, &known);
     bool searches = !old || travel >= SCREE_DUE * old->search_budget || known.count < old_count;
-    state->search_budget = searches ? search_all(pair, MARGIN * pair->size, &known) : old->search_budget - travel;
+    state->search_budget =
+        searches ? search_all(pair, MARGIN * pair->size + pair->margin, &known) : old->search_budget - travel;
     sort_by_gap(&known);
     drop_longer_ways_out(pair, &known);
 
     int count = 0, touching = 0;
     state->mark.budget = INFINITY;
     for (const meeting *at = known.items; at < known.items + known.count; at++) {
-        if (searches && !has_one_meeting(pair) && budget_of(at->gap) > MARGIN * pair->size) break;
-        bool may_touch = at->gap < 1.5 * pair->tolerance;
+        if (searches && !has_one_meeting(pair) && budget_of(at->gap) > MARGIN * pair->size + pair->margin) break;
+        bool may_touch = at->gap < 1.5 * pair->tolerance + pair->margin;
         state->items[count++] = (tracked){anchor_meeting(pair, at, at->flatter), may_touch ? 0 : budget_of(at->gap)};
         state->mark.budget = scree_min(state->mark.budget, may_touch ? pair->tolerance : budget_of(at->gap));
         touching += may_touch;
@@ -108,7 +109,8 @@ void detect_patches(const void *self, scree_query *query) {
     pairing pair = {
         {first, second}, frame_of(now.orientation), .size = scree_min(first->facts.width, second->facts.width)};
     pair.origin = vec_sub(now.position, frame_rotate(pair.turn, first->facts.centre));
-    pair.tolerance = query->tolerance * pair.size, pair.bluntness = ((const sdf *)self)->bluntness;
+    pair.tolerance = query->tolerance * pair.size, pair.margin = query->margin,
+    pair.bluntness = ((const sdf *)self)->bluntness;
     ((pair_state *)query->new_state)->mark = now;
     refresh(&pair, travel, query);
 }

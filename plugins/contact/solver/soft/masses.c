@@ -46,12 +46,13 @@ static double share_mass(const posed_pair *posed, scree_anchor *anchors, int cou
 
 double set_masses(const scree_host *host, const scree_pair *pair, scree_manifold *manifold) {
     const scree_particles *p = host->particles;
-    const posed_pair posed = {
-        p,
-        {pair->first, pair->second},
-        manifold->is_wall ? 1 : 2,
-        offset_of(host, pair, manifold->is_wall),
-        {frame_of(scree_orientation(p, pair->first)), frame_of(second_orientation(host, pair, manifold->is_wall))}};
+    scree_placed first, second;
+    scree_pose_pair(host, pair, manifold->is_wall, &first, &second);
+    const posed_pair posed = {p,
+                              {pair->first, pair->second},
+                              manifold->is_wall ? 1 : 2,
+                              second.position,
+                              {frame_of(first.orientation), frame_of(second.orientation)}};
     double radius = p->equal_radius[pair->first], holds = INFINITY;
     if (!manifold->is_wall) radius *= p->equal_radius[pair->second] / (radius + p->equal_radius[pair->second]);
     scree_anchor *anchors = manifold->anchors;

@@ -1,4 +1,5 @@
 /* Chooses the stiffness, where it is open, and the time step. The manual's theory page gives the reasoning. */
+#include "../speeds.h"
 #include "soft.h"
 
 #include <stdlib.h>
@@ -51,24 +52,10 @@ static void include(survey *scene, int species, const scree_solid *solid, double
 static void include_present(survey *scene, double floor) {
     const scree_host *host = scene->world->host;
     const scree_particles *p = host->particles;
-    scree_vec up = vec_unit(vec_scale(host->gravity, -1));
-    double low = INFINITY, high = -INFINITY, clearance = 0, free_count = 0;
-    for (size_t i = 0; i < p->count; i++) {
-        double height = vec_dot(scree_get(p->position, i), up);
-        if (height < low) low = height, clearance = host->wall_distance(host, scree_get(p->position, i));
-        high = scree_max(high, height), free_count += p->id[i] >= 0;
-    }
-    scene->height = scree_max(high - low, 0);
-    if (isinf(floor)) floor = isinf(clearance) ? low : low - clearance;
-    for (size_t i = 0; i < p->count; i++) {
-        if (p->id[i] < 0) continue;
-        double fall = scree_max(vec_dot(scree_get(p->position, i), up) - floor, 0);
-        double own = vec_norm(scree_get(p->velocity, i)) +
-                     (p->solid[i]->is_ball ? 0 : vec_norm(scree_get(p->spin, i)) * p->reach[i]);
-        /* Two that meet head on bring twice the energy. */
-        include(scene, p->species[i], p->solid[i], 1,
-                sqrt((free_count > 1 ? 2 : 1) * own * own + 2 * vec_norm(host->gravity) * fall));
-    }
+    const start_heights start = survey_heights(host, floor);
+    scene->height = start.span;
+    for (size_t i = 0; i < p->count; i++)
+        if (p->id[i] >= 0) include(scene, p->species[i], p->solid[i], 1, landing_speed(host, &start, i));
 }
 
 static scree_law_bounds bounds(const scree_laws *laws, const double *coefficients, double radius, double overlap) {

@@ -30,17 +30,6 @@ typedef struct point_queue {
     size_t pair_count;
 } point_queue;
 
-/* From the first body's centre to the second's. */
-SCREE_KERNEL scree_vec offset_of(const scree_host *host, const scree_pair *pair, bool is_wall) {
-    scree_vec position = scree_get(host->particles->position, pair->first);
-    if (is_wall) return vec_sub(host->walls[pair->second].placed.position, position);
-    return scree_nearest_image(&host->cell, vec_sub(scree_get(host->particles->position, pair->second), position));
-}
-
-SCREE_KERNEL scree_quat second_orientation(const scree_host *host, const scree_pair *pair, bool is_wall) {
-    return is_wall ? host->walls[pair->second].placed.orientation : scree_orientation(host->particles, pair->second);
-}
-
 void queue_open(point_queue *queue, double step);
 static inline bool queue_has_room(const point_queue *queue, const scree_manifold *manifold) {
     return queue->laws.contacts.count + manifold->point_count <= SCREE_BLOCK;

@@ -2,14 +2,6 @@
  * only when the bodies have travelled as far as its last answer allowed. */
 #include "queue.h"
 
-static double gap_of_bounds(const scree_host *host, const scree_pair *pair, bool is_wall) {
-    const scree_particles *p = host->particles;
-    if (!is_wall) return vec_norm(offset_of(host, pair, false)) - (p->reach[pair->first] + p->reach[pair->second]);
-    const scree_placed *wall = &host->walls[pair->second].placed;
-    return scree_solid_distance(wall->solid, scree_to_solid(wall, scree_get(p->position, pair->first))) -
-           p->reach[pair->first];
-}
-
 /* Sums a pair's lanes into its slots, and gives the points their history back. A wall has no slot. */
 SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const queued_pair *queued, size_t lane) {
     scree_manifold *manifold = queued->manifold;
@@ -31,7 +23,7 @@ SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const qu
     slots[pair->slot[1]] = (scree_slot){vec_scale(sum.force, -1), reaction, sum.energy, sum.overlap};
     slots[pair->slot[0]] = sum;
     manifold->touching = sum.overlap > 0;
-    if (!manifold->touching && gap_of_bounds(world->host, pair, manifold->is_wall) >= 0) world->forget(manifold);
+    if (!manifold->touching && scree_pair_clearance(world->host, pair, manifold->is_wall) >= 0) world->forget(manifold);
 }
 
 static void flush(const scree_world *world, point_queue *queue) {
@@ -47,19 +39,13 @@ static void flush(const scree_world *world, point_queue *queue) {
 /* Returns the travel allowed until the next call. */
 static double redetect(const interaction *now, const scree_pair *pair, scree_manifold *manifold, scree_query *query) {
     const scree_world *world = now->world;
-    const scree_particles *p = world->host->particles;
-    double clearance = gap_of_bounds(world->host, pair, manifold->is_wall);
+    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall);
     if (clearance >= 0) {
         if (manifold->anchors) world->forget(manifold);
         return clearance;
     }
-    const scree_wall *wall = manifold->is_wall ? &world->host->walls[pair->second] : NULL;
-    query->first = (scree_placed){p->solid[pair->first], vec(0, 0, 0), scree_orientation(p, pair->first)};
-    query->second =
-        wall ? wall->placed : (scree_placed){p->solid[pair->second], .orientation = scree_orientation(p, pair->second)};
-    query->second.position = offset_of(world->host, pair, manifold->is_wall);
-    query->tolerance = now->solver->tolerances[p->material[pair->first] * world->laws->material_count +
-                                               (wall ? wall->material : p->material[pair->second])];
+    scree_pose_pair(world->host, pair, manifold->is_wall, &query->first, &query->second);
+    query->tolerance = now->solver->tolerances[scree_pair_materials(world, pair, manifold->is_wall)], query->margin = 0;
     world->detect(world, manifold, query);
     if (query->anchor_count >= 0) manifold->mass_due = 0;
     /* A pair with no points must be looked at on the step that its bounds part. */
@@ -70,7 +56,7 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
     const scree_pairs lists = *world->pairs;
-    const double *travelled = world->host->particles->travel;
+    const scree_particles *p = world->host->particles;
     scree_query query;
     point_queue queue;
     queue_open(&queue, now->step);
@@ -80,8 +66,7 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     for (size_t index = begin; index < end; index++) {
         const scree_pair *pair = &lists.pairs[index];
         const scree_manifold *manifold = &lists.manifolds[index];
-        double travel =
-            travelled[pair->first] + travelled[manifold->is_wall ? pair->first : pair->second] * !manifold->is_wall;
+        double travel = scree_pair_travel(p, pair, manifold->is_wall);
         busy[count] = index;
         count += (size_t)(travel >= manifold->due) | (size_t)(manifold->point_count > 0) | (size_t)manifold->touching;
     }
@@ -92,7 +77,7 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     for (size_t k = 0; k < count; k++) {
         const scree_pair *pair = &lists.pairs[busy[k]];
         scree_manifold *manifold = &lists.manifolds[busy[k]];
-        double travel = travelled[pair->first] + (manifold->is_wall ? 0 : travelled[pair->second]);
+        double travel = scree_pair_travel(p, pair, manifold->is_wall);
         if (travel >= manifold->due) manifold->due = travel + redetect(now, pair, manifold, &query);
         if (manifold->point_count == 0) {
             if (manifold->touching) lists.slots[pair->slot[0]] = lists.slots[pair->slot[1]] = (scree_slot){0};

@@ -1,7 +1,7 @@
 #ifndef SOFT_H
 #define SOFT_H
 
-#include <scree/solver.h>
+#include <scree/pairs.h>
 
 typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
 

@@ -37,7 +37,7 @@ static void list_pair(listing *list, const scree_pair *pair, scree_manifold *man
 static void list_balls(listing *list, const scree_pair *pair, const double *history) {
     const scree_host *host = list->world->host;
     const scree_particles *p = host->particles;
-    scree_vec apart = vec_scale(offset_of(host, pair, false), -1);
+    scree_vec apart = vec_scale(scree_pair_offset(host, pair, false), -1);
     scree_vec normal =
         quat_unrotate(scree_orientation(p, pair->second), vec_norm2(apart) > 0 ? vec_unit(apart) : vec(0, 0, 1));
     struct {

@@ -1,0 +1,76 @@
+/* Checks that the scene can be rigid, and chooses the step. */
+#include "../speeds.h"
+#include "hard.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In a step, the fastest particle moves no more than these shares of the least width and of the thinnest wall. */
+static const double OF_WIDTH = 0.05, OF_WALL = 0.25;
+static const double FURTHEST = 0.3; /* of its width: a body that moves further in a step can turn too far to follow */
+static const double SAG = 1e-3;     /* of the least width: the most that gravity alone moves a body in a step */
+static const double CLOSING = 2.5;  /* the fastest that a gap closes, over the fastest particle's speed */
+static const double OF_OVERLAP = 0.04; /* the share of `contact.overlap` that is left alone */
+
+typedef struct extremes {
+    double speed, width, thickness;
+    double turning_width; /* the least of the free particles that are not balls */
+} extremes;
+
+static void include(extremes *seen, const scree_solid *solid, double speed, bool is_free) {
+    *seen = (extremes){scree_max(seen->speed, speed), scree_min(seen->width, solid->facts.width),
+                       scree_min(seen->thickness, solid->facts.thickness),
+                       scree_min(seen->turning_width, is_free && !solid->is_ball ? solid->facts.width : INFINITY)};
+}
+
+static extremes survey(const scree_host *host, double floor) {
+    const scree_particles *p = host->particles;
+    const start_heights start = survey_heights(host, floor);
+    extremes seen = {0, INFINITY, INFINITY, INFINITY};
+    for (size_t i = 0; i < p->count; i++)
+        include(&seen, p->solid[i], p->id[i] < 0 ? 0 : landing_speed(host, &start, i), p->id[i] >= 0);
+    for (const scree_forecast *forecast = host->forecasts; forecast < host->forecasts + host->source_count; forecast++)
+        if (forecast->count) include(&seen, host->species[forecast->species].solid, forecast->speed, true);
+    return seen;
+}
+
+static bool can_be_rigid(const scree_world *world, scree_error *error) {
+    for (int k = 0; k < world->laws->count; k++)
+        if (world->laws->stack[k].law->parts & ~(unsigned)(SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART))
+            return scree_fail(error,
+                              "the hard solver has only restitution and friction, and cannot honour the law '%s'",
+                              world->laws->stack[k].law->plugin.name);
+    const char *integrator = world->integrator->plugin.name;
+    return strcmp(integrator, "verlet") == 0 ||
+           scree_fail(error, "the hard solver moves the bodies by itself, and cannot honour the integrator '%s'",
+                      integrator);
+}
+
+static bool read_surfaces(hard *solver, const scree_world *world, scree_error *error) {
+    const int count = world->laws->material_count;
+    if (!(solver->surfaces = calloc((size_t)count * (size_t)count, sizeof *solver->surfaces)))
+        return scree_fail(error, "out of memory");
+    for (int pair = 0; pair < count * count; pair++)
+        solver->surfaces[pair] = (surface){world->mixed_property(world, "friction", pair / count, pair % count),
+                                           world->mixed_property(world, "restitution", pair / count, pair % count)};
+    for (const scree_species *species = world->host->species;
+         species < world->host->species + world->host->species_count; species++) {
+        surface own = solver->surfaces[species->material * (count + 1)];
+        if (isnan(own.friction + own.restitution))
+            return scree_fail(error, "the hard solver needs a law that takes 'restitution' and 'friction'");
+    }
+    return true;
+}
+
+bool hard_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error) {
+    hard *solver = self;
+    if (!can_be_rigid(world, error) || !read_surfaces(solver, world, error)) return false;
+    extremes seen = survey(world->host, plan->floor);
+    double g = vec_norm(world->host->gravity), stride = scree_min(OF_WIDTH * seen.width, OF_WALL * seen.thickness);
+    plan->step = scree_min(stride / seen.speed, sqrt(SAG * seen.width / g));
+    plan->limit = scree_max(FURTHEST * seen.turning_width / seen.speed, plan->step);
+    double step = isnan(plan->given_step) ? plan->step : plan->given_step;
+    plan->lookahead = solver->lookahead = CLOSING * scree_max(seen.speed * step + g * step * step, stride);
+    solver->slop = OF_OVERLAP * plan->overlap;
+    return true;
+}
