@@ -20,10 +20,10 @@ static bool choose(simulation *sim, size_t row, size_t column, scree_error *erro
         return node_fail(error, loaded->contact.detector, "the detector cannot serve '%s' against '%s': %s",
                          sim->species[row].name,
                          wall ? loaded->boundaries[wall->boundary].name : sim->species[column].name, why_not.message);
-    if (first->is_ball && second->is_ball && !solver_of(sim)->is_rigid) {
+    if (first->is_ball && second->is_ball) {
         const instance *chosen = &loaded->detectors[sim->detectors.choice[row * sim->detectors.columns + column]];
         sim->world.ball_detector = scree_find_ability(chosen->plugin, SCREE_BALL_PAIRS);
-        sim->detectors.has_ball_path = sim->world.ball_detector != NULL;
+        sim->detectors.has_ball_path = sim->world.ball_detector && !solver_of(sim)->has_no_tiles;
     }
     return true;
 }

@@ -190,7 +190,8 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
     list_generation spare = near->before;
     near->before = near->now;
     near->now = spare;
-    near->pairs = (scree_pairs){.history_stride = ((size_t)near->history_count + 3) / 4 * 4};
+    near->pairs = (scree_pairs){.history_stride = ((size_t)near->history_count + 3) / 4 * 4,
+                                .history_count = near->history_count};
     build b = {near,
                all,
                host,

@@ -15,6 +15,13 @@ static void *scratch(const scree_world *world, size_t bytes) {
     return memory;
 }
 
+static void *workspace(const scree_world *world, int number, size_t bytes) {
+    simulation *sim = simulation_of(world->host);
+    void *memory = buffer_fit(&sim->workspaces[number], bytes, 1);
+    if (!memory) sim->out_of_memory = true;
+    return memory;
+}
+
 static bool prepare_species(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
     sim->host.species = sim->species = arena_alloc(&loaded->reader.memory, loaded->species_count, sizeof *sim->species);
@@ -146,6 +153,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                                integrator,
                                .parallel = parallel_run,
                                .scratch = scratch,
+                               .workspace = workspace,
                                .detect = contacts_detect,
                                .forget = contacts_forget,
                                .mixed_property = mixed_property,
@@ -159,14 +167,17 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
         !check_sizes(sim, error) || !contacts_choose_detectors(sim, error) || !prepare_sources(sim, error) ||
         !check_cell(sim, error))
         return false;
-    sim->lists.history_count =
-        solver_of(sim)->history_count ? solver_of(sim)->history_count : sim->materials.laws.history_count;
+    sim->lists.history_count = sim->materials.laws.history_count + solver_of(sim)->history_count;
+    if (sim->lists.history_count > SCREE_MAX_HISTORY)
+        return node_fail(error, loaded->solver.place, "the laws and the solver keep over %d values a point",
+                         SCREE_MAX_HISTORY);
     choose_skin(sim);
     return plan(sim, error);
 }
 
 void simulation_release(simulation *sim) {
 
+    for (int k = 0; k < SCREE_WORKSPACES; k++) free(sim->workspaces[k].data);
     lists_release(&sim->lists);
     store_release(&sim->store);
     parallel_release_scratch();

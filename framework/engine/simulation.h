@@ -23,6 +23,7 @@ typedef struct simulation {
     store store;
     lists lists;
     detector_table detectors;
+    buffer workspaces[SCREE_WORKSPACES];
 
     scree_species *species;
     scree_wall *walls;

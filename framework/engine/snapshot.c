@@ -30,6 +30,16 @@ static void add_wall_loads(const simulation *sim, uint32_t i, scree_boundary_loa
     }
 }
 
+static void add_solver_figures(snapshot *now, const simulation *sim) {
+    const scree_solver *solver = solver_of(sim);
+    double values[SCREE_MAX_SOLVER_FIGURES];
+    size_t count = 0;
+    if (solver->figures) solver->measure(sim->scene->solver.self, values);
+    for (; solver->figures && count < SCREE_MAX_SOLVER_FIGURES && solver->figures[count]; count++)
+        now->solver_figures[count] = (scree_figure){solver->plugin.name, solver->figures[count], values[count]};
+    now->view.solver_figures = now->solver_figures, now->view.solver_figure_count = count;
+}
+
 bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     const scene *loaded = sim->scene;
@@ -47,6 +57,7 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
                              .boundaries = loads,
                              .boundary_count = loaded->boundary_count};
     order_by_id(sim, by_id, order, &view->free_count);
+    add_solver_figures(now, sim);
     for (size_t b = 0; b < loaded->boundary_count; b++)
         loads[b] = (scree_boundary_load){.name = loaded->boundaries[b].name};
 

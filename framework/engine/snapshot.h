@@ -9,6 +9,7 @@
 typedef struct snapshot {
     scree_snapshot view;
     buffer by_id, order, loads, touches;
+    scree_figure solver_figures[SCREE_MAX_SOLVER_FIGURES];
 } snapshot;
 
 /* Fills all of `view` but the status, the clock and the figures. */

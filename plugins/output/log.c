@@ -13,6 +13,7 @@ static bool start(void *self, const char *path, scree_results *results, const sc
     *log = (time_log){scree_create_file(path, error), path};
     if (!log->file) return false;
     fputs("time,particles,kinetic_energy,rotational_energy,potential_energy,elastic_energy,max_overlap", log->file);
+    for (size_t k = 0; k < now->solver_figure_count; k++) fprintf(log->file, ",%s", now->solver_figures[k].name);
     for (size_t b = 0; b < now->boundary_count; b++)
         for (int axis = 0; axis < 3; axis++) {
             char heading[512];
@@ -29,6 +30,7 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     const time_log *log = self;
     fprintf(log->file, "%.17g,%zu,%.17g,%.17g,%.17g,%.17g,%.17g", now->host->time, now->free_count, now->kinetic_energy,
             now->rotational_energy, now->potential_energy, now->elastic_energy, now->max_overlap);
+    for (size_t k = 0; k < now->solver_figure_count; k++) fprintf(log->file, ",%.17g", now->solver_figures[k].value);
     for (size_t b = 0; b < now->boundary_count; b++)
         fprintf(log->file, ",%.17g,%.17g,%.17g", now->boundaries[b].force.x, now->boundaries[b].force.y,
                 now->boundaries[b].force.z);

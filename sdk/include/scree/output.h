@@ -33,6 +33,8 @@ typedef struct scree_snapshot {
     size_t boundary_count;
     const scree_figure *figures;
     size_t figure_count;
+    const scree_figure *solver_figures; /* the same ones at every instant */
+    size_t solver_figure_count;
 } scree_snapshot;
 
 typedef struct scree_results scree_results;

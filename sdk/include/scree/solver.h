@@ -45,6 +45,7 @@ typedef struct scree_manifold {
     uint16_t state_count, capacity;
     uint8_t point_count, detector;
     bool is_wall, touching;
+    bool is_marked; /* the solver's */
 } scree_manifold;
 
 static inline double *scree_point_history(const scree_manifold *manifold) {
@@ -53,6 +54,7 @@ static inline double *scree_point_history(const scree_manifold *manifold) {
 
 typedef struct scree_pairs {
     size_t tile_count, history_stride; /* the stride is a multiple of 4 */
+    int history_count;                 /* of each point of a manifold: the laws', then the solver's */
     const scree_tile *tiles;
     size_t count;
     const scree_pair *pairs;
@@ -81,6 +83,8 @@ static inline const double *scree_coefficients(const scree_laws *laws, int first
 
 typedef void scree_task(void *context, size_t begin, size_t end);
 
+#define SCREE_WORKSPACES 2
+
 typedef struct scree_world scree_world;
 struct scree_world {
     size_t size;
@@ -97,6 +101,8 @@ struct scree_world {
     /* Memory of the calling thread, on a cache line's boundary, until its next call. If memory runs out it is NULL, and
      * the run stops after the step. Any thread. */
     void *(*scratch)(const scree_world *world, size_t bytes);
+    /* The same for the main thread, in SCREE_WORKSPACES separate blocks that `scratch` leaves alone. */
+    void *(*workspace)(const scree_world *world, int number, size_t bytes);
     /* Runs the pair's detector on a query whose solids and tolerance are set, stores the answer, and passes the history
      * on. If memory runs out it finds no points, and the run stops after the step. Any thread. */
     void (*detect)(const scree_world *world, scree_manifold *manifold, scree_query *query);
@@ -122,6 +128,8 @@ typedef struct scree_plan {
     double lookahead; /* pairs whose bounds are this close are always in the lists */
 } scree_plan;
 
+#define SCREE_MAX_SOLVER_FIGURES 8
+
 typedef struct scree_solver {
     scree_plugin plugin;
     /* Called once, with the starting particles in place. Chooses any open stiffness, and the step. */
@@ -133,11 +141,14 @@ typedef struct scree_solver {
     void (*interact)(void *self, const scree_world *world, double step);
     /* Hands over every point that touches now, in any order, and changes nothing. */
     void (*list_touches)(const void *self, const scree_world *world, scree_take_touch *take, void *context);
-    /* Its contacts store no energy. Pairs of balls are then listed like any others, and new anchors are never lifted.
-     */
-    bool is_rigid;
-    int history_count; /* values for each point, in place of the laws'; 0 to keep those */
+    bool has_no_tiles; /* pairs of balls are listed like any others */
+    bool is_rigid;     /* its contacts store no energy, so new anchors are never lifted */
+    int history_count; /* values for each point, after the laws' */
     int state_count;   /* values for each particle, in scree_particles.state after the integrator's */
+    /* Optional. The names of at most SCREE_MAX_SOLVER_FIGURES figures for the log, ending with NULL, and their values
+     * now. */
+    const char *const *figures;
+    void (*measure)(const void *self, double *values);
 } scree_solver;
 
 SCREE_END

@@ -1,12 +1,15 @@
 /* Between the host's pairs and the step's contacts. */
 #include "hard.h"
 
-#include <scree/points.h>
-
 /* Of the smaller width. Nothing hides an anchor's error here, so it is carried less far than by the soft solver. */
 static const double TOLERANCE = 1e-3;
 static const double HASTE = 1.5; /* allows for a pair's speeding up within the step */
 static const double CLOSED = 10; /* in slops: a point with a wider gap bore no load */
+
+/* This solver's values come last in a point's history. */
+static double *history_of(const scree_world *world, const scree_manifold *manifold, int point) {
+    return scree_point_history(manifold) + (point + 1) * world->pairs->history_count - HISTORY;
+}
 
 static scree_vec read_vector(const double *values) { return vec(values[0], values[1], values[2]); }
 static void write_vector(double *values, scree_vec v) { values[0] = v.x, values[1] = v.y, values[2] = v.z; }
@@ -15,7 +18,9 @@ static void write_vector(double *values, scree_vec v) { values[0] = v.x, values[
  */
 static double margin_of(const stepping *now, const scree_pair *pair, bool is_wall) {
     const scree_particles *p = now->world->host->particles;
-    if (p->solid[pair->first]->is_ball && (is_wall || p->solid[pair->second]->is_ball)) return now->solver->lookahead;
+    if (now->solver->soft_tolerances ||
+        (p->solid[pair->first]->is_ball && (is_wall || p->solid[pair->second]->is_ball)))
+        return now->solver->lookahead;
     scree_vec closing = scree_get(p->velocity, pair->first);
     /* Points within the tolerance are listed anyway, which covers the fall in any but a very long step. */
     double fall =
@@ -45,34 +50,36 @@ static scree_point place(const posed_pair *posed, const scree_anchor *anchor) {
     return scree_place_anchor(anchor, &posed->frames[0], &posed->frames[1], posed->bodies[1].position);
 }
 
-static double lasting_load(const scree_manifold *manifold) {
+static double lasting_load(const scree_world *world, const scree_manifold *manifold) {
     double load = 0;
     for (int k = 0; k < manifold->point_count; k++)
-        load += vec_norm(read_vector(scree_point_history(manifold) + k * HISTORY + LASTING));
+        load += vec_norm(read_vector(history_of(world, manifold, k) + LASTING));
     return load;
 }
 
 /* Several new points may each have inherited one old point's force. */
-static void share_load(const posed_pair *posed, const scree_manifold *manifold, double load) {
-    double *history = scree_point_history(manifold);
+static void share_load(const scree_world *world, const posed_pair *posed, const scree_manifold *manifold, double load) {
     for (int k = 0; k < manifold->point_count; k++)
         if (place(posed, &manifold->anchors[k]).gap > CLOSED * posed->slop)
-            write_vector(history + k * HISTORY + LASTING, vec(0, 0, 0));
-    double share = load / scree_max(lasting_load(manifold), SCREE_TINY);
+            write_vector(history_of(world, manifold, k) + LASTING, vec(0, 0, 0));
+    double share = load / scree_max(lasting_load(world, manifold), SCREE_TINY);
     for (int k = 0; k < manifold->point_count; k++)
-        write_vector(history + k * HISTORY + LASTING, vec_scale(read_vector(history + k * HISTORY + LASTING), share));
+        write_vector(history_of(world, manifold, k) + LASTING,
+                     vec_scale(read_vector(history_of(world, manifold, k) + LASTING), share));
 }
 
 /* Returns the travel allowed until the next call. */
 static double redetect(const stepping *now, const scree_pair *pair, scree_manifold *manifold, double margin,
                        scree_query *query) {
-    double load = lasting_load(manifold);
+    double load = lasting_load(now->world, manifold);
     scree_pose_pair(now->world->host, pair, manifold->is_wall, &query->first, &query->second);
-    query->tolerance = TOLERANCE, query->margin = margin;
+    const double *soft = now->solver->soft_tolerances;
+    query->tolerance = soft ? soft[scree_pair_materials(now->world, pair, manifold->is_wall)] : TOLERANCE;
+    query->margin = margin, manifold->mass_due = 0;
     now->world->detect(now->world, manifold, query);
     if (load > 0 && query->anchor_count > 0) {
         posed_pair posed = pose(now->solver, now->world->host, pair, manifold->is_wall);
-        share_load(&posed, manifold, load);
+        share_load(now->world, &posed, manifold, load);
     }
     return query->slack;
 }
@@ -88,7 +95,7 @@ void find_points(void *context, size_t begin, size_t end) {
         if (manifold->touching) lists->slots[pair->slot[0]] = lists->slots[pair->slot[1]] = (scree_slot){0};
         manifold->touching = false;
         double travel = scree_pair_travel(host->particles, pair, manifold->is_wall);
-        if (!manifold->anchors && travel + now->solver->lookahead < manifold->due) continue;
+        if (manifold->is_marked || (!manifold->anchors && travel + now->solver->lookahead < manifold->due)) continue;
         double clearance = scree_pair_clearance(host, pair, manifold->is_wall),
                margin = margin_of(now, pair, manifold->is_wall);
         if (clearance >= now->solver->lookahead && manifold->anchors) now->world->forget(manifold);
@@ -126,7 +133,7 @@ static void describe_contact(const stepping *now, contact *own) {
         own->radii[b] = posed.bodies[b].solid->facts.reach;
     for (int k = 0; k < own->count; k++) {
         scree_point at = place(&posed, &manifold->anchors[k]);
-        scree_vec impulse = vec_scale(read_vector(scree_point_history(manifold) + k * HISTORY + LASTING), now->step);
+        scree_vec impulse = vec_scale(read_vector(history_of(now->world, manifold, k) + LASTING), now->step);
         contact_point *point = &own->points[k];
         /* Each arm ends on its own surface, as it will when the gap has closed. */
         *point = (contact_point){{vec_step(at.position, at.gap / 2, at.normal),
@@ -143,7 +150,8 @@ static void describe_contact(const stepping *now, contact *own) {
 
 void describe_contacts(void *context, size_t begin, size_t end) {
     const stepping *now = context;
-    for (size_t k = begin; k < end; k++) describe_contact(now, &now->contacts[k]);
+    for (size_t k = begin; k < end; k++)
+        if (!now->contacts[k].is_taken_out) describe_contact(now, &now->contacts[k]);
 }
 
 void store_contacts(void *context, size_t begin, size_t end) {
@@ -151,12 +159,14 @@ void store_contacts(void *context, size_t begin, size_t end) {
     const scree_pairs *lists = now->world->pairs;
     const double rate = 1 / now->step;
     for (contact *own = now->contacts + begin; own < now->contacts + end; own++) {
+        if (own->is_taken_out) continue;
         scree_manifold *manifold = &lists->manifolds[own->pair];
-        double *history = scree_point_history(manifold), overlap = 0;
+        double *history = history_of(now->world, manifold, 0), overlap = 0;
         scree_vec force = {0},
                   torque[2] = {vec_scale(own->impact_torque[0], rate), vec_scale(own->impact_torque[1], rate)};
         own->is_lasting = false;
-        for (const contact_point *point = own->points; point < own->points + own->count; point++, history += HISTORY) {
+        for (const contact_point *point = own->points; point < own->points + own->count;
+             point++, history += lists->history_count) {
             scree_vec lasting = vec_scale(vec_step(point->grip, point->push, point->normal), rate),
                       whole = vec_step(lasting, rate, point->impact);
             write_vector(history + LASTING, lasting), write_vector(history + WHOLE, whole);
@@ -171,16 +181,27 @@ void store_contacts(void *context, size_t begin, size_t end) {
     }
 }
 
-void list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context) {
+scree_point deepest_point(const hard *solver, const scree_world *world, size_t index) {
+    const scree_manifold *manifold = &world->pairs->manifolds[index];
+    const posed_pair posed = pose(solver, world->host, &world->pairs->pairs[index], manifold->is_wall);
+    scree_point deepest = {.gap = INFINITY};
+    for (int k = 0; k < manifold->point_count; k++) {
+        scree_point at = place(&posed, &manifold->anchors[k]);
+        if (at.gap < deepest.gap) deepest = at;
+    }
+    return deepest;
+}
+
+void hard_list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context) {
     for (size_t index = 0; index < world->pairs->count; index++) {
         const scree_pair *pair = &world->pairs->pairs[index];
         const scree_manifold *manifold = &world->pairs->manifolds[index];
-        if (!manifold->touching) continue;
+        if (!manifold->touching || manifold->is_marked) continue;
         const posed_pair posed = pose(self, world->host, pair, manifold->is_wall);
         for (uint8_t k = 0; k < manifold->point_count; k++) {
             const scree_anchor *anchor = &manifold->anchors[k];
             scree_point at = place(&posed, anchor);
-            scree_vec force = read_vector(scree_point_history(manifold) + k * HISTORY + WHOLE);
+            scree_vec force = read_vector(history_of(world, manifold, k) + WHOLE);
             if (at.gap < 0 || vec_norm2(force) > 0)
                 take(context,
                      &(scree_touch){pair->first,

@@ -1,14 +1,12 @@
 #include "hard.h"
 
-#include <stdlib.h>
-
-enum { PAIR_GRAIN = 128, PARTICLE_GRAIN = 256, LARGE_ISLAND = 2048 };
+enum { CONTACT_GRAIN = 128, PARTICLE_GRAIN = 256, LARGE_ISLAND = 2048 };
 
 static double spin_energy(const scree_body *body) {
     return sym_form(body->inverse_inertia, quat_unrotate(body->orientation, body->momentum));
 }
 
-static void move(const void *self, const scree_world *world, size_t begin, size_t end, double step) {
+void hard_move(const void *self, const scree_world *world, size_t begin, size_t end, double step) {
     (void)self;
     const scree_particles *p = world->host->particles;
     for (size_t i = begin; i < end; i++) {
@@ -101,38 +99,22 @@ static void finish_bodies(void *context, size_t begin, size_t end) {
     }
 }
 
-static void interact(void *self, const scree_world *world, double step) {
-    (void)step;
-    stepping now = {self, world, world->next_step};
-    const size_t particles = world->host->particles->count;
-    world->parallel(world->pairs->count, PAIR_GRAIN, find_points, &now);
-    if (!arrange_islands(&now)) return;
-    const size_t island_grain = now.island_count / 64 + 1;
-    world->parallel(particles, PARTICLE_GRAIN, describe_bodies, &now);
-    world->parallel(now.contact_count, PAIR_GRAIN, describe_contacts, &now);
-    world->parallel(now.island_count, island_grain, resolve_impacts_of, &now);
-    world->parallel(particles, 16 * PARTICLE_GRAIN, finish_falling, &now);
-    world->parallel(now.island_count, island_grain, resolve_small_islands, &now);
-    for (size_t k = 0; k < now.island_count; k++)
-        if (now.islands[k].count >= LARGE_ISLAND) resolve_lasting(&now, &now.islands[k], true);
-    world->parallel(now.contact_count, PAIR_GRAIN, store_contacts, &now);
-    world->parallel(particles, PARTICLE_GRAIN, finish_bodies, &now);
+bool hard_arrange(stepping *now) {
+    now->world->parallel(now->world->pairs->count, CONTACT_GRAIN, find_points, now);
+    return arrange_islands(now);
 }
 
-static void release(void *self) { free(((hard *)self)->surfaces); }
-
-static const scree_param PARAMS[] = {{SCREE_PARAM(hard, sweeps), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, 100000,
-                                      .fallback = "30", .help = "the most passes over the lasting contacts in a step"},
-                                     {0}};
-
-static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hard", SCREE_VERSION,
-                                     "rigid bodies, which exchange impulses", PARAMS, sizeof(hard), .release = release},
-                                    .plan = hard_plan,
-                                    .move = move,
-                                    .interact = interact,
-                                    .list_touches = list_touches,
-                                    .is_rigid = true,
-                                    .history_count = HISTORY,
-                                    .state_count = STATE};
-
-SCREE_EXPORT(&SOLVER.plugin);
+void hard_resolve(stepping *now) {
+    const scree_world *world = now->world;
+    const size_t particles = world->host->particles->count;
+    const size_t island_grain = now->island_count / 64 + 1;
+    world->parallel(particles, PARTICLE_GRAIN, describe_bodies, now);
+    world->parallel(now->contact_count, CONTACT_GRAIN, describe_contacts, now);
+    world->parallel(now->island_count, island_grain, resolve_impacts_of, now);
+    world->parallel(particles, 16 * PARTICLE_GRAIN, finish_falling, now);
+    world->parallel(now->island_count, island_grain, resolve_small_islands, now);
+    for (size_t k = 0; k < now->island_count; k++)
+        if (now->islands[k].count >= LARGE_ISLAND) resolve_lasting(now, &now->islands[k], true);
+    world->parallel(now->contact_count, CONTACT_GRAIN, store_contacts, now);
+    world->parallel(particles, PARTICLE_GRAIN, finish_bodies, now);
+}

@@ -4,6 +4,7 @@
 #define HARD_H
 
 #include <scree/pairs.h>
+#include <scree/points.h>
 
 typedef struct surface {
     double friction, restitution;
@@ -14,6 +15,10 @@ typedef struct hard {
     surface *surfaces; /* by pair of materials */
     double lookahead;  /* the widest gap that can close in a step */
     double slop;       /* the overlap that is left alone, as a share of the smaller width */
+    /* Set where springs take over some contacts: their tolerances, by pair of materials. Pairs that they hold are
+     * marked, and left alone. All others are sought to the full lookahead, since a spring found late would start
+     * compressed. */
+    const double *soft_tolerances;
 } hard;
 
 enum { SHIFT, TWIST = SHIFT + 3, STATE = TWIST + 3 };       /* of a particle */
@@ -55,6 +60,7 @@ typedef struct contact {
     double radii[2]; /* of two balls, whose path is followed exactly; otherwise 0 */
     scree_vec offset, impact_torque[2];
     bool is_lasting; /* it bore a load in the last step */
+    bool is_taken_out;
     int impacts, colour;
     double time;   /* of its next impact */
     uint32_t pair; /* in the host's list */
@@ -75,6 +81,7 @@ typedef struct stepping {
     contact *contacts;
     island *islands;
     size_t contact_count, island_count;
+    uint32_t *by_rank;            /* the contacts in the order of ids */
     uint32_t *first_link, *links; /* free particle i has the contacts from first_link[i] up to [i + 1] */
     uint32_t *tournament;         /* two for each contact */
 } stepping;
@@ -138,6 +145,12 @@ SCREE_KERNEL void face_balls(const contact *own, double time) {
     point->arm[0] = vec_scale(point->normal, -own->radii[0]), point->arm[1] = vec_scale(point->normal, own->radii[1]);
 }
 
+/* hard.c. A step is these two, between which contacts and islands can be taken out. The first fails if memory runs out.
+ */
+bool hard_arrange(stepping *now);
+void hard_resolve(stepping *now);
+void hard_move(const void *self, const scree_world *world, size_t begin, size_t end, double step);
+
 /* plan.c */
 bool hard_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
 
@@ -145,7 +158,10 @@ bool hard_plan(void *self, const scree_world *world, scree_plan *plan, scree_err
 void find_points(void *context, size_t begin, size_t end);
 void describe_contacts(void *context, size_t begin, size_t end);
 void store_contacts(void *context, size_t begin, size_t end);
-void list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context);
+/* The deepest of a pair's points now. */
+scree_point deepest_point(const hard *solver, const scree_world *world, size_t index);
+/* Leaves out the pairs that are marked. */
+void hard_list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context);
 
 /* islands.c. Makes room for the step's work, and puts the contacts in order. Returns false if memory ran out. */
 bool arrange_islands(stepping *now);

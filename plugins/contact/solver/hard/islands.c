@@ -1,4 +1,5 @@
 /* Puts the contacts in an order that depends only on the particles' ids and on which of them are close. */
+#include "../carve.h"
 #include "hard.h"
 
 #include <stdlib.h>
@@ -19,12 +20,6 @@ typedef struct workspace {
     contact_point *points;
 } workspace;
 
-static void *carve(char *block, size_t *used, size_t count, size_t size) {
-    size_t at = *used;
-    *used += (count * size + 63) / 64 * 64;
-    return block ? block + at : NULL;
-}
-
 /* Returns the bytes needed. */
 static size_t lay_out(char *block, stepping *now, workspace *work, size_t points) {
     const size_t bodies = now->world->host->particles->count + 1, contacts = now->contact_count;
@@ -34,6 +29,7 @@ static size_t lay_out(char *block, stepping *now, workspace *work, size_t points
     now->islands = carve(block, &used, contacts, sizeof *now->islands);
     now->first_link = carve(block, &used, bodies + 1, sizeof *now->first_link);
     now->links = carve(block, &used, 2 * contacts, sizeof *now->links);
+    now->by_rank = carve(block, &used, contacts, sizeof *now->by_rank);
     now->tournament = carve(block, &used, 2 * contacts, sizeof *now->tournament);
     work->entries = carve(block, &used, contacts, sizeof *work->entries);
     work->parents = carve(block, &used, bodies, sizeof *work->parents);
@@ -102,6 +98,7 @@ static void place_contacts(stepping *now, workspace *work) {
         const entry *own = &work->entries[work->by_colour[k]];
         const scree_pair *pair = &lists->pairs[own->pair];
         island *home = &now->islands[own->island];
+        now->by_rank[work->by_colour[k]] = (uint32_t)(home->begin + home->count);
         now->contacts[home->begin + home->count++] = (contact){
             {&now->bodies[pair->first], lists->manifolds[own->pair].is_wall ? wall : &now->bodies[pair->second]},
             .count = lists->manifolds[own->pair].point_count,
@@ -131,7 +128,7 @@ bool arrange_islands(stepping *now) {
     for (size_t k = 0; k < lists->count; k++)
         now->contact_count += lists->manifolds[k].point_count > 0, points += lists->manifolds[k].point_count;
     workspace work;
-    char *block = now->world->scratch(now->world, lay_out(NULL, now, &work, points));
+    char *block = now->world->workspace(now->world, 0, lay_out(NULL, now, &work, points));
     if (!block) return false;
     lay_out(block, now, &work, points);
     for (uint32_t k = 0, count = 0; k < lists->count; k++)

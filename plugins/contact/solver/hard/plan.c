@@ -37,12 +37,11 @@ static extremes survey(const scree_host *host, double floor) {
 static bool can_be_rigid(const scree_world *world, scree_error *error) {
     for (int k = 0; k < world->laws->count; k++)
         if (world->laws->stack[k].law->parts & ~(unsigned)(SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART))
-            return scree_fail(error,
-                              "the hard solver has only restitution and friction, and cannot honour the law '%s'",
+            return scree_fail(error, "impulses have only restitution and friction, and cannot honour the law '%s'",
                               world->laws->stack[k].law->plugin.name);
     const char *integrator = world->integrator->plugin.name;
     return strcmp(integrator, "verlet") == 0 ||
-           scree_fail(error, "the hard solver moves the bodies by itself, and cannot honour the integrator '%s'",
+           scree_fail(error, "this solver moves the bodies by itself, and cannot honour the integrator '%s'",
                       integrator);
 }
 
@@ -57,7 +56,7 @@ static bool read_surfaces(hard *solver, const scree_world *world, scree_error *e
          species < world->host->species + world->host->species_count; species++) {
         surface own = solver->surfaces[species->material * (count + 1)];
         if (isnan(own.friction + own.restitution))
-            return scree_fail(error, "the hard solver needs a law that takes 'restitution' and 'friction'");
+            return scree_fail(error, "impulses need a law that takes 'restitution' and 'friction'");
     }
     return true;
 }

@@ -19,7 +19,7 @@ void queue_add(point_queue *queue, const scree_world *world, const scree_pair *p
     const double *history = scree_point_history(manifold);
     const scree_anchor *anchor = manifold->anchors;
     const size_t begin = queue->laws.contacts.count, end = begin + manifold->point_count;
-    for (size_t lane = begin; lane < end; lane++, anchor++, history += laws->history_count) {
+    for (size_t lane = begin; lane < end; lane++, anchor++, history += world->pairs->history_count) {
         const uint32_t swap = (first ^ second) * !anchor->flatter;
         queue->sources[lane] = (lane_source){anchor, history, {first ^ swap, second ^ swap}};
         if (queue->coefficients[lane] == coefficients) continue;

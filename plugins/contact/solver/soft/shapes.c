@@ -10,7 +10,7 @@ SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const qu
     double *history = scree_point_history(manifold);
     scree_slot sum = {0};
     scree_vec reaction = {0};
-    for (size_t end = lane + manifold->point_count; lane < end; lane++, history += history_count) {
+    for (size_t end = lane + manifold->point_count; lane < end; lane++, history += world->pairs->history_count) {
         for (int h = 0; h < history_count; h++) history[h] = queue->laws.history[h][lane];
         sum.force = vec_add(sum.force, scree_column_vec(contacts->force, lane));
         sum.torque = vec_add(sum.torque, scree_column_vec(queue->torque[0], lane));

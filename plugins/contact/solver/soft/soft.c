@@ -1,8 +1,6 @@
 /* The soft solver: bodies overlap a little, and the laws' forces are summed and integrated. */
 #include "soft.h"
 
-#include <stdlib.h>
-
 enum { PARTICLE_GRAIN = 128 };
 
 SCREE_VECTORISED static void add_travel(const scree_particles *particles, size_t begin, size_t end, double step) {
@@ -12,7 +10,7 @@ SCREE_VECTORISED static void add_travel(const scree_particles *particles, size_t
         p.travel[i] += step * (vec_norm(scree_get(p.velocity, i)) + p.reach[i] * vec_norm(scree_get(p.spin, i)));
 }
 
-static void move(const void *self, const scree_world *world, size_t begin, size_t end, double step) {
+void soft_move(const void *self, const scree_world *world, size_t begin, size_t end, double step) {
     (void)self;
     world->integrator->before(world->host->particles, &(scree_stride){begin, end, step, world->all_balls});
     add_travel(world->host->particles, begin, end, step);
@@ -58,20 +56,9 @@ static void finish(void *context, size_t begin, size_t end) {
         world->integrator->after(world->host->particles, &(scree_stride){begin, end, now->step, world->all_balls});
 }
 
-static void interact(void *self, const scree_world *world, double step) {
+void soft_interact(void *self, const scree_world *world, double step) {
     interaction now = {self, world, step};
     if (world->ball_detector) world->parallel(world->pairs->tile_count, 1, collide_tiles, &now);
     world->parallel(world->pairs->count, PAIR_GRAIN, collide_shapes, &now);
     world->parallel(world->host->particles->count, PARTICLE_GRAIN, finish, &now);
 }
-
-static void release(void *self) { free(((soft *)self)->tolerances); }
-
-static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_VERSION,
-                                     "overlaps give forces, which are summed", NULL, sizeof(soft), .release = release},
-                                    .plan = soft_plan,
-                                    .move = move,
-                                    .interact = interact,
-                                    .list_touches = list_touches};
-
-SCREE_EXPORT(&SOLVER.plugin);

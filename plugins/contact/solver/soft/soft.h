@@ -36,7 +36,13 @@ void collide_shapes(void *context, size_t begin, size_t end);
 /* Sets the force, torque, energy and overlap of a tile's particles to what its pairs of balls give. */
 void collide_balls(const interaction *now, const scree_tile *tile);
 
-void list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context);
+/* Hands over the points of one pair. Two balls need no anchors, only the history of one. */
+void soft_list_pair(const scree_world *world, const scree_pair *pair, scree_manifold *manifold, bool is_balls,
+                    scree_take_touch *take, void *context);
+
+void soft_list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context);
+void soft_move(const void *self, const scree_world *world, size_t begin, size_t end, double step);
+void soft_interact(void *self, const scree_world *world, double step);
 
 bool soft_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
 

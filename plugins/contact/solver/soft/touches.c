@@ -67,7 +67,15 @@ static void list_tile(listing *list, const scree_tile *tile) {
     }
 }
 
-void list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context) {
+void soft_list_pair(const scree_world *world, const scree_pair *pair, scree_manifold *manifold, bool is_balls,
+                    scree_take_touch *take, void *context) {
+    listing list = {world, take, context};
+    queue_open(&list.queue, 0);
+    if (is_balls) list_balls(&list, pair, scree_point_history(manifold));
+    else list_pair(&list, pair, manifold);
+}
+
+void soft_list_touches(const void *self, const scree_world *world, scree_take_touch *take, void *context) {
     (void)self;
     const scree_pairs *lists = world->pairs;
     listing list = {world, take, context};
