@@ -22,6 +22,8 @@ typedef struct scree_tile {
     const uint32_t (*pairs)[2];
     double *history; /* `history_stride` values for each pair, aligned for vector loads; zero unless it touches */
     bool *touching;  /* false only if the history is zero */
+    /* NULL in the host's lists. For a list of mostly open pairs: the sum of travels before which each cannot touch. */
+    double *due;
 } scree_tile;
 
 /* Any other two bodies that are close. The first has the lower id, or the second is a wall. */
@@ -57,7 +59,7 @@ typedef struct scree_pairs {
     int history_count;                 /* of each point of a manifold: the laws', then the solver's */
     const scree_tile *tiles;
     size_t count;
-    const scree_pair *pairs;
+    const scree_pair *pairs; /* those with one first particle are adjacent, in the order of its slots */
     scree_manifold *manifolds;
     const uint32_t *first_slot; /* particle i has the slots from [i] up to [i + 1]: partners by id, then walls */
     scree_slot *slots;

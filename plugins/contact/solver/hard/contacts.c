@@ -46,7 +46,15 @@ static posed_pair pose(const hard *solver, const scree_host *host, const scree_p
     return posed;
 }
 
+/* Two balls keep one anchor, only to hold their history. */
 static scree_point place(const posed_pair *posed, const scree_anchor *anchor) {
+    const scree_solid *first = posed->bodies[0].solid, *second = posed->bodies[1].solid;
+    if (first->is_ball && second->is_ball) {
+        double distance = vec_norm(posed->bodies[1].position),
+               gap = distance - first->facts.reach - second->facts.reach;
+        scree_vec normal = distance > 0 ? vec_scale(posed->bodies[1].position, -1 / distance) : vec(0, 0, 1);
+        return (scree_point){vec_scale(normal, -first->facts.reach - gap / 2), normal, gap, 1};
+    }
     return scree_place_anchor(anchor, &posed->frames[0], &posed->frames[1], posed->bodies[1].position);
 }
 
@@ -81,7 +89,8 @@ static double redetect(const stepping *now, const scree_pair *pair, scree_manifo
         posed_pair posed = pose(now->solver, now->world->host, pair, manifold->is_wall);
         share_load(now->world, &posed, manifold, load);
     }
-    return query->slack;
+    return query->first.solid->is_ball && query->second.solid->is_ball && manifold->point_count ? INFINITY
+                                                                                                : query->slack;
 }
 
 void find_points(void *context, size_t begin, size_t end) {

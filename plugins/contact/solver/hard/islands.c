@@ -7,13 +7,19 @@
 
 enum { COLOURS = 64 };
 
+/* A particle, and the first pair that it is first in. */
+typedef struct owner {
+    int64_t id;
+    uint32_t pair;
+} owner;
+
 typedef struct entry {
-    int64_t id; /* of its first particle */
     uint32_t pair, island;
     int colour;
 } entry;
 
 typedef struct workspace {
+    owner *owners;
     entry *entries;
     uint32_t *parents, *by_colour, *numbers;
     uint64_t *colours; /* a bit for each that a particle's contacts have */
@@ -31,6 +37,7 @@ static size_t lay_out(char *block, stepping *now, workspace *work, size_t points
     now->links = carve(block, &used, 2 * contacts, sizeof *now->links);
     now->by_rank = carve(block, &used, contacts, sizeof *now->by_rank);
     now->tournament = carve(block, &used, 2 * contacts, sizeof *now->tournament);
+    work->owners = carve(block, &used, bodies, sizeof *work->owners);
     work->entries = carve(block, &used, contacts, sizeof *work->entries);
     work->parents = carve(block, &used, bodies, sizeof *work->parents);
     work->numbers = carve(block, &used, bodies, sizeof *work->numbers);
@@ -40,10 +47,22 @@ static size_t lay_out(char *block, stepping *now, workspace *work, size_t points
     return used;
 }
 
-/* The host lists each particle's pairs in the order of its partners' ids. */
-static int by_ids(const void *left, const void *right) {
-    const entry *a = left, *b = right;
-    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (a->pair > b->pair) - (a->pair < b->pair);
+static int by_id(const void *left, const void *right) {
+    const owner *a = left, *b = right;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+/* The host lists each particle's pairs together, in the order of its partners' ids. */
+static void rank_pairs(const scree_world *world, workspace *work) {
+    const scree_pairs *lists = world->pairs;
+    size_t owners = 0, count = 0;
+    for (uint32_t k = 0, last = UINT32_MAX; k < lists->count; k++)
+        if (lists->manifolds[k].point_count && lists->pairs[k].first != last)
+            work->owners[owners++] = (owner){world->host->particles->id[last = lists->pairs[k].first], k};
+    qsort(work->owners, owners, sizeof *work->owners, by_id);
+    for (const owner *own = work->owners; own < work->owners + owners; own++)
+        for (uint32_t k = own->pair; k < lists->count && lists->pairs[k].first == lists->pairs[own->pair].first; k++)
+            if (lists->manifolds[k].point_count) work->entries[count++] = (entry){k};
 }
 
 static uint32_t root_of(uint32_t *parents, uint32_t i) {
@@ -131,10 +150,7 @@ bool arrange_islands(stepping *now) {
     char *block = now->world->workspace(now->world, 0, lay_out(NULL, now, &work, points));
     if (!block) return false;
     lay_out(block, now, &work, points);
-    for (uint32_t k = 0, count = 0; k < lists->count; k++)
-        if (lists->manifolds[k].point_count)
-            work.entries[count++] = (entry){now->world->host->particles->id[lists->pairs[k].first], k};
-    qsort(work.entries, now->contact_count, sizeof *work.entries, by_ids);
+    rank_pairs(now->world, &work);
     join_and_colour(now, &work);
     count_islands(now, &work);
     place_contacts(now, &work);

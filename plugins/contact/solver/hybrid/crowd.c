@@ -14,7 +14,7 @@ typedef struct room {
     scree_tile *tiles;
     scree_pair *pairs;
     uint32_t (*ball_pairs)[2], *guests, *first_slot, *local;
-    double *history;
+    double *history, *due;
     bool *touching;
 } room;
 
@@ -64,6 +64,7 @@ static size_t lay_out(char *block, crowd *made, room *lists, census size) {
     lists->first_slot = carve(block, &used, size.particles + 2, sizeof *lists->first_slot);
     lists->local = carve(block, &used, size.particles, sizeof *lists->local);
     lists->history = carve(block, &used, size.balls * made->pairs.history_stride, sizeof *lists->history);
+    lists->due = carve(block, &used, size.balls, sizeof *lists->due);
     lists->touching = carve(block, &used, size.balls, sizeof *lists->touching);
     return used;
 }
@@ -154,7 +155,7 @@ static void fill_tile(const crowd *made, const room *lists, scree_tile *tile) {
                 guests[ *local = (uint32_t)tile->guest_count++] = i;
             lists->ball_pairs[first + k][end] = (uint32_t)(is_guest ? own + *local : i - tile->begin);
         }
-        tile->touching[k] = manifold->is_marked;
+        tile->touching[k] = manifold->is_marked, tile->due[k] = 0;
         for (size_t h = 0; h < stride; h++)
             tile->history[k * stride + h] = manifold->is_marked && h < (size_t)made->world.laws->history_count
                                                 ? scree_point_history(manifold)[h]
@@ -178,7 +179,8 @@ static void build_lists(crowd *made, room *lists, census size) {
                                        0,
                                        (const uint32_t(*)[2])lists->ball_pairs + first,
                                        lists->history + first * made->pairs.history_stride,
-                                       lists->touching + first};
+                                       lists->touching + first,
+                                       lists->due + first};
         first += count;
     }
     deal_out(made, lists, false);

@@ -8,6 +8,7 @@ typedef struct packed {
     quad *place;     /* position and radius */
     quad (*move)[2]; /* velocity and inverse mass; spin and material */
     quad (*load)[2]; /* force and energy; torque and overlap */
+    double *travel;  /* only if the tile has `due` */
     bool one_material;
 } packed;
 
@@ -52,6 +53,8 @@ SCREE_VECTORISED static void pack(const scree_particles *particles, const scree_
         rows.load[k][0] = rows.load[k][1] = (quad){0};
         mixed |= p.material[i] ^ p.material[tile->begin];
     }
+    for (size_t k = 0; tile->due && k < own + tile->guest_count; k++)
+        rows.travel[k] = p.travel[k < own ? tile->begin + k : tile->guests[k - own]];
     local->one_material = !mixed;
 }
 
@@ -63,6 +66,11 @@ static void unpack(const scree_particles *particles, const scree_tile *tile, con
         scree_set(p.torque, i, vec(load[4], load[5], load[6]));
         p.elastic_energy[i] = load[3], p.overlap[i] = load[7];
     }
+}
+
+SCREE_KERNEL void close_block(ball_batch *block, size_t count) {
+    for (size_t pad = count; pad % 4; pad++) block->pair[pad] = block->pair[0];
+    block->balls.count = block->laws.contacts.count = count;
 }
 
 /* Fills the block with pairs that overlap, and returns the first pair not yet looked at. */
@@ -88,8 +96,34 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
         if (own.touching[index] > touches) memset(own.history + index * stride, 0, stride * sizeof(double));
         own.touching[index] = touches;
     }
-    for (size_t pad = count; pad % 4; pad++) block->pair[pad] = block->pair[0];
-    block->balls.count = block->laws.contacts.count = count;
+    close_block(block, count);
+    return index;
+}
+
+/* The same, but it looks only at the pairs that have travelled far enough to touch. */
+static size_t select_due_pairs(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block,
+                               size_t index) {
+    enum { RUN = 16 };
+    const scree_tile own = *tile;
+    const size_t stride = world->pairs->history_stride;
+    size_t count = 0;
+    for (; index < own.pair_count && count <= SCREE_BLOCK - RUN; index += RUN) {
+        uint32_t awake = 0;
+        for (size_t n = 0; n < RUN && index + n < own.pair_count; n++)
+            awake |= (uint32_t)(local->travel[own.pairs[index + n][0]] + local->travel[own.pairs[index + n][1]] >=
+                                own.due[index + n])
+                     << n;
+        for (; awake; awake &= awake - 1) {
+            const uint32_t k = (uint32_t)index + (uint32_t)__builtin_ctz(awake), *ends = own.pairs[k];
+            const double *a = (const double *)&local->place[ends[0]], *b = (const double *)&local->place[ends[1]];
+            double gap = vec_norm(scree_nearest_image(&world->host->cell, vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]))) -
+                         (a[3] + b[3]);
+            own.due[k] = local->travel[ends[0]] + local->travel[ends[1]] + gap;
+            if (own.touching[k] && gap >= 0) memset(own.history + k * stride, 0, stride * sizeof(double));
+            if ((own.touching[k] = gap < 0)) block->pair[count++] = k;
+        }
+    }
+    close_block(block, count);
     return index;
 }
 
@@ -195,9 +229,9 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
     const scree_world *world = now->world;
     const scree_particles *p = world->host->particles;
     size_t count = tile->end - tile->begin + tile->guest_count;
-    quad *rows = world->scratch(world, 5 * count * sizeof(quad));
+    quad *rows = world->scratch(world, count * (5 * sizeof(quad) + sizeof(double)));
     if (!rows) return;
-    packed local = {rows + 4 * count, (quad(*)[2])rows, (quad(*)[2])(rows + 2 * count)};
+    packed local = {rows + 4 * count, (quad(*)[2])rows, (quad(*)[2])(rows + 2 * count), (double *)(rows + 5 * count)};
     pack(p, tile, &local);
 
     ball_batch block;
@@ -205,7 +239,7 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
     for (size_t lane = 0; local.one_material && lane < SCREE_BLOCK && lane < tile->pair_count; lane++)
         set_coefficients(world->laws, &block, lane, p->material[tile->begin], p->material[tile->begin]);
     for (size_t next = 0; next < tile->pair_count;) {
-        next = select_pairs(world, tile, &local, &block, next);
+        next = (tile->due ? select_due_pairs : select_pairs)(world, tile, &local, &block, next);
         gather(world, tile, &local, &block);
         for (size_t lane = 0; !local.one_material && lane < block.balls.count; lane++)
             set_coefficients(world->laws, &block, lane, block.material[0][lane], block.material[1][lane]);
