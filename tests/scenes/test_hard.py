@@ -189,14 +189,27 @@ def test_every_shape_settles_with_little_overlap(scree, shape):
         assert oracle.deepest_overlap(SHAPES[shape], end, 0.035) < 0.1
 
 
-@pytest.mark.parametrize("shape, count, diameter", [("sphere", 1200, 0.1), ("cylinder", 200, 0.08)])
-def test_the_bits_depend_on_neither_threads_nor_lists(scree, shape, count, diameter):
-    described = poured(SHAPES[shape], count, diameter, contact=HARD, time={"duration": 1 if shape == "sphere" else 0.3})
-    ends = [
-        scree.run(described, "--threads", threads, "--set", f"contact.skin={skin}")
-        for threads, skin in ((1, 0.3), (3, 0.08))
+def same_bits(scree, described):
+    runs = ((1, 0.3), (3, 0.08))
+    ends = [scree.run(described, "--threads", threads, "--set", f"contact.skin={skin}") for threads, skin in runs]
+    assert ends[0].final_bytes == ends[1].final_bytes
+    return ends[0]
+
+
+def test_the_bits_of_a_pour_depend_on_neither_threads_nor_lists(scree):
+    end = same_bits(scree, poured(SHAPES["cylinder"], 200, 0.08, contact=HARD, time={"duration": 0.3}))
+    assert end.summary["boundaries"]["tube"]["force"][2] < 0
+
+
+def test_nor_do_those_of_an_island_that_the_threads_share(scree):
+    random = np.random.default_rng(1)
+    particles = [
+        {"position": 0.0102 * np.add(index, 0.5), "velocity": random.normal(0, 0.1, 3)}
+        for index in np.ndindex(12, 12, 8)
     ]
-    assert ends[0].summary["boundaries"]["tube"]["force"][2] < 0 and ends[0].final_bytes == ends[1].final_bytes
+    walls = {"type": "box", "min": STILL, "max": [0.1224, 0.1224, 1]}
+    end = same_bits(scree, rigid(SPHERE, particles, boundaries=[walls], time={"duration": 0.06}, outputs=["contacts"]))
+    assert len(end.rows("contacts.csv")) > 1152
 
 
 def test_an_integrator_that_it_would_ignore_is_refused(scree):

@@ -5,6 +5,7 @@ from pytest import approx
 
 from runner import G, SHAPES, STILL, material, poured, scene
 from test_beds import check_settled
+from test_hard import same_bits
 from test_motion import gas
 
 HYBRID = {"solver": "hybrid"}
@@ -68,8 +69,4 @@ def test_fixed_particles_carry_both_sides(scree):
 @pytest.mark.parametrize("shape, count, diameter", [("sphere", 1500, 0.2), ("cylinder", 150, 0.08)])
 def test_the_bits_depend_on_neither_threads_nor_lists(scree, shape, count, diameter):
     described = poured(SHAPES[shape], count, diameter, contact=HYBRID, time={"duration": 0.25}, outputs=["log"])
-    ends = [
-        scree.run(described, "--threads", threads, "--set", f"contact.skin={skin}")
-        for threads, skin in ((1, 0.3), (3, 0.08))
-    ]
-    assert ends[0].log["soft_share"][-1] > 0.3 and ends[0].final_bytes == ends[1].final_bytes
+    assert same_bits(scree, described).log["soft_share"][-1] > 0.3

@@ -7,9 +7,10 @@
 
 /* In a step, the fastest particle moves no more than these shares of the least width and of the thinnest wall. */
 static const double OF_WIDTH = 0.05, OF_WALL = 0.25;
-static const double FURTHEST = 0.3; /* of its width: a body that moves further in a step can turn too far to follow */
-static const double SAG = 1e-3;     /* of the least width: the most that gravity alone moves a body in a step */
-static const double CLOSING = 2.5;  /* the fastest that a gap closes, over the fastest particle's speed */
+static const double BALL_STRIDE = 2; /* times that, if all are balls, whose paths are followed exactly */
+static const double FURTHEST = 0.3;  /* of its width: a body that moves further in a step can turn too far to follow */
+static const double SAG = 1e-3;      /* of the least width: the most that gravity alone moves a body in a step */
+static const double CLOSING = 2.5;   /* the fastest that a gap closes, over the fastest particle's speed */
 static const double OF_OVERLAP = 0.04; /* the share of `contact.overlap` that is left alone */
 
 typedef struct extremes {
@@ -65,7 +66,8 @@ bool hard_plan(void *self, const scree_world *world, scree_plan *plan, scree_err
     hard *solver = self;
     if (!can_be_rigid(world, error) || !read_surfaces(solver, world, error)) return false;
     extremes seen = survey(world->host, plan->floor);
-    double g = vec_norm(world->host->gravity), stride = scree_min(OF_WIDTH * seen.width, OF_WALL * seen.thickness);
+    double g = vec_norm(world->host->gravity),
+           stride = (world->all_balls ? BALL_STRIDE : 1) * scree_min(OF_WIDTH * seen.width, OF_WALL * seen.thickness);
     plan->step = scree_min(stride / seen.speed, sqrt(SAG * seen.width / g));
     plan->limit = scree_max(FURTHEST * seen.turning_width / seen.speed, plan->step);
     double step = isnan(plan->given_step) ? plan->step : plan->given_step;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { TILE = 512, COLUMNS = 35 };
+enum { TILE = 1024, COLUMNS = 35 };
 
 typedef struct census {
     size_t particles, tiles, balls, others;

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+/* Pairs are tested this many at a time into a mask. A store whose place depends on a test would hold up the next loads.
+ */
+enum { RUN = 16 };
+
 typedef struct packed {
     quad *place;     /* position and radius */
     quad (*move)[2]; /* velocity and inverse mass; spin and material */
@@ -82,19 +86,23 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
     const size_t stride = world->pairs->history_stride;
     const quad *place = local->place;
     size_t count = 0;
-    for (; index < own.pair_count && count < SCREE_BLOCK; index++) {
-        const double *a = (const double *)&place[own.pairs[index][0]], *b = (const double *)&place[own.pairs[index][1]];
-        scree_vec offset = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-        if (periodic) offset = scree_nearest_image(&cell, offset);
-        bool touches = vec_norm2(offset) < (a[3] + b[3]) * (a[3] + b[3]);
-        /* The history comes from far out in memory, and `gather` skips through it too unevenly for the processor to
-         * foresee. */
-        __builtin_prefetch(own.history + (index + SCREE_BLOCK < own.pair_count ? index + SCREE_BLOCK : index) * stride,
-                           1);
-        block->pair[count] = (uint32_t)index;
-        count += touches;
-        if (own.touching[index] > touches) memset(own.history + index * stride, 0, stride * sizeof(double));
-        own.touching[index] = touches;
+    for (; index < own.pair_count && count <= SCREE_BLOCK - RUN; index += RUN) {
+        uint32_t touching = 0, parted = 0;
+        for (size_t n = 0, k = index; n < RUN && k < own.pair_count; n++, k++) {
+            const double *a = (const double *)&place[own.pairs[k][0]], *b = (const double *)&place[own.pairs[k][1]];
+            scree_vec offset = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+            if (periodic) offset = scree_nearest_image(&cell, offset);
+            bool touches = vec_norm2(offset) < (a[3] + b[3]) * (a[3] + b[3]);
+            /* The history comes from far out in memory, and `gather` skips through it too unevenly for the processor to
+             * foresee. */
+            __builtin_prefetch(own.history + (k + SCREE_BLOCK < own.pair_count ? k + SCREE_BLOCK : k) * stride, 1);
+            touching |= (uint32_t)touches << n, parted |= (uint32_t)(own.touching[k] > touches) << n;
+            own.touching[k] = touches;
+        }
+        for (; parted; parted &= parted - 1)
+            memset(own.history + (index + (size_t)__builtin_ctz(parted)) * stride, 0, stride * sizeof(double));
+        for (; touching; touching &= touching - 1)
+            block->pair[count++] = (uint32_t)index + (uint32_t)__builtin_ctz(touching);
     }
     close_block(block, count);
     return index;
@@ -103,7 +111,7 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
 /* The same, but it looks only at the pairs that have travelled far enough to touch. */
 static size_t select_due_pairs(const scree_world *world, const scree_tile *tile, const packed *local, ball_batch *block,
                                size_t index) {
-    enum { RUN = 16 };
+
     const scree_tile own = *tile;
     const size_t stride = world->pairs->history_stride;
     size_t count = 0;
