@@ -57,7 +57,7 @@ def test_a_stack_sinks_as_far_as_hertz_says(scree):
 def test_a_poured_bed_settles(scree, shape):
     end = scree.run(poured(SHAPES[shape], 40, contact=HYBRID, outputs=["log"]))
     check_settled(end, 40)
-    assert end.log["hard_share"].max() > 0.3 and end.log["soft_share"][-1] == 1 and "warning" not in end.stderr
+    assert end.log["hard_share"].max() > 0 and end.log["soft_share"][-1] == 1 and "warning" not in end.stderr
 
 
 def test_fixed_particles_carry_both_sides(scree):

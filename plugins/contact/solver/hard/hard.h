@@ -86,6 +86,10 @@ typedef struct stepping {
     uint32_t *tournament;         /* two for each contact */
 } stepping;
 
+/* Twice the speed that gravity gives in a step. A slower approach is left to the sweeps, which stop it dead. That is
+ * what ends an endless series of bounces. */
+static inline double slowest_impact(const stepping *now) { return 2 * vec_norm(now->world->host->gravity) * now->step; }
+
 SCREE_KERNEL scree_vec relative(const contact_point *point, const motion *first, const motion *second) {
     return vec_sub(vec_add(first->linear, vec_cross(first->angular, point->arm[0])),
                    vec_add(second->linear, vec_cross(second->angular, point->arm[1])));

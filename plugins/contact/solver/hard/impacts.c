@@ -1,8 +1,6 @@
 /* An island's impacts, one pair at a time: the earliest first, and of those at one time, that with the lowest ids. */
 #include "hard.h"
 
-/* A slower approach is left to the sweeps, which stop it dead. That is what ends an endless series of bounces. */
-static const double SLOWEST = 2;      /* times the speed that gravity gives in a step */
 static const double PASSED_ON = 0.05; /* for a lasting contact: this share of the fastest approach in the island */
 enum { MOST_IMPACTS = 16 /* of a pair in a step */, ROUNDS = 40 };
 static const double CONVERGED = 1e-4; /* of the speed of approach */
@@ -151,7 +149,7 @@ void resolve_impacts(const stepping *now, const island *own) {
         for (const contact_point *point = one->points; point < one->points + one->count; point++)
             if (point->gap < -speed_apart(one, point) * now->step)
                 fastest = scree_max(fastest, -speed_apart(one, point));
-    waiting.slowest = SLOWEST * vec_norm(now->world->host->gravity) * now->step + 1e-12 * fastest;
+    waiting.slowest = slowest_impact(now) + 1e-12 * fastest;
     waiting.slowest_lasting = scree_max(waiting.slowest, PASSED_ON * fastest);
     if (fastest <= waiting.slowest) return;
     for (uint32_t k = 0; k < own->count; k++) {

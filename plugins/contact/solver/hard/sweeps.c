@@ -112,12 +112,16 @@ static void warm_start(const island *own, contact *contacts) {
 
 void resolve_lasting(const stepping *now, const island *own, bool in_parallel) {
     contact *contacts = now->contacts + own->begin;
+    const double slowest = slowest_impact(now);
     for (contact *one = contacts; one < contacts + own->count; one++) {
         if (one->radii[0] > 0 && !one->is_lasting) face_passing_balls(now, one);
         for (contact_point *point = one->points; point < one->points + one->count; point++) {
             double room = point->gap - point->floor +
                           vec_dot(relative(point, &one->bodies[0]->shift, &one->bodies[1]->shift), point->normal);
-            point->target = -scree_max(room, 0) / now->step;
+            /* The sweeps take a fall at its final speed, and would slow one that is to strike just after the step. */
+            bool is_fast = vec_dot(relative(point, &one->bodies[0]->velocity, &one->bodies[1]->velocity),
+                                   point->normal) < -slowest;
+            point->target = -scree_max(room, 0) / now->step - (is_fast && room > 0 ? slowest / 4 : 0);
         }
     }
     warm_start(own, contacts);
