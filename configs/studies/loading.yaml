@@ -4,5 +4,5 @@ seeds: 2
 variants:
   hard: {contact.solver: hard}
 sweep:
-  sources.0.rate: [100, 250]
+  sources.0.rate: [100, 220]
   sources.0.drop: [20 mm, 200 mm]

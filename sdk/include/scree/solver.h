@@ -43,6 +43,7 @@ typedef struct scree_slot {
 typedef struct scree_manifold {
     double due;            /* the solver's: the sum of the two particles' `travel` at which to call `detect` again */
     double mass_due;       /* the solver's: likewise, for the anchors' masses */
+    double open_until;     /* the solver's: likewise, before which no point can touch */
     scree_anchor *anchors; /* then each point's history, then the detector's state */
     uint16_t state_count, capacity;
     uint8_t point_count, detector;

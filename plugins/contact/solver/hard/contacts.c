@@ -83,7 +83,7 @@ static double redetect(const stepping *now, const scree_pair *pair, scree_manifo
     scree_pose_pair(now->world->host, pair, manifold->is_wall, &query->first, &query->second);
     const double *soft = now->solver->soft_tolerances;
     query->tolerance = soft ? soft[scree_pair_materials(now->world, pair, manifold->is_wall)] : TOLERANCE;
-    query->margin = margin, manifold->mass_due = 0;
+    query->margin = margin, manifold->mass_due = manifold->open_until = 0;
     now->world->detect(now->world, manifold, query);
     if (load > 0 && query->anchor_count > 0) {
         posed_pair posed = pose(now->solver, now->world->host, pair, manifold->is_wall);

@@ -137,6 +137,7 @@ static void deal_out(crowd *made, room *lists, bool is_counting) {
         if (is_counting) continue;
         size_t k = made->pairs.count++;
         lists->pairs[k] = pair, made->origins[k] = own->pair, made->pairs.manifolds[k] = *manifold;
+        made->pairs.manifolds[k].touching = false; /* its slots here start at zero */
     }
 }
 

@@ -10,20 +10,27 @@ SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const qu
     double *history = scree_point_history(manifold);
     scree_slot sum = {0};
     scree_vec reaction = {0};
+    double gap = INFINITY;
     for (size_t end = lane + manifold->point_count; lane < end; lane++, history += world->pairs->history_count) {
         for (int h = 0; h < history_count; h++) history[h] = queue->laws.history[h][lane];
         sum.force = vec_add(sum.force, scree_column_vec(contacts->force, lane));
         sum.torque = vec_add(sum.torque, scree_column_vec(queue->torque[0], lane));
         reaction = vec_add(reaction, scree_column_vec(queue->torque[1], lane));
-        sum.energy += contacts->energy[lane], sum.overlap = scree_max(sum.overlap, -queue->gap[lane]);
+        sum.energy += contacts->energy[lane], gap = scree_min(gap, queue->gap[lane]);
     }
     scree_slot *slots = world->pairs->slots;
     const scree_pair *pair = queued->pair;
-    sum.energy *= manifold->is_wall ? 1 : 0.5;
+    sum.energy *= manifold->is_wall ? 1 : 0.5, sum.overlap = scree_max(-gap, 0);
     slots[pair->slot[1]] = (scree_slot){vec_scale(sum.force, -1), reaction, sum.energy, sum.overlap};
     slots[pair->slot[0]] = sum;
     manifold->touching = sum.overlap > 0;
-    if (!manifold->touching && scree_pair_clearance(world->host, pair, manifold->is_wall) >= 0) world->forget(manifold);
+    if (manifold->touching) return;
+    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall);
+    /* A point that rolls on a wide radius can close faster than the bodies travel. */
+    if (clearance >= 0) world->forget(manifold);
+    else
+        manifold->open_until =
+            scree_pair_travel(world->host->particles, pair, manifold->is_wall) + scree_min(gap / 2, -clearance);
 }
 
 static void flush(const scree_world *world, point_queue *queue) {
@@ -47,7 +54,7 @@ static double redetect(const interaction *now, const scree_pair *pair, scree_man
     scree_pose_pair(world->host, pair, manifold->is_wall, &query->first, &query->second);
     query->tolerance = now->solver->tolerances[scree_pair_materials(world, pair, manifold->is_wall)], query->margin = 0;
     world->detect(world, manifold, query);
-    if (query->anchor_count >= 0) manifold->mass_due = 0;
+    if (query->anchor_count >= 0) manifold->mass_due = manifold->open_until = 0;
     /* A pair with no points must be looked at on the step that its bounds part. */
     return manifold->point_count ? query->slack : scree_min(query->slack, -clearance);
 }
@@ -62,14 +69,19 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     queue_open(&queue, now->step);
 
     /* Most pairs need nothing. Listing the others first avoids a branch that cannot be predicted. */
-    size_t busy[PAIR_GRAIN + 1] = {0}, count = 0;
+    uint64_t masks[PAIR_GRAIN / 64] = {0};
     for (size_t index = begin; index < end; index++) {
         const scree_pair *pair = &lists.pairs[index];
         const scree_manifold *manifold = &lists.manifolds[index];
         double travel = scree_pair_travel(p, pair, manifold->is_wall);
-        busy[count] = index;
-        count += (size_t)(travel >= manifold->due) | (size_t)(manifold->point_count > 0) | (size_t)manifold->touching;
+        uint64_t is_due = travel >= manifold->due,
+                 may_touch = (uint64_t)(manifold->point_count > 0) & (uint64_t)(travel >= manifold->open_until);
+        masks[(index - begin) / 64] |= (is_due | may_touch | (uint64_t)manifold->touching) << (index - begin) % 64;
     }
+    size_t busy[PAIR_GRAIN], count = 0;
+    for (size_t word = 0; word < PAIR_GRAIN / 64; word++)
+        for (uint64_t left = masks[word]; left; left &= left - 1)
+            busy[count++] = begin + 64 * word + (size_t)__builtin_ctzll(left);
     for (size_t k = 0; k < count; k++) {
         const char *data = (const char *)lists.manifolds[busy[k]].anchors;
         if (data) __builtin_prefetch(data), __builtin_prefetch(data + 64), __builtin_prefetch(data + 127);
