@@ -37,4 +37,4 @@ set(environment SCREE_BUILD=${PROJECT_BINARY_DIR} OMP_NUM_THREADS=1 PYTHONDONTWR
 list(APPEND environment ASAN_OPTIONS=intercept_tls_get_addr=0)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}")
 # The longest start first.
-set_tests_properties(test_beds test_motion PROPERTIES COST 100)
+set_tests_properties(test_beds test_motion test_hard test_settling PROPERTIES COST 100)

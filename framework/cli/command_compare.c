@@ -17,7 +17,7 @@ typedef struct survey {
     long seed;
     char stamp[STAMP_SIZE];
     char stiffness_name[64]; /* empty if the scene leaves none open */
-    double stiffness;
+    double stiffness, overlap;
 } survey;
 
 typedef struct comparison {
@@ -56,12 +56,13 @@ static int survey_case(const void *context, void *answer, scree_error *error) {
     bool ok = scene_load(&loaded, all->plugins, all->plan.scene, all->plan.cases[all->current].changes, error) &&
               stamp_scene(&loaded, found->stamp, error) &&
               (!is_first_seed(&all->plan, all->current) || find_stiffness(&loaded, found, error));
-    found->seed = loaded.seed;
+    found->seed = loaded.seed, found->overlap = loaded.contact.overlap;
     scene_release(&loaded);
     return ok ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
-/* Returns whether any case can run. Those that leave a stiffness open get the greatest that any of them needs. */
+/* Returns whether any case can run. Those that leave a stiffness open get the greatest that any of them needs, unless
+ * they ask for different overlaps, which is to ask for different stiffnesses. */
 static bool survey_all(comparison *all) {
     study *plan = &all->plan;
     survey *surveys = all->surveys = arena_alloc(&plan->memory, plan->case_count, sizeof *surveys);
@@ -77,7 +78,8 @@ static bool survey_all(comparison *all) {
     }
     for (size_t k = 0; k < plan->case_count; k++)
         for (size_t other = 0; other < plan->case_count; other += plan->case_count / plan->point_count)
-            if (strcmp(surveys[k].stiffness_name, surveys[other].stiffness_name) == 0)
+            if (strcmp(surveys[k].stiffness_name, surveys[other].stiffness_name) == 0 &&
+                surveys[k].overlap == surveys[other].overlap)
                 surveys[k].stiffness = scree_max(surveys[k].stiffness, surveys[other].stiffness);
     return any;
 }

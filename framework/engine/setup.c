@@ -5,6 +5,11 @@ static void set_stiffness(const scree_world *world, double value) {
     materials_set_stiffness(&simulation_of(world->host)->materials, value);
 }
 
+static void set_lookahead(const scree_world *world, double length) {
+    simulation *sim = simulation_of(world->host);
+    sim->lists.lookahead = length, sim->lists_stale = true;
+}
+
 static double mixed_property(const scree_world *world, const char *name, int first_material, int second_material) {
     return materials_mixed(&simulation_of(world->host)->materials, name, first_material, second_material);
 }
@@ -157,6 +162,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                                .detect = contacts_detect,
                                .forget = contacts_forget,
                                .mixed_property = mixed_property,
+                               .set_lookahead = set_lookahead,
                                .set_stiffness = set_stiffness};
     const int state_count = integrator->state_count + solver_of(sim)->state_count;
     if (state_count > SCREE_MAX_PARTICLE_STATE)

@@ -30,10 +30,13 @@ static bool list_seeds(binder *reader, study_keys *given, node *root, scree_erro
     arena *memory = &reader->memory;
     long number = 0;
     if (given->seeds && given->seeds->kind == NODE_LIST) {
-        for (size_t k = 0; k < given->seeds->count; k++)
-            if (!read_integer(reader, given->seeds->entries[k].value, (scree_param){"seeds", 0, SCREE_INTEGER}, &number,
-                              error))
-                return false;
+        long *seen = arena_alloc(memory, given->seeds->count, sizeof *seen);
+        for (size_t k = 0; k < given->seeds->count; k++) {
+            node *seed = given->seeds->entries[k].value;
+            if (!read_integer(reader, seed, (scree_param){"seeds", 0, SCREE_INTEGER}, &seen[k], error)) return false;
+            for (size_t earlier = 0; earlier < k; earlier++)
+                if (seen[earlier] == seen[k]) return node_fail(error, seed, "the seed %ld is listed twice", seen[k]);
+        }
         return given->seeds->count ||
                node_fail(error, given->seeds, "'seeds' must be a count, or a list with some in it");
     }
@@ -80,6 +83,29 @@ static bool check(const study_keys *given, scree_error *error) {
            node_fail(error, given->sweep, "this makes %.0f cases, and the most is %d", cases, MAX_CASES);
 }
 
+static bool is_same(const node *a, const node *b) {
+    if (!a || !b) return a == b;
+    bool same = a->kind == b->kind && a->count == b->count && (a->kind != NODE_SCALAR || strcmp(a->text, b->text) == 0);
+    for (size_t k = 0; same && k < a->count; k++)
+        same = is_same(a->entries[k].key, b->entries[k].key) && is_same(a->entries[k].value, b->entries[k].value);
+    return same;
+}
+
+/* A change to every case must not undo what tells them apart. */
+static bool check_last_changes(const study_keys *given, const node *last_changes, scree_error *error) {
+    for (size_t k = 0; k < last_changes->count; k++) {
+        const node *key = last_changes->entries[k].key;
+        bool is_varied = node_get(given->sweep, key->text) ||
+                         (strcmp(key->text, "seed") == 0 && !node_is_null(given->seeds->entries->value));
+        const node *first = given->variants->count ? node_get(given->variants->entries->value, key->text) : NULL;
+        for (size_t v = 1; v < given->variants->count; v++)
+            is_varied |= !is_same(first, node_get(given->variants->entries[v].value, key->text));
+        if (is_varied)
+            return node_fail(error, key, "the study varies '%s', so it cannot be set for every case", key->text);
+    }
+    return true;
+}
+
 static void append_all(arena *memory, node *changes, const node *more) {
     for (size_t k = 0; k < more->count; k++) ARENA_APPEND(memory, changes->entries, changes->count, more->entries[k]);
 }
@@ -117,9 +143,13 @@ static const char *name_folder(study *loaded, const study_point *point, const no
     arena *memory = &loaded->memory;
     char *name = arena_format(memory, "%s", point->variant);
     for (size_t k = 0; k < loaded->sweep->count; k++) name = arena_format(memory, "%s-%s", name, point->swept[k]);
-    name = arena_format(memory, "%.*s%s%.20s", LONGEST_NAME, name, seed->text[0] ? "-seed" : "", seed->text);
-    for (char *letter = name; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && (letter == name || (*letter != '-' && *letter != '.'))) *letter = '_';
+    int length = (int)strnlen(name, LONGEST_NAME);
+    while ((name[length] & 0xc0) == 0x80) length--; /* not in the middle of a letter */
+    name = arena_format(memory, "%.*s%s%.20s", length, name, seed->text[0] ? "-seed" : "", seed->text);
+    for (unsigned char *letter = (unsigned char *)name; *letter; letter++) {
+        bool joins = (char *)letter > name && (*letter == '-' || (*letter == '.' && isdigit(letter[1])));
+        if (*letter < 0x80 && !isalnum(*letter) && !joins) *letter = '_';
+    }
     for (size_t k = 0; k < loaded->case_count; k++)
         if (strcmp(loaded->cases[k].folder, name) == 0)
             return arena_format(memory, "%s+%zu", name, loaded->case_count + 1);
@@ -157,7 +187,8 @@ bool study_load(study *loaded, const char *path, const node *last_changes, scree
          node_fail(error, root,
                    "this is a scene; a study names one with 'scene', and gives 'variants', 'sweep' or 'seeds'")) &&
         bind_map(&reader, root, "the study", &(binding){KEYS, &given}, 1, error) &&
-        list_seeds(&reader, &given, root, error) && check(&given, error);
+        list_seeds(&reader, &given, root, error) && check(&given, error) &&
+        check_last_changes(&given, last_changes, error);
     *loaded = (study){reader.memory, given.scene, given.sweep};
     reader.memory = (arena){0};
     bind_release(&reader);

@@ -190,6 +190,9 @@ def test_a_table_that_no_study_wrote_is_kept(scree, tmp_path):
         ({"sweep": {"time.steps": 3}}, [], "list of values"),
         ({"sweep": {"time.steps": [3]}, "variants": {"a": {"time.steps": 1}}}, [], "also varies"),
         ({"sweep": {"materials.typo.friction": [0.1, 0.2]}}, [], "new material 'typo'"),
+        ({"seeds": [1, 2, 1]}, [], "listed twice"),
+        ({"seeds": 2}, ["--set", "seed=7"], "varies 'seed'"),
+        ({"variants": {"a": {}, "b": {"time.steps": 2}}}, ["--set", "time.steps=1"], "varies 'time.steps'"),
         ({}, ["--only", 2], "past the last"),
         ({}, ["--only", 0], "from 1"),
     ],
@@ -197,3 +200,14 @@ def test_a_table_that_no_study_wrote_is_kept(scree, tmp_path):
 def test_a_bad_study_is_refused_with_the_cause(scree, study, options, cause):
     done = compare(scree, study, *options)
     assert done.returncode == 2 and cause in done.stderr and not (scree.folder / "runs").exists()
+
+
+def test_cases_that_ask_for_different_overlaps_get_their_own_stiffness(scree):
+    resting = scene(SHAPES["sphere"], [{"position": [0, 0, 0.005]}], boundaries=["plane"], time={"steps": 1})
+    rows = rows_of(
+        scree,
+        {"variants": {"compare.csv": {"contact.overlap": 0.001}, "мягко": {"contact.overlap": 0.004}}},
+        described=resting,
+    )
+    stiff, soft = (float(resolved(scree, row)["materials"]["m"]["youngs_modulus"]) for row in rows)
+    assert stiff / soft == approx(4**1.5) and [row["folder"] for row in rows] == ["compare_csv", "мягко"]

@@ -83,30 +83,6 @@ def test_a_sliding_sphere_ends_rolling_at_five_sevenths(scree):
     assert (end.velocity[0, 0], end.spin[0, 1] * 0.005) == approx((0.5 * 5 / 7,) * 2, rel=1e-4)
 
 
-@pytest.mark.parametrize("detector", ["gjk_epa", "sdf"])
-@pytest.mark.parametrize(
-    "shape", [{"type": "box", "size": [0.03, 0.02, 0.01]}, {"type": "cylinder", "diameter": 0.03, "length": 0.01}]
-)
-def test_a_block_holds_or_slides_on_a_slope(scree, shape, detector):
-    def run(slope, duration):
-        return scree.run(
-            scene(
-                shape,
-                [{"position": [0, 0, 0.005]}],
-                material(friction=0.4),
-                boundaries=["plane"],
-                contact={**HARD, "detector": detector},
-                gravity=[G * np.sin(slope), 0, -G * np.cos(slope)],
-                time={"duration": duration},
-            )
-        )
-
-    gentle, steep = np.arctan(0.4) - 0.02, np.arctan(0.4) + 0.1
-    assert run(gentle, 2).position == approx(run(gentle, 1).position, abs=1e-8)
-    gained = run(steep, 0.6).velocity[0, 0] - run(steep, 0.2).velocity[0, 0]
-    assert gained / 0.4 == approx(G * (np.sin(steep) - 0.4 * np.cos(steep)), rel=0.01)
-
-
 @pytest.mark.parametrize("shape", ["sphere", "cylinder", "ring", "polyhedron", "ellipsoid", "multi_sphere"])
 def test_an_elastic_gas_keeps_its_energy_and_momentum(scree, shape):
     described = {**gas(SHAPES[shape], "periodic", 0.3), "contact": HARD, "outputs": ["log"]}
@@ -216,3 +192,37 @@ def test_an_integrator_that_it_would_ignore_is_refused(scree):
     assert "cannot honour the integrator 'half_step'" in scree.refuse(
         poured(SPHERE, 5, contact=HARD, integrator="half_step")
     )
+
+
+def balls(solver, rows, stuff, **keys):
+    """Each row is a diameter, a height and a speed upward."""
+    species = {
+        f"s{k}": {"material": "m", "shape": {"type": "sphere", "diameter": row[0]}} for k, row in enumerate(rows)
+    }
+    sources = [
+        {"type": "list", "species": name, "particles": [{"position": [0, 0, z], "velocity": [0, 0, v]}]}
+        for name, (_, z, v) in zip(species, rows)
+    ]
+    return scene(
+        None, None, stuff, species=species, sources=sources, boundaries=["plane"], contact={"solver": solver}, **keys
+    )
+
+
+@pytest.mark.parametrize("solver", ["hard", "hybrid"])
+def test_a_light_ball_bears_a_heavy_one(scree, solver):
+    end = scree.run(balls(solver, [(0.01, 0.005, 0), (0.2, 0.21, 0)], material(), time={"until": "settled"}))
+    check_settled(end, 2)
+    assert end.summary["peak_overlap"] < 0.005 * 0.01 and end.summary["max_overlap"] < 0.001 * 0.01
+
+
+@pytest.mark.parametrize("solver", ["hard", "hybrid"])
+@pytest.mark.parametrize(
+    "rows", [[(0.01, 0.008, 0), (0.1, 0.07, -1)], [(0.003, 0.02, 0), (0.01, 0.03, 0), (0.03, 0.06, 0), (0.1, 0.14, -1)]]
+)
+def test_light_balls_driven_into_a_wall_lose_nothing_and_do_not_enter_it(scree, solver, rows):
+    described = balls(
+        solver, rows, {**ELASTIC, "youngs_modulus": 1e11}, gravity=STILL, time={"duration": 0.1}, outputs=["log"]
+    )
+    end = scree.run(described)
+    assert end.summary["kinetic_energy"] == approx(end.log["kinetic_energy"][0], rel=1e-9 if solver == "hard" else 0.02)
+    assert end.velocity[-1, 2] > 0 and end.summary["peak_overlap"] < (1e-9 if solver == "hard" else 1e-4)

@@ -176,11 +176,13 @@ def test_a_round_body_rolls_on_at_its_speed(scree, shape, detector, speed):
     assert speed - 0.0015 * G < scree.run(described).velocity[0, 0] < speed + 1e-5  # the manual's rolling friction
 
 
-@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize(
+    "contact", [{"law": law} for law in LAWS] + [{"solver": "hard"}, {"solver": "hybrid"}], ids=str
+)
 @pytest.mark.parametrize(
     "block, detector", [("cylinder", "sdf"), ("mesh", "sdf"), ("cylinder", "gjk_epa"), ("box", "gjk_epa")]
 )
-def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block, detector):
+def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, contact, block, detector):
     shape = (
         {"type": "cylinder", "diameter": 0.03, "length": 0.01}
         if block == "cylinder"
@@ -196,7 +198,7 @@ def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, law, block, detecto
                 [{"position": [0, 0, 0.005]}],
                 material(friction=0.4),
                 boundaries=["plane"],
-                contact={"law": law, "detector": detector},
+                contact={**contact, "detector": detector},
                 gravity=[G * np.sin(slope), 0, -G * np.cos(slope)],
                 time={"duration": duration},
             )
@@ -249,3 +251,11 @@ def test_momentum_is_kept_in_a_periodic_cell(scree, shape):
     assert np.abs(end.velocity - start).max() > 0.5
     assert end.velocity.sum(0) == approx(start.sum(0), abs=1e-12)
     assert (end.position >= 0).all() and (end.position <= 0.054).all()
+
+
+@pytest.mark.long
+def test_an_elastic_gas_of_cubes_keeps_its_energy_with_the_chosen_stiffness(scree):
+    described = gas({"type": "box", "size": 0.009}, "box", 0.45)
+    described["materials"]["m"].pop("youngs_modulus")
+    log = scree.run({**described, "outputs": ["log"]}).log
+    assert log["kinetic_energy"] + log["elastic_energy"] == approx(log["kinetic_energy"][0], rel=0.02)

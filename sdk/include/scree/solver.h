@@ -114,6 +114,8 @@ struct scree_world {
     void (*forget)(scree_manifold *manifold);
     /* A property that the laws mix, such as friction, between two materials; NaN if they have none by that name. */
     double (*mixed_property)(const scree_world *world, const char *name, int first_material, int second_material);
+    /* During `interact`: replaces the plan's lookahead, from the next step on. */
+    void (*set_lookahead)(const scree_world *world, double length);
     /* During `plan`: gives this value to every stiffness that the scene left open. */
     void (*set_stiffness)(const scree_world *world, double value);
 };

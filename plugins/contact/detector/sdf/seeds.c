@@ -4,6 +4,7 @@
 
 /* Two meetings this close, in units of the pair's size, and this alike in normal, are one. */
 static const double SAME_PLACE = 0.02, SAME_NORMAL = 0.95;
+static const double CROWDED = 0.35; /* of the pair's size */
 enum { MAX_SEEDS = 32 };
 
 typedef struct seeds {
@@ -16,6 +17,24 @@ typedef struct seeds {
     } items[MAX_SEEDS];
 } seeds;
 
+static double distance_if_alike(const meeting *a, const meeting *b) {
+    return vec_dot(a->normal, b->normal) > 0.999 ? vec_distance(a->point, b->point) : INFINITY;
+}
+
+/* Every start along one line of contact ends in a meeting of its own, and these must not crowd out another place. So
+ * with no room left, the wider of the closest two that are alike goes first. Returns its index, or -1. */
+static int most_crowded(const pairing *pair, const meetings *known, const meeting *found) {
+    double closest = CROWDED * pair->size;
+    int crowded = -1;
+    for (int k = 0; k < known->count; k++) closest = scree_min(closest, distance_if_alike(&known->items[k], found));
+    for (int k = 0; k < known->count; k++)
+        for (int other = 0; other < k; other++) {
+            double apart = distance_if_alike(&known->items[k], &known->items[other]);
+            if (apart < closest) closest = apart, crowded = known->items[k].gap > known->items[other].gap ? k : other;
+        }
+    return crowded;
+}
+
 int add_meeting(const pairing *pair, meetings *known, const meeting *found) {
     int widest = 0;
     for (int k = 0; k < known->count; k++) {
@@ -26,7 +45,12 @@ int add_meeting(const pairing *pair, meetings *known, const meeting *found) {
             return -1;
         if (old->gap > known->items[widest].gap) widest = k;
     }
-    int index = known->count < MAX_PATCHES ? known->count++ : found->gap < known->items[widest].gap ? widest : -1;
+    int index = known->count < MAX_PATCHES ? known->count++ : most_crowded(pair, known, found);
+    bool is_crowded = false;
+    for (int k = 0; index < 0 && k < known->count; k++)
+        is_crowded |=
+            distance_if_alike(&known->items[k], found) < CROWDED * pair->size && known->items[k].gap <= found->gap;
+    if (index < 0 && !is_crowded && found->gap < known->items[widest].gap) index = widest;
     if (index >= 0) known->items[index] = *found;
     return index;
 }

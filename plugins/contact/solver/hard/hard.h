@@ -12,9 +12,10 @@ typedef struct surface {
 
 typedef struct hard {
     long sweeps;
-    surface *surfaces; /* by pair of materials */
-    double lookahead;  /* the widest gap that can close in a step */
-    double slop;       /* the overlap that is left alone, as a share of the smaller width */
+    surface *surfaces;      /* by pair of materials */
+    double lookahead;       /* the widest gap that can close in a step */
+    double reach_per_speed; /* the lookahead that the fastest particle's speed calls for */
+    double slop;            /* the overlap that is left alone, as a share of the smaller width */
     /* Set where springs take over some contacts: their tolerances, by pair of materials. Pairs that they hold are
      * marked, and left alone. All others are sought to the full lookahead, since a spring found late would start
      * compressed. */
@@ -70,6 +71,7 @@ typedef struct contact {
 /* Bodies that contacts join. Its contacts are adjacent, in order of colour and then of ids. */
 typedef struct island {
     size_t begin, count;
+    double mass_ratio; /* of its heaviest free body to its lightest; set by resolve_impacts */
 } island;
 
 /* The work of one step. */
@@ -158,6 +160,9 @@ void hard_move(const void *self, const scree_world *world, size_t begin, size_t 
 /* plan.c */
 bool hard_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
 
+/* After a step is worked out: widens the lookahead if a particle will be faster than was foreseen. */
+void hard_look_further(hard *solver, const scree_world *world);
+
 /* contacts.c. Tasks whose context is a stepping: over the host's pairs, and then twice over the contacts. */
 void find_points(void *context, size_t begin, size_t end);
 void describe_contacts(void *context, size_t begin, size_t end);
@@ -171,7 +176,7 @@ void hard_list_touches(const void *self, const scree_world *world, scree_take_to
 bool arrange_islands(stepping *now);
 
 /* impacts.c */
-void resolve_impacts(const stepping *now, const island *own);
+void resolve_impacts(const stepping *now, island *own);
 /* sweeps.c. The result is the same whether or not each colour is shared among the threads. */
 void resolve_lasting(const stepping *now, const island *own, bool in_parallel);
 

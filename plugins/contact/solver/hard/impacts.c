@@ -2,7 +2,10 @@
 #include "hard.h"
 
 static const double PASSED_ON = 0.05; /* for a lasting contact: this share of the fastest approach in the island */
-enum { MOST_IMPACTS = 16 /* of a pair in a step */, ROUNDS = 40 };
+/* Of a pair in a step, times the root of the mass ratio: a light body between a heavy one and a wall needs that many.
+ */
+static const double MOST_IMPACTS = 16;
+enum { ROUNDS = 40 };
 static const double CONVERGED = 1e-4; /* of the speed of approach */
 
 typedef struct queue {
@@ -10,7 +13,7 @@ typedef struct queue {
     contact *contacts;
     uint32_t *winners; /* a tournament: the leaves are the second half, and the earliest is at 1 */
     size_t count;
-    double slowest, slowest_lasting;
+    double slowest, slowest_lasting, most_impacts;
 } queue;
 
 static double speed_apart(const contact *own, const contact_point *point) {
@@ -34,7 +37,7 @@ static double time_for_balls(const contact *own, double after, double slowest) {
 
 static double next_impact(const queue *waiting, const contact *own, double after) {
     const double slowest = own->is_lasting ? waiting->slowest_lasting : waiting->slowest;
-    if (own->impacts == MOST_IMPACTS) return INFINITY;
+    if (own->impacts >= waiting->most_impacts) return INFINITY;
     if (own->radii[0] > 0) return time_for_balls(own, after, slowest);
     double earliest = INFINITY;
     for (const contact_point *point = own->points; point < own->points + own->count; point++) {
@@ -142,8 +145,19 @@ static void reschedule(const queue *waiting, const rigid_body *body, double afte
     }
 }
 
-void resolve_impacts(const stepping *now, const island *own) {
+static double mass_ratio(const contact *contacts, size_t count) {
+    double least = INFINITY, most = 0;
+    for (size_t k = 0; k < 2 * count; k++) {
+        double inverse = contacts[k / 2].bodies[k % 2]->inverse_mass;
+        if (inverse > 0) least = scree_min(least, inverse), most = scree_max(most, inverse);
+    }
+    return most / least;
+}
+
+void resolve_impacts(const stepping *now, island *own) {
     queue waiting = {now, now->contacts + own->begin, now->tournament + 2 * own->begin, own->count};
+    own->mass_ratio = mass_ratio(waiting.contacts, own->count),
+    waiting.most_impacts = MOST_IMPACTS * sqrt(own->mass_ratio);
     double fastest = 0;
     for (const contact *one = waiting.contacts; one < waiting.contacts + own->count; one++)
         for (const contact_point *point = one->points; point < one->points + one->count; point++)

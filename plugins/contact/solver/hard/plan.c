@@ -11,27 +11,37 @@ static const double BALL_STRIDE = 2; /* times that, if all are balls, whose path
 static const double FURTHEST = 0.3;  /* of its width: a body that moves further in a step can turn too far to follow */
 static const double SAG = 1e-3;      /* of the least width: the most that gravity alone moves a body in a step */
 static const double CLOSING = 2.5;   /* the fastest that a gap closes, over the fastest particle's speed */
+static const double HEADROOM = 1.2;
 static const double OF_OVERLAP = 0.04; /* the share of `contact.overlap` that is left alone */
 
 typedef struct extremes {
     double speed, width, thickness;
-    double turning_width; /* the least of the free particles that are not balls */
+    double lightest, heaviest; /* of the free particles */
+    double turning_width;      /* the least of the free particles that are not balls */
 } extremes;
 
-static void include(extremes *seen, const scree_solid *solid, double speed, bool is_free) {
-    *seen = (extremes){scree_max(seen->speed, speed), scree_min(seen->width, solid->facts.width),
-                       scree_min(seen->thickness, solid->facts.thickness),
-                       scree_min(seen->turning_width, is_free && !solid->is_ball ? solid->facts.width : INFINITY)};
+/* A fixed particle is given no mass. */
+static void include(extremes *seen, const scree_solid *solid, double speed, double mass) {
+    seen->speed = scree_max(seen->speed, speed);
+    seen->width = scree_min(seen->width, solid->facts.width),
+    seen->thickness = scree_min(seen->thickness, solid->facts.thickness);
+    if (mass == 0) return;
+    seen->lightest = scree_min(seen->lightest, mass), seen->heaviest = scree_max(seen->heaviest, mass);
+    if (!solid->is_ball) seen->turning_width = scree_min(seen->turning_width, solid->facts.width);
 }
 
 static extremes survey(const scree_host *host, double floor) {
     const scree_particles *p = host->particles;
     const start_heights start = survey_heights(host, floor);
-    extremes seen = {0, INFINITY, INFINITY, INFINITY};
+    extremes seen = {0, INFINITY, INFINITY, INFINITY, 0, INFINITY};
     for (size_t i = 0; i < p->count; i++)
-        include(&seen, p->solid[i], p->id[i] < 0 ? 0 : landing_speed(host, &start, i), p->id[i] >= 0);
-    for (const scree_forecast *forecast = host->forecasts; forecast < host->forecasts + host->source_count; forecast++)
-        if (forecast->count) include(&seen, host->species[forecast->species].solid, forecast->speed, true);
+        include(&seen, p->solid[i], p->id[i] < 0 ? 0 : landing_speed(host, &start, i), p->id[i] < 0 ? 0 : p->mass[i]);
+    for (const scree_forecast *forecast = host->forecasts; forecast < host->forecasts + host->source_count;
+         forecast++) {
+        const scree_species *species = &host->species[forecast->species];
+        if (forecast->count)
+            include(&seen, species->solid, forecast->speed, species->density * species->solid->facts.volume);
+    }
     return seen;
 }
 
@@ -71,7 +81,23 @@ bool hard_plan(void *self, const scree_world *world, scree_plan *plan, scree_err
     plan->step = scree_min(stride / seen.speed, sqrt(SAG * seen.width / g));
     plan->limit = scree_max(FURTHEST * seen.turning_width / seen.speed, plan->step);
     double step = isnan(plan->given_step) ? plan->step : plan->given_step;
-    plan->lookahead = solver->lookahead = CLOSING * scree_max(seen.speed * step + g * step * step, stride);
+    if (isinf(step))
+        return scree_fail(error,
+                          "give 'time.step': with no gravity and no motion, there is no speed to choose it from");
+    /* A heavy body can strike a light one up to twice its own speed. */
+    const double closing = CLOSING * 2 * seen.heaviest / (seen.heaviest + seen.lightest);
+    solver->reach_per_speed = closing * step;
+    plan->lookahead = solver->lookahead = closing * scree_max(seen.speed * step + g * step * step, stride);
     solver->slop = OF_OVERLAP * plan->overlap;
     return true;
+}
+
+void hard_look_further(hard *solver, const scree_world *world) {
+    const scree_particles *p = world->host->particles;
+    double square = 0;
+    for (size_t i = 0; i < p->count; i++)
+        square = scree_max(square, vec_norm2(vec_step(scree_get(p->velocity, i), world->next_step * p->inverse_mass[i],
+                                                      scree_get(p->force, i))));
+    double needed = solver->reach_per_speed * sqrt(square);
+    if (needed > solver->lookahead) world->set_lookahead(world, solver->lookahead = HEADROOM * needed);
 }

@@ -6,13 +6,15 @@ static void interact(void *self, const scree_world *world, double step) {
     (void)step;
     stepping now = {self, world, world->next_step};
     if (hard_arrange(&now)) hard_resolve(&now);
+    hard_look_further(self, world);
 }
 
 static void release(void *self) { free(((hard *)self)->surfaces); }
 
-static const scree_param PARAMS[] = {{SCREE_PARAM(hard, sweeps), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, 100000,
-                                      .fallback = "30", .help = "the most passes over the lasting contacts in a step"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(hard, sweeps), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, 100000, .fallback = "30",
+     .help = "the most passes over the lasting contacts in a step; more where masses differ"},
+    {0}};
 
 static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hard", SCREE_VERSION,
                                      "rigid bodies, which exchange impulses", PARAMS, sizeof(hard), .release = release},

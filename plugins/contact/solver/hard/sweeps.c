@@ -5,8 +5,9 @@
 #include <stdatomic.h>
 
 static const double SETTLED = 0.01; /* of the speed that gravity gives in a step: a smaller change ends the sweeps */
-static const double RECOVERY = 0.3; /* the share of an overlap that a step removes */
-enum { NUDGING_SWEEPS = 4, COLOUR_GRAIN = 128 };
+static const double SETTLED_IF_FEW = 1e-7; /* a few contacts cost little to solve well */
+static const double RECOVERY = 0.3;        /* the share of an overlap that a step removes */
+enum { FEW = 5, NUDGING_SWEEPS = 4, COLOUR_GRAIN = 128 };
 
 typedef struct sweep {
     contact *contacts;
@@ -65,11 +66,12 @@ static void adjust_shifts(void *context, size_t begin, size_t end) {
 
 static void sweep_until_done(const stepping *now, const island *own, bool in_parallel, scree_task *task, long first,
                              long most) {
-    const double enough = SETTLED * vec_norm(now->world->host->gravity) * now->step;
+    const double enough =
+        (own->count < FEW ? SETTLED_IF_FEW : SETTLED) * vec_norm(now->world->host->gravity) * now->step;
     sweep pass = {NULL, now->step, first, first, enough * enough, true};
     for (; pass.number < first + most && pass.goes_on; pass.number++) {
         pass.goes_on = false;
-        for (size_t begin = own->begin, end = begin; begin < own->begin + own->count; begin = end) {
+        for (size_t begin = own->begin, end; begin < own->begin + own->count; begin = end) {
             pass.contacts = now->contacts + begin;
             end = in_parallel ? begin : own->begin + own->count;
             while (end < own->begin + own->count && now->contacts[end].colour == pass.contacts->colour) end++;
@@ -125,6 +127,8 @@ void resolve_lasting(const stepping *now, const island *own, bool in_parallel) {
         }
     }
     warm_start(own, contacts);
-    sweep_until_done(now, own, in_parallel, adjust_velocities, 0, now->solver->sweeps);
-    sweep_until_done(now, own, in_parallel, adjust_shifts, now->solver->sweeps, NUDGING_SWEEPS);
+    /* Through a light body, a sweep takes from a heavy one only that body's share of its speed. */
+    const long times = (long)scree_clamp(own->mass_ratio / 2, 1, 1e9), most = times * now->solver->sweeps;
+    sweep_until_done(now, own, in_parallel, adjust_velocities, 0, most);
+    sweep_until_done(now, own, in_parallel, adjust_shifts, most, times * NUDGING_SWEEPS);
 }

@@ -13,7 +13,7 @@ static bool plan(void *self, const scree_world *world, scree_plan *plan, scree_e
         return scree_fail(error, "a substep of %g s is above the stability limit of %.3g s", solver->substep,
                           short_steps.limit);
     if (isnan(solver->substep)) solver->substep = short_steps.step;
-    if (isinf(plan->step)) plan->step = solver->substep;
+
     solver->impulses.soft_tolerances = solver->springs.tolerances, solver->impulses.sweeps = SWEEPS;
     return true;
 }
@@ -135,6 +135,7 @@ static void interact(void *self, const scree_world *world, double step) {
         p->state[IS_SOFT][i] = p->elastic_energy[i] = 0, solver->free_count += p->id[i] >= 0;
     crowd soft_side;
     if (now.island_count < islands && crowd_gather(&soft_side, &now)) step_crowd(solver, &soft_side, now.step);
+    hard_look_further(&solver->impulses, world);
 }
 
 static void move_soft_particle(const scree_particles *p, size_t i, double step) {

@@ -4,13 +4,14 @@
 
 #include <stdlib.h>
 
-static const double IMPACT_DEPTH = 0.2;   /* of the thinnest wall */
-static const double FORCE_CHAIN = 6;      /* the strongest contact in a bed, over the mean load on one particle */
-static const double WEDGED_LAYERS = 2;    /* impacts wedge this many layers' load into a bed, however shallow */
-static const double HEAP_DEPTH = 0.35;    /* layers that press under a heap, over the cube root of its count */
-static const double SOLID_FRACTION = 0.6; /* of a bed, counting each particle's holes as solid */
-static const double WALL_SUPPORT = 0.25;  /* Janssen's ratio of side to vertical stress, with friction half mobilised */
-static const double LANDING_LOAD = 1.5;   /* times the weight, with no help from the walls */
+static const double IMPACT_DEPTH = 0.2;     /* of the thinnest wall */
+static const double LOSSLESS_DEPTH = 0.005; /* the same, where no loss hides the energy that a deep patch can gain */
+static const double FORCE_CHAIN = 6;        /* the strongest contact in a bed, over the mean load on one particle */
+static const double WEDGED_LAYERS = 2;      /* impacts wedge this many layers' load into a bed, however shallow */
+static const double HEAP_DEPTH = 0.35;      /* layers that press under a heap, over the cube root of its count */
+static const double SOLID_FRACTION = 0.6;   /* of a bed, counting each particle's holes as solid */
+static const double WALL_SUPPORT = 0.25; /* Janssen's ratio of side to vertical stress, with friction half mobilised */
+static const double LANDING_LOAD = 1.5;  /* times the weight, with no help from the walls */
 static const double STEP_ANGLE = 0.25; /* radians of a head-on impact's oscillation a step: 13 to 16 steps a contact */
 static const double CROWDING = 3.2;    /* a packed body's highest squared frequency, over one contact's */
 static const double SAFETY = 0.7;      /* of the stability limit */
@@ -135,6 +136,12 @@ static double overlap_at(spring contact, double wanted, bool is_energy, double w
     return high;
 }
 
+/* From 0 to 1: how much of an error in the geometry a pair's friction and damping will hide. */
+static double lossiness(const scree_laws *laws, const double *coefficients, double size) {
+    scree_law_bounds law = bounds(laws, coefficients, size, LEAST_OVERLAP * size);
+    return scree_min(5 * law.friction + law.damping_ratio / 4, 1);
+}
+
 /* A ball that is part of a body touches with its own radius. */
 static double least_radius(const scree_solid *solid) {
     double radius = solid->equal_radius;
@@ -155,8 +162,12 @@ static double softest(const survey *scene, double overlap) {
             for (int m = 0; !world->laws->stiffness_open[other]; m++) other = m; /* any open one will do */
             spring contact = {world->laws, scree_coefficients(world->laws, other, other), least_radius(solid) / 2};
             needed = scree_max(needed, load(scene, solid) / press(contact, overlap * solid->facts.width, false));
-            needed =
-                scree_max(needed, scene->impact_energy / press(contact, IMPACT_DEPTH * solid->facts.thickness, true));
+            double depth =
+                solid->is_ball
+                    ? IMPACT_DEPTH
+                    : scree_max(IMPACT_DEPTH * lossiness(world->laws, contact.coefficients, solid->facts.width),
+                                LOSSLESS_DEPTH);
+            needed = scree_max(needed, scene->impact_energy / press(contact, depth * solid->facts.thickness, true));
         }
     }
     return needed;
@@ -226,11 +237,9 @@ static double choose_step(survey *scene) {
 static bool choose_tolerances(soft *solver, const scree_laws *laws, double size) {
     int count = laws->material_count;
     solver->tolerances = calloc((size_t)count * (size_t)count, sizeof *solver->tolerances);
-    for (int pair = 0; solver->tolerances && pair < count * count; pair++) {
-        scree_law_bounds law =
-            bounds(laws, scree_coefficients(laws, pair / count, pair % count), size, LEAST_OVERLAP * size);
-        solver->tolerances[pair] = LOOSEST_TOLERANCE * scree_min(5 * law.friction + law.damping_ratio / 4, 1);
-    }
+    for (int pair = 0; solver->tolerances && pair < count * count; pair++)
+        solver->tolerances[pair] =
+            LOOSEST_TOLERANCE * lossiness(laws, scree_coefficients(laws, pair / count, pair % count), size);
     return solver->tolerances != NULL;
 }
 
