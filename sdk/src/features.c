@@ -106,7 +106,8 @@ void scree_probe_feature(const scree_probed *shape, scree_vec direction, double 
                    .least_extent = SHARP * width};
     seen.v = vec_cross(direction, seen.u);
     if (shape->facts->flattens)
-        seen.slope = FLAT_SLOPE, seen.least_extent = FLAT_EXTENT * width, seen.roughness = 2 * seen.least;
+        seen.slope = scree_min(slope, FLAT_SLOPE), seen.least_extent = FLAT_EXTENT * width,
+        seen.roughness = 2 * seen.least;
     if (!probe_ring(&seen, found)) describe_point(&seen, found);
 }
 

@@ -125,7 +125,9 @@ def test_cylinders_stay_at_rest(scree, law, detector, pose):
         boundaries=["plane"],
         contact={"law": law, "detector": detector},
     )
-    early, late = (scree.run({**described, "time": {"duration": duration}}) for duration in (1, 5))
+    # A stack's first sway, of under a micrometre, takes a few seconds to die.
+    durations = (3, 7) if pose == "stack" else (1, 5)
+    early, late = (scree.run({**described, "time": {"duration": duration}}) for duration in durations)
     assert late.position[:, :2] == approx(0, abs=1e-6)
     assert late.position == approx(early.position, abs=1e-8)
     assert (late.turn * early.turn.inv()).magnitude() == approx(0, abs=1e-5)
@@ -235,7 +237,7 @@ def gas(shape, boundary, duration):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_an_elastic_gas_keeps_its_energy(scree, shape):
     log = scree.run(
-        gas(SHAPES[shape], "box", 0.45 if shape in ("cylinder", "ring", "lobed", "perforated", "mesh", "box") else 0.75)
+        gas(SHAPES[shape], "box", 0.52 if shape in ("cylinder", "ring", "lobed", "perforated", "mesh", "box") else 0.75)
     ).log
     contacts_begun = np.count_nonzero(np.diff((log["max_overlap"] > 0).astype(int)) == 1)
     energy = (log["kinetic_energy"] + log["elastic_energy"])[log["max_overlap"] == 0]

@@ -3,7 +3,7 @@
 
 /* A feature is taken whole well before its far side can touch, so that a change of class never changes the force: when
  * a tenth of the size along it rises by less than the depth and the tolerance. */
-static const double SHORTEST_REACH = 0.1, STEEPEST = 0.3;
+static const double SHORTEST_REACH = 0.1, STEEPEST = 0.3, TIGHTEST = 5e-4;
 static const double ONE_POINT = 0.03, TWO_POINTS = 0.24; /* of the finest feature: between these, weights are shared */
 static const double FLEETING = 0.02; /* of the tolerance: how far a contact with no one normal is carried */
 static const double LEAST_WEIGHT = 2e-3, EXACT = 1e-9;
@@ -104,6 +104,9 @@ double anchor_features(const pairing *pair, uint8_t types[2], scree_query *query
     made.depth = overlap + pair->tolerance / 4 + pair->precision;
     double angle = scree_clamp(overlap / pair->size, pair->chosen->angle, STEEPEST / 2);
     double slope = scree_clamp((overlap + pair->range) / (SHORTEST_REACH * pair->size), 2 * angle, STEEPEST);
+    /* A smooth surface that is taken for a face does not keep energy exactly, and a lossless pair has no need to rest.
+     */
+    if (pair->tolerance == 0 && (pair->solid[0]->facts.flattens || pair->solid[1]->facts.flattens)) slope = TIGHTEST;
     scree_frame axes = read_features(pair, slope, made.features);
     for (int side = 0; side < 2; side++) types[side] = classify(pair, side, &made.features[side], angle, types[side]);
     share_points(&made);
