@@ -75,8 +75,7 @@ static inline void gather(char *to, const char *from, const uint32_t *order, siz
 }
 
 void store_select(store *all, const uint32_t *order, size_t count) {
-    for (int k = 0; k < all->column_count; k++) {
-        /* With a constant size, each copy is one move. */
+    for (int k = 0; count && k < all->column_count; k++) { /* With a constant size, each copy is one move. */
         if (all->columns[k].size == sizeof(double))
             gather(all->scratch, column_data(all, k), order, count, sizeof(double));
         else gather(all->scratch, column_data(all, k), order, count, sizeof(int32_t));

@@ -17,6 +17,7 @@ def check_settled(end, count):
 
 
 @pytest.mark.parametrize("name", ["cylinder", "ring", "lobed", "perforated", "stl", "distance"])
+@pytest.mark.long
 def test_pellets_settle_with_little_overlap(scree, tmp_path, name):
     exact = SHAPES.get(name, SHAPES["ring"])
     shape = (
@@ -45,12 +46,14 @@ def test_all_shapes_mix(scree):
 
 
 @pytest.mark.parametrize("shape, count", [("sphere", 150), ("ring", 40)])
+@pytest.mark.long
 def test_a_further_second_moves_nothing(scree, shape, count):
     settled = scree.run(poured(SHAPES[shape], count))
     later = scree.run(settled.folder / "resolved.yaml", "--set", f"time.duration={settled.summary['time'] + 1}")
     assert np.linalg.norm(later.position - settled.position, axis=1).max() < 1e-4
 
 
+@pytest.mark.long
 def test_voidage_rises_with_friction(scree):
     voidages = [
         scree.run(
@@ -113,6 +116,7 @@ def test_a_sphere_in_the_pocket_of_three_fixed_ones(scree, tmp_path, integrator)
     assert np.array_equal(np.c_[fixed["x"], fixed["y"], fixed["z"]], centres)
 
 
+@pytest.mark.long
 def test_a_rough_layer_in_a_periodic_cell_carries_a_bed(scree):
     cell = {"min": STILL, "max": [0.05, 0.05, 0.3]}
     end = scree.run(

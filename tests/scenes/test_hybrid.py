@@ -54,6 +54,7 @@ def test_a_stack_sinks_as_far_as_hertz_says(scree):
 
 
 @pytest.mark.parametrize("shape", ["sphere", "cylinder", "ring", "compound"])
+@pytest.mark.long
 def test_a_poured_bed_settles(scree, shape):
     end = scree.run(poured(SHAPES[shape], 40, contact=HYBRID, outputs=["log"]))
     check_settled(end, 40)

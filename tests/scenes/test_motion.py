@@ -116,6 +116,7 @@ def test_an_impact_is_the_same_at_any_scale(scree, shape):
 @pytest.mark.parametrize("law", LAWS)
 @pytest.mark.parametrize("detector", DETECTORS)
 @pytest.mark.parametrize("pose", ["end", "side", "stack"])
+@pytest.mark.long
 def test_cylinders_stay_at_rest(scree, law, detector, pose):
     turn = quaternion(Rotation.from_rotvec([np.pi / 2 * (pose == "side"), 0, 0]))
     places = [[0, 0, 0.005 + 0.01 * k] for k in range(5 if pose == "stack" else 1)]
@@ -137,6 +138,7 @@ def test_cylinders_stay_at_rest(scree, law, detector, pose):
 @pytest.mark.parametrize("detector", DETECTORS)
 @pytest.mark.parametrize("neat", [True, False])
 @pytest.mark.parametrize("shape", [{"type": "box", "size": 0.01}, SHAPES["cylinder"]], ids=["cubes", "cylinders"])
+@pytest.mark.long
 def test_a_stack_of_five_stands_for_five_seconds(scree, shape, neat, detector):
     random = np.random.default_rng(2)
     shifts, twists = (random.uniform(-1, 1, size) * (not neat) for size in ((5, 2), 5))
@@ -162,6 +164,7 @@ def test_a_stack_of_five_stands_for_five_seconds(scree, shape, neat, detector):
     "shape, detector",
     [("cylinder", "sdf"), ("ring", "sdf"), ("torus", "sdf"), ("cylinder", "gjk_epa"), ("capsule", "gjk_epa")],
 )
+@pytest.mark.long
 def test_a_round_body_rolls_on_at_its_speed(scree, shape, detector, speed):
     radius = SHAPES[shape]["diameter"] / 2
     particle = {
@@ -184,6 +187,7 @@ def test_a_round_body_rolls_on_at_its_speed(scree, shape, detector, speed):
 @pytest.mark.parametrize(
     "block, detector", [("cylinder", "sdf"), ("mesh", "sdf"), ("cylinder", "gjk_epa"), ("box", "gjk_epa")]
 )
+@pytest.mark.long
 def test_a_block_holds_or_slides_on_a_slope(scree, tmp_path, contact, block, detector):
     shape = (
         {"type": "cylinder", "diameter": 0.03, "length": 0.01}
