@@ -265,3 +265,19 @@ def test_an_elastic_gas_of_cubes_keeps_its_energy_with_the_chosen_stiffness(scre
     described["materials"]["m"].pop("youngs_modulus")
     log = scree.run({**described, "outputs": ["log"]}).log
     assert log["kinetic_energy"] + log["elastic_energy"] == approx(log["kinetic_energy"][0], rel=0.02)
+
+
+@pytest.mark.parametrize("detector", DETECTORS)
+def test_a_cylinder_that_wobbles_on_its_rim_like_a_coin_comes_to_rest(scree, detector):
+    particle = {
+        "position": [0, 0, 0.0204],
+        "orientation": quaternion(Rotation.from_rotvec([-0.0088, 0.018, 0])),
+        "velocity": [-0.006, 0.023, -0.004],
+        "spin": [1, 0.7, 2.5],
+    }
+    stuff = material(density=650, restitution=0.4, friction=0.5)
+    shape = {"type": "cylinder", "diameter": 0.04, "length": 0.04}
+    end = scree.run(
+        scene(shape, [particle], stuff, boundaries=["plane"], contact={"detector": detector}, time={"duration": 4})
+    )
+    assert end.summary["kinetic_energy"] < 1e-12

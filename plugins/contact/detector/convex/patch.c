@@ -99,7 +99,7 @@ static bool is_fleeting(const patch *made) {
 
 double anchor_features(const pairing *pair, uint8_t types[2], scree_query *query) {
     patch made;
-    made.size = pair->size, made.gap = -pair->depth - rounding_of(pair), made.wobble = 4 * pair->tolerance / pair->size;
+    made.size = pair->size, made.gap = -pair->depth - rounding_of(pair), made.wobble = pair->tolerance / pair->size;
     double overlap = scree_max(-made.gap, 0), slack = pair->tolerance;
     made.depth = overlap + pair->tolerance / 4 + pair->precision;
     double angle = scree_clamp(overlap / pair->size, pair->chosen->angle, STEEPEST / 2);
