@@ -1,19 +1,28 @@
-add_library(scree_sdk STATIC src/damping.c src/faces.c src/features.c src/file.c src/nodes.c src/parts.c
-    src/plugin.c src/points.c src/solid.c)
-add_library(Scree::sdk ALIAS scree_sdk)
-target_include_directories(scree_sdk PUBLIC include)
-target_link_libraries(scree_sdk PUBLIC m)
 # The first keeps the bits the same on every processor. The others change no value, and let sqrt and ?: be vectorised.
-target_compile_options(scree_sdk PUBLIC -ffp-contract=off -fno-math-errno -fno-trapping-math)
+set(SCREE_KERNEL_FLAGS -ffp-contract=off -fno-math-errno -fno-trapping-math)
+set(SCREE_KERNEL_FLAGS ${SCREE_KERNEL_FLAGS} PARENT_SCOPE)
 
+function(helper_library name)
+    add_library(scree_${name} STATIC ${ARGN})
+    add_library(Scree::${name} ALIAS scree_${name})
+    set_target_properties(scree_${name} PROPERTIES EXPORT_NAME ${name} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    install(TARGETS scree_${name} EXPORT Scree DESTINATION lib)
+endfunction()
+
+helper_library(sdk src/batch.c src/damping.c src/faces.c src/features.c src/file.c src/loads.c src/nodes.c src/parts.c
+    src/plugin.c src/points.c src/solid.c)
+target_include_directories(scree_sdk PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(scree_sdk PUBLIC m)
+target_compile_options(scree_sdk PUBLIC ${SCREE_KERNEL_FLAGS})
+
+# An installed tree names these two libraries without this machine's paths.
 find_library(CSV_LIBRARY csv REQUIRED)
-add_library(scree_table STATIC src/table.c)
-add_library(Scree::table ALIAS scree_table)
-target_link_libraries(scree_table PUBLIC scree_sdk PRIVATE ${CSV_LIBRARY})
+helper_library(table src/table.c)
+target_link_libraries(scree_table PUBLIC scree_sdk PRIVATE $<BUILD_INTERFACE:${CSV_LIBRARY}> $<INSTALL_INTERFACE:csv>)
 
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
-add_library(scree_mesh STATIC src/bvh.c src/mesh_connect.c src/mesh_measure.c src/mesh_orient.c src/mesh_read.c)
-add_library(Scree::mesh ALIAS scree_mesh)
-target_link_libraries(scree_mesh PUBLIC scree_sdk PRIVATE ${ASSIMP_LIBRARY})
+helper_library(mesh src/bvh.c src/mesh_connect.c src/mesh_measure.c src/mesh_orient.c src/mesh_read.c)
+target_link_libraries(scree_mesh PUBLIC scree_sdk PRIVATE $<BUILD_INTERFACE:${ASSIMP_LIBRARY}> $<INSTALL_INTERFACE:assimp>)
 
+install(DIRECTORY include/scree DESTINATION include)
 include(cmake/ScreePlugin.cmake)

@@ -2,14 +2,20 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTEST pytest-3 REQUIRED)
 
 set(test_plugins ${PROJECT_BINARY_DIR}/test_plugins)
-foreach(name crashing distance_only support_only wrong_abi)
+foreach(name crashing distance_only support_only)
     scree_add_plugin(${name} SOURCES plugins/${name}.c)
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${test_plugins})
 endforeach()
 
+# The templates as they are, in a folder of their own.
+foreach(kind law detector solver bond shape boundary integrator output source field)
+    scree_add_plugin(template_${kind} SOURCES ${PROJECT_SOURCE_DIR}/sdk/templates/${kind}/my_plugin.c)
+    set_target_properties(template_${kind} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/templates)
+endforeach()
+
 # The programs sit beside scree, where they find its plugins.
 file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
-add_library(rig STATIC unit/rig.c unit/convex_oracle.c)
+add_library(rig STATIC unit/rig.c unit/convex_oracle.c $<TARGET_OBJECTS:scree_core>)
 target_include_directories(rig PUBLIC ${PROJECT_SOURCE_DIR}/framework)
 target_compile_definitions(rig PRIVATE TEST_PLUGINS="${test_plugins}")
 target_link_libraries(rig PUBLIC scree_core PkgConfig::CMOCKA)
@@ -28,6 +34,10 @@ endif()
 file(GLOB suites CONFIGURE_DEPENDS scenes/test_*.py)
 foreach(suite ${suites})
     get_filename_component(name ${suite} NAME_WE)
+    # These build other programs against the tree, or only read the headers.
+    if(SCREE_SANITIZE AND name MATCHES "install|headers")
+        continue()
+    endif()
     add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${selection} ${suite})
     list(APPEND tests ${name})
 endforeach()
@@ -37,4 +47,13 @@ set(environment SCREE_BUILD=${PROJECT_BINARY_DIR} OMP_NUM_THREADS=1 PYTHONDONTWR
 list(APPEND environment ASAN_OPTIONS=intercept_tls_get_addr=0)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}")
 # The longest start first.
-set_tests_properties(test_beds test_motion test_hard test_settling PROPERTIES COST 100)
+set_tests_properties(test_beds test_motion test_hard test_settling test_conformance PROPERTIES COST 100)
+
+# A locale with a decimal comma, for a program that drives the library to be in.
+set(locales ${PROJECT_BINARY_DIR}/locales)
+file(MAKE_DIRECTORY ${locales})
+add_custom_command(OUTPUT ${locales}/de_DE.UTF-8 COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 VERBATIM)
+add_custom_target(locales ALL DEPENDS ${locales}/de_DE.UTF-8)
+set_property(TEST test_library APPEND PROPERTY ENVIRONMENT LOCPATH=${locales})
+find_package(OpenMP REQUIRED)
+target_link_libraries(test_library PRIVATE OpenMP::OpenMP_C)

@@ -1,9 +1,10 @@
 #include "apart.h"
 
-#include "commands.h"
+#include "options.h"
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -43,6 +44,7 @@ int do_apart(int (*job)(const void *context, void *answer, scree_error *error), 
     fclose(channel);
     if (child < 0 || waitpid(child, &status, 0) < 0)
         scree_describe(error, "cannot start a process: %s", strerror(errno));
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) scree_describe(error, "it did not finish in time");
     else if (WIFSIGNALED(status)) scree_describe(error, "it was ended by a signal: %s", strsignal(WTERMSIG(status)));
     else if (!answered) scree_describe(error, "it exited without a message, with status %d", WEXITSTATUS(status));
     worker = 0;

@@ -3,12 +3,6 @@
 /* Of a dense bed: pairs for each particle, and values that a detector and a law keep for a pair of shaped bodies. */
 enum { BALL_PAIRS = 7, SHAPE_PAIRS = 10, VALUES_PER_MANIFOLD = 48 };
 
-void describe_plan(const simulation *sim, FILE *to) {
-    if (sim->materials.chosen_stiffness > 0)
-        fprintf(to, "%s: %.4g (chosen)\n", sim->materials.stiffness_name, sim->materials.chosen_stiffness);
-    fprintf(to, "time step: %.4g s (%s)\n", sim->step, isnan(sim->scene->time.step) ? "chosen" : "given");
-}
-
 static void list_instances(const char *title, const instance *instances, size_t count) {
     printf("%s:", title);
     for (size_t i = 0; i < count; i++) printf("%s %s", i ? "," : "", instances[i].plugin->name);
@@ -48,14 +42,16 @@ static double estimate_megabytes(const simulation *sim, size_t particles) {
     return ceil((double)particles * (double)each / 1e6);
 }
 
-static int check_scene(simulation *sim, const options *given, scree_error *error) {
-    (void)error;
+static void describe_scene(const scree_simulation *session, const options *given) {
+    const simulation *sim = &session->sim;
     const scene *loaded = sim->scene;
     printf("%s is valid\n", given->subject);
     for (size_t i = 0; i < loaded->species_count; i++) describe_species(&sim->species[i]);
     for (size_t i = 0; i < loaded->boundary_count; i++)
         printf("boundary %s: %s\n", loaded->boundaries[i].name, loaded->boundaries[i].instance.plugin->name);
     list_instances("sources", loaded->sources, loaded->source_count);
+    if (loaded->field_count) list_instances("fields", loaded->fields, loaded->field_count);
+    if (loaded->bond_count) printf("bonds: %zu\n", sim->bonds.count);
     list_instances("solver", &loaded->solver, 1);
     list_instances("law", loaded->laws, loaded->law_count);
     list_detectors(sim);
@@ -65,16 +61,19 @@ static int check_scene(simulation *sim, const options *given, scree_error *error
         printf("%s %s", i ? "," : "", loaded->outputs[i].instance.plugin->name);
     putchar('\n');
 
-    describe_plan(sim, stdout);
+    describe_plan(&session->state, stdout);
     if (run_total_steps(sim) >= 0) printf("steps: %ld\n", run_total_steps(sim));
     else printf("steps: until settled, about %.2g\n", run_expected_time(sim) / sim->step);
     size_t particles = (size_t)sim->free_made;
     for (size_t i = 0; i < loaded->source_count; i++) particles += sim->forecasts[i].count;
     printf("particles: %zu\nmemory: about %.0f MB for particles and contacts\n", particles,
            estimate_megabytes(sim, particles + (size_t)sim->fixed_made));
-    return EXIT_DONE;
 }
 
-int command_check(const registry *plugins, const options *given, scree_error *error) {
-    return with_scene(check_scene, plugins, given, error);
+int command_check(registry *plugins, const options *given, scree_error *error) {
+    scree_simulation *session = session_open(&(session_setup){plugins, given->subject, given->changes}, error);
+    if (!session) return EXIT_BAD_INPUT;
+    describe_scene(session, given);
+    scree_close(session);
+    return EXIT_DONE;
 }

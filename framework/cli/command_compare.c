@@ -108,7 +108,9 @@ static outcome recall(comparison *all, size_t index) {
 static int run_case(const void *context, void *answer, scree_error *error) {
     (void)answer;
     const comparison *all = context;
-    return command_run(all->plugins, all->given, error);
+    const session_setup setup = {all->plugins, all->plan.scene, all->plan.cases[all->current].changes,
+                                 all->surveys[all->current].stiffness};
+    return run_and_close(session_open(&setup, error), all->given, error);
 }
 
 static bool run_if_stale(comparison *all, size_t index, scree_error *error) {
@@ -124,11 +126,13 @@ static bool run_if_stale(comparison *all, size_t index, scree_error *error) {
 
     const char *record_path = path_of(all, RECORDS, own->folder);
     unlink(record_path);
-    options single = {all->plan.scene,       arena_format(&all->plan.memory, "%s/%s", all->out, own->folder),
-                      own->changes,          .stiffness = all->surveys[index].stiffness,
-                      .quiet = given->quiet, .overwrite = true};
+    options single = {.out = arena_format(&all->plan.memory, "%s/%s", all->out, own->folder),
+                      .quiet = given->quiet,
+                      .overwrite = true};
+    comparison one = *all;
+    one.given = &single, one.current = index;
     scree_error failure = {0};
-    bool failed = do_apart(run_case, &(comparison){all->plugins, &single}, &failure, 0, &failure) != EXIT_DONE;
+    bool failed = do_apart(run_case, &one, &failure, 0, &failure) != EXIT_DONE;
     json_t *record = json_pack("{ss so}", "stamp", full_stamp(all, index), "reason",
                                json_string_nocheck(failed ? failure.message : ""));
     bool written = json_dump_file(record, record_path, 0) == 0;
@@ -193,7 +197,7 @@ static int compare(comparison *all, scree_error *error) {
     return tabulate(all, error) ? EXIT_DONE : EXIT_RUN_FAILED;
 }
 
-int command_compare(const registry *plugins, const options *given, scree_error *error) {
+int command_compare(registry *plugins, const options *given, scree_error *error) {
     comparison all = {plugins, given};
     int status = compare(&all, error);
     arena_release(&all.plan.memory);

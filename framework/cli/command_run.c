@@ -1,8 +1,7 @@
-#include "commands.h"
+#include "options.h"
 #include "progress.h"
 
 #include <signal.h>
-#include <string.h>
 
 static volatile sig_atomic_t stop_asked;
 
@@ -15,64 +14,58 @@ static void catch_signals(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-static bool step_to_end(run *going, bool quiet, scree_error *error) {
+static bool step_to_end(scree_simulation *simulation, bool quiet, scree_error *error) {
+    const scree_state *state = scree_get_state(simulation);
     progress display = progress_start();
     bool ok = true;
-    while (ok && !run_is_over(going) && !stop_asked) {
-        ok = run_step(going, error);
-        if (!quiet) progress_show(&display, going);
+    while (ok && !state->is_over && !stop_asked) {
+        ok = scree_step(simulation, 1, error);
+        if (!quiet) progress_show(&display, state);
     }
     progress_clear(&display);
-    return ok;
+    return ok && (state->is_over || scree_fail(error, "interrupted at %g s", state->time));
 }
 
-static void describe_end(const run *going) {
-    const scree_snapshot *end = &going->now.view;
-    fprintf(stderr, "%s at %.4g s: %zu particles, %ld steps in %.1f s, deepest overlap %.3g m\n", going->status,
-            end->host->time, end->free_count, end->steps, run_seconds(going), end->max_overlap);
-    for (size_t i = 0; i < going->figure_count; i++) {
-        const scree_figure *figure = &going->figures[i];
+void describe_plan(const scree_state *state, FILE *to) {
+    if (state->stiffness_name) fprintf(to, "%s: %.4g (chosen)\n", state->stiffness_name, state->stiffness);
+    fprintf(to, "time step: %.4g s (%s)\n", state->step, state->is_step_given ? "given" : "chosen");
+}
+
+static void describe_end(const scree_state *end) {
+    fprintf(stderr, "%s at %.4g s: %zu particles, %ld steps in %.1f s, deepest overlap %.3g m\n", end->status,
+            end->time, end->particles, end->steps, end->seconds, end->max_overlap);
+    for (size_t i = 0; i < end->figure_count; i++) {
+        const scree_figure *figure = &end->figures[i];
         if (isfinite(figure->value)) fprintf(stderr, "%s.%s: %.4g\n", figure->section, figure->name, figure->value);
         else fprintf(stderr, "%s.%s: undefined\n", figure->section, figure->name);
     }
-    fprintf(stderr, "results: %s\n", going->folder->path);
+    fprintf(stderr, "results: %s\n", end->results);
 }
 
-static void warn(const run *going) {
-    const simulation *sim = going->sim;
-    const scree_particles *p = &sim->store.particles;
-    if (sim->escaped) fprintf(stderr, "warning: %zu particles fell out of the scene\n", sim->escaped);
-    double deepest = 0;
-    for (size_t i = 0; i < p->count; i++) deepest = scree_max(deepest, p->overlap[i] / p->solid[i]->facts.width);
-    if (strcmp(going->status, "settled") == 0 && deepest > sim->scene->contact.overlap)
-        fprintf(
-            stderr,
-            "warning: the deepest overlap at rest is %.2g%% of a particle's width; a stiffer contact would lessen it\n",
-            100 * deepest);
-}
-
-static int run_scene(simulation *sim, const options *given, scree_error *error) {
-    folder results;
-    if (!folder_open(&results, sim->scene, given->out, given->overwrite, error)) return EXIT_BAD_INPUT;
-    if (!given->quiet) describe_plan(sim, stderr);
+static int run(scree_simulation *simulation, const options *given, scree_error *error) {
+    const scree_state *state = scree_get_state(simulation);
+    if (!scree_keep_results(simulation, given->out, given->overwrite, error)) return EXIT_BAD_INPUT;
+    if (!given->quiet) describe_plan(state, stderr);
     catch_signals();
 
-    run going;
-    bool ok = run_open(&going, sim, &results, error) && step_to_end(&going, given->quiet, error);
-    const char *status = !ok ? "failed" : run_is_over(&going) ? NULL : "interrupted";
-    if (ok && status) ok = scree_fail(error, "interrupted at %g s", sim->host.time);
+    bool ok = step_to_end(simulation, given->quiet, error);
     scree_error closing = {0};
-    if (!run_close(&going, status, &closing)) {
+    if (!scree_finish(simulation, &closing)) {
         if (!ok) fprintf(stderr, "%s\n", error->message);
         ok = false, *error = closing;
     }
-    if (!given->quiet && going.now.view.host) describe_end(&going);
-    warn(&going);
-    run_release(&going);
-    folder_close(&results);
+    if (!given->quiet) describe_end(state);
+    for (size_t k = 0; k < state->warning_count; k++) fprintf(stderr, "warning: %s\n", state->warnings[k]);
     return ok ? EXIT_DONE : EXIT_RUN_FAILED;
 }
 
-int command_run(const registry *plugins, const options *given, scree_error *error) {
-    return with_scene(run_scene, plugins, given, error);
+int run_and_close(scree_simulation *simulation, const options *given, scree_error *error) {
+    int status = simulation ? run(simulation, given, error) : EXIT_BAD_INPUT;
+    scree_close(simulation);
+    return status;
+}
+
+int command_run(const options *given, scree_error *error) {
+    scree_options chosen = {sizeof chosen, given->settings, given->plugin_folders, (int)given->threads};
+    return run_and_close(scree_open(given->subject, &chosen, error), given, error);
 }

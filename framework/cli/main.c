@@ -12,40 +12,52 @@ static const char USAGE[] =
     "Usage: scree run SCENE [--out DIR] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
     "       scree check SCENE [--set KEY=VALUE]...\n"
     "       scree compare STUDY [--out DIR] [--only N] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
-    "       scree plugins [NAME]\n"
+    "       scree plugins [NAME] [--markdown | --schema]\n"
+    "       scree plugin new KIND NAME\n"
+    "       scree plugin curve SCENE [--path FILE] [--beside LAW]... [--out DIR] [--overwrite] [--set KEY=VALUE]...\n"
+    "       scree plugin test FILE [--set KEY=VALUE]...\n"
     "\n"
-    "  run      Runs a scene. Without --out, results go to the next free runs/<scene>-N.\n"
-    "  check    Validates a scene, and prints its plugins, time step and size.\n"
-    "  compare  Runs a scene under a study's variants and seeds, and tabulates them in runs/<study>.\n"
-    "           Cases that are unchanged are skipped. --only runs one, counted from 1.\n"
-    "  plugins  Lists the plugins, or the parameters of one.\n"
+    "  run           Runs a scene. Without --out, results go to the next free runs/<scene>-N.\n"
+    "  check         Validates a scene, and prints its plugins, time step and size.\n"
+    "  compare       Runs a scene under a study's variants and seeds, and tabulates them in runs/<study>.\n"
+    "                Cases that are unchanged are skipped. --only runs one, counted from 1.\n"
+    "  plugins       Lists the plugins, or the parameters of one; or writes their reference, or a scene's JSON "
+    "Schema.\n"
+    "  plugin new    Writes a working project into ./NAME. KIND is law, detector, solver, bond, shape, boundary,\n"
+    "                integrator, output, source or field.\n"
+    "  plugin curve  Drives one contact of the scene's law along a path, and writes curve.csv and curve.html.\n"
+    "  plugin test   Runs the conformance checks on a built plugin. Here --set gives a parameter of the plugin.\n"
     "\n"
     "  --set KEY=VALUE   Overrides a key of the scene: --set sources.0.count=500\n"
     "  --plugin-dir DIR  Loads more plugins, as SCREE_PLUGIN_PATH does.\n"
     "  --help, --version\n"
     "\n"
-    "Exit status: 0 done, 1 the run failed or was interrupted, 2 bad input.\n";
-
-enum { MAX_THREADS = 1024 };
+    "Exit status: 0 done, 1 the run or a check failed or was interrupted, 2 bad input.\n";
 
 static const struct option OPTIONS[] = {
     {"out", required_argument, NULL, 'o'},  {"threads", required_argument, NULL, 't'},
     {"set", required_argument, NULL, 's'},  {"plugin-dir", required_argument, NULL, 'p'},
     {"only", required_argument, NULL, 'n'}, {"quiet", no_argument, NULL, 'q'},
+    {"path", required_argument, NULL, 'a'}, {"beside", required_argument, NULL, 'b'},
+    {"schema", no_argument, NULL, 'j'},     {"markdown", no_argument, NULL, 'm'},
     {"overwrite", no_argument, NULL, 'w'},  {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'v'},    {0}};
 
 typedef struct command {
     const char *name;
     const char *letters; /* of the options that it takes */
-    const char *needs;   /* the kind of file that it takes, or NULL */
-    int (*act)(const registry *plugins, const options *given, scree_error *error);
+    int least, most;     /* arguments */
+    const char *needs;
+    command_function *act; /* NULL for `run`, which leaves the plugins to the library */
 } command;
 
-static const command COMMANDS[] = {{"run", "otspqw", "scene", command_run},
-                                   {"check", "sp", "scene", command_check},
-                                   {"compare", "otspqwn", "study", command_compare},
-                                   {"plugins", "p", NULL, command_plugins},
+static const command COMMANDS[] = {{"run", "otspqw", 1, 1, "a scene file", NULL},
+                                   {"check", "sp", 1, 1, "a scene file", command_check},
+                                   {"compare", "otspqwn", 1, 1, "a study file", command_compare},
+                                   {"plugins", "pjm", 0, 1, NULL, command_plugins},
+                                   {"plugin new", "p", 2, 2, "a kind and a name", command_plugin_new},
+                                   {"plugin curve", "ospqwab", 1, 1, "a scene file", command_plugin_curve},
+                                   {"plugin test", "sp", 1, 1, "a built plugin file", command_plugin_test},
                                    {0}};
 
 static bool read_count(const char *option, const char *text, long most, size_t *count, scree_error *error) {
@@ -56,17 +68,22 @@ static bool read_count(const char *option, const char *text, long most, size_t *
            scree_fail(error, "--%s takes a whole number from 1 to %ld, not '%s'", option, most, text);
 }
 
+static bool append(const char **list, const char *text) {
+    while (*list) list++;
+    *list = text;
+    return true;
+}
+
 static bool take_value(arena *memory, const struct option *option, const char *text, options *given,
                        scree_error *error) {
-    size_t threads;
     switch (option->val) {
     case 'o': given->out = text; return true;
-    case 'p': given->plugin_folders[given->plugin_folder_count++] = text; return true;
-    case 's': return node_add_setting(memory, given->changes, text, error);
+    case 'a': given->path = text; return true;
+    case 'b': return append(given->beside, text);
+    case 'p': return append(given->plugin_folders, text);
+    case 's': return append(given->settings, text) && node_add_setting(memory, given->changes, text, error);
     case 'n': return read_count(option->name, text, INT_MAX, &given->only, error);
-    default:
-        return read_count(option->name, text, MAX_THREADS, &threads, error) &&
-               (parallel_set_threads((int)threads), true);
+    default: return read_count(option->name, text, MAX_THREADS, &given->threads, error);
     }
 }
 
@@ -82,21 +99,27 @@ static bool read_options(arena *memory, int argc, char **argv, const command *ch
             return scree_fail(error, "'scree %s' takes no --%s", chosen->name, OPTIONS[index].name);
         if (optarg && !take_value(memory, &OPTIONS[index], optarg, given, error)) return false;
         given->quiet |= letter == 'q', given->overwrite |= letter == 'w';
+        given->schema |= letter == 'j', given->markdown |= letter == 'm';
     }
-    if (optind < argc) given->subject = argv[optind++];
-    if (optind < argc) return scree_fail(error, "'%s' is one argument too many; see scree --help", argv[optind]);
-    return given->subject || !chosen->needs ||
-           scree_fail(error, "'scree %s' needs a %s file", chosen->name, chosen->needs);
+    if (argc - optind > chosen->most)
+        return scree_fail(error, "'%s' is one argument too many; see scree --help", argv[optind + chosen->most]);
+    if (argc - optind < chosen->least) return scree_fail(error, "'scree %s' needs %s", chosen->name, chosen->needs);
+    given->subject = argv[optind], given->name = given->subject ? argv[optind + 1] : NULL;
+    return true;
 }
 
 static int perform(const command *chosen, int argc, char **argv, scree_error *error) {
     registry plugins = {0};
     options given = {.changes = &(node){NODE_MAP},
-                     .plugin_folders = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *))};
+                     .settings = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *)),
+                     .plugin_folders = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *)),
+                     .beside = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *))};
     int status = EXIT_BAD_INPUT;
-    if (read_options(&plugins.memory, argc, argv, chosen, &given, error) &&
-        registry_load(&plugins, given.plugin_folders, given.plugin_folder_count, error))
-        status = chosen->act(&plugins, &given, error);
+    if (read_options(&plugins.memory, argc, argv, chosen, &given, error)) {
+        if (given.threads) parallel_set_threads((int)given.threads);
+        if (!chosen->act) status = command_run(&given, error);
+        else if (registry_load(&plugins, given.plugin_folders, error)) status = chosen->act(&plugins, &given, error);
+    }
     registry_release(&plugins);
     return status;
 }
@@ -120,15 +143,20 @@ int main(int argc, char **argv) {
     shorten_spinning(argv);
     if (argc < 2) return fputs(USAGE, stderr), EXIT_BAD_INPUT;
     if (mentions(argc, argv, "--help") || mentions(argc, argv, "-h")) return fputs(USAGE, stdout), EXIT_DONE;
-    if (mentions(argc, argv, "--version")) return puts("scree " SCREE_VERSION), EXIT_DONE;
+    if (mentions(argc, argv, "--version")) return printf("scree %s\n", scree_version()), EXIT_DONE;
 
+    const int words = strcmp(argv[1], "plugin") == 0 && argc > 2 ? 2 : 1;
+    char typed[64];
+    snprintf(typed, sizeof typed, "%s%s", words == 2 ? "plugin " : "", argv[words]);
     const command *chosen = COMMANDS;
-    suggestion hint = {.typed = argv[1]};
-    for (; chosen->name && strcmp(chosen->name, argv[1]) != 0; chosen++) suggest_consider(&hint, chosen->name);
+    suggestion hint = {.typed = typed};
+    for (; chosen->name && strcmp(chosen->name, typed) != 0; chosen++) suggest_consider(&hint, chosen->name);
     scree_error error = {0};
     int status = EXIT_BAD_INPUT;
-    if (chosen->name) status = perform(chosen, argc - 1, argv + 1, &error);
-    else scree_describe(&error, "unknown command '%s'; %s", argv[1], suggest_text(&hint));
+    if (chosen->name) status = perform(chosen, argc - words, argv + words, &error);
+    else if (strcmp(typed, "plugin") == 0)
+        scree_describe(&error, "'scree plugin' needs new, curve or test; 'scree plugins' lists them");
+    else scree_describe(&error, "unknown command '%s'; %s", typed, suggest_text(&hint));
     if (status != EXIT_DONE) fprintf(stderr, "%s%s\n", error.located ? "" : "scree: ", error.message);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "progress.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 5, PACE_INTERVAL = 1;
@@ -15,25 +16,23 @@ static void update_pace(progress *display, double seconds, double share) {
     display->earlier_seconds = seconds, display->earlier_share = share;
 }
 
-void progress_show(progress *display, const run *going) {
-    double seconds = run_seconds(going);
+void progress_show(progress *display, const scree_state *state) {
+    double seconds = state->seconds;
     if (seconds - display->shown < (display->on_terminal ? BAR_INTERVAL : LINE_INTERVAL)) return;
     display->shown = seconds;
-    const simulation *sim = going->sim;
-    double share = sim->host.time / run_expected_time(sim);
+    double share = state->time / state->expected_time;
     update_pace(display, seconds, share);
     if (display->on_terminal) {
         fputs("\r[", stderr);
         for (int k = 0; k < BAR_WIDTH; k++) fputc(k + 1 <= share * BAR_WIDTH ? '#' : '.', stderr);
         fputs("] ", stderr);
     }
-    fprintf(stderr, "%2.0f%%  %.3g s  %zu particles", scree_min(100 * share, 99), sim->host.time,
-            sim->store.particles.count - (size_t)sim->fixed_made);
-    if (share >= 1 && going->total_steps < 0) {
-        fputs(simulation_feeding(sim) ? "  feeding" : "  settling", stderr);
+    fprintf(stderr, "%2.0f%%  %.3g s  %zu particles", scree_min(100 * share, 99), state->time, state->particles);
+    if (share >= 1 && state->total_steps < 0) {
+        fputs(state->is_feeding ? "  feeding" : "  settling", stderr);
     } else if (display->pace > 0) {
         long left = lround(scree_clamp((1 - share) / display->pace, 0, 1e9));
-        fprintf(stderr, "  %s%ld:%02ld left", going->total_steps < 0 ? "about " : "", left / 60, left % 60);
+        fprintf(stderr, "  %s%ld:%02ld left", state->total_steps < 0 ? "about " : "", left / 60, left % 60);
     }
     fputs(display->on_terminal ? "\033[K" : "\n", stderr);
 }

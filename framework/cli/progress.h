@@ -2,7 +2,7 @@
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
-#include "../engine/run.h"
+#include <scree/scree.h>
 
 typedef struct progress {
     bool on_terminal;
@@ -11,7 +11,7 @@ typedef struct progress {
 } progress;
 
 progress progress_start(void);
-void progress_show(progress *display, const run *going);
+void progress_show(progress *display, const scree_state *state);
 void progress_clear(const progress *display);
 
 #endif

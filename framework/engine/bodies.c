@@ -1,22 +1,7 @@
+#include "../loader/descriptor.h"
 #include "simulation.h"
 
 #include <string.h>
-
-static size_t param_size(const scree_param *param) {
-    switch (param->type) {
-    case SCREE_NUMBER: return sizeof(double);
-    case SCREE_INTEGER: return sizeof(long);
-    case SCREE_SIZE:
-    case SCREE_VECTOR: return sizeof(scree_vec);
-    case SCREE_QUATERNION: return sizeof(scree_quat);
-    case SCREE_CHOICE:
-    case SCREE_CHOICES:
-    case SCREE_SPECIES: return sizeof(int);
-    case SCREE_VECTORS:
-    case SCREE_LIST: return sizeof(scree_list);
-    default: return sizeof(void *);
-    }
-}
 
 static void copy_params(const scree_param *params, char *to, const char *from) {
     for (const scree_param *param = params; param && param->name; param++)

@@ -12,7 +12,9 @@ static bool choose(simulation *sim, size_t row, size_t column, scree_error *erro
     scree_error why_not = {"no detector is installed"};
     int best = 0;
     /* A named detector must serve every pair of particles. A wall that it cannot serve gets the best of the rest. */
-    for (size_t d = 0; d < loaded->detector_count && !(loaded->names_detector && d == 1 && (best > 0 || !wall)); d++) {
+    const bool may_pass = wall || loaded->shares_detection;
+    for (size_t d = 0; d < loaded->detector_count && !(loaded->names_detector && d == 1 && (best > 0 || !may_pass));
+         d++) {
         int rank = ((const scree_detector *)loaded->detectors[d].plugin)->rank(first, second, &why_not);
         if (rank > best) best = rank, sim->detectors.choice[row * sim->detectors.columns + column] = (uint8_t)d;
     }

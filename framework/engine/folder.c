@@ -156,7 +156,7 @@ static bool store_input(folder *results, size_t index, scree_error *error) {
     return path && copy_file(input->path, path, error);
 }
 
-bool folder_store_scene(folder *results, scree_error *error) {
+bool folder_store_scene(folder *results, const char *made_by, scree_error *error) {
     binder *reader = &results->scene->reader;
     if (reader->input_count &&
         (!folder_claim(results, INPUTS, error) || !folder_make(&reader->memory, inside(results, INPUTS), error)))
@@ -166,7 +166,7 @@ bool folder_store_scene(folder *results, scree_error *error) {
     const char *path = folder_claim(results, RESOLVED, error);
     FILE *file = path ? scree_create_file(path, error) : NULL;
     if (!file) return false;
-    bool written = node_write(results->scene->root, file);
+    bool written = fprintf(file, "# Made by %s\n", made_by) > 0 && node_write(results->scene->root, file);
     return scree_close_file(file, path, error) && (written || scree_fail_at(error, path, 0, "cannot write it"));
 }
 

@@ -17,7 +17,7 @@ bool folder_make(arena *memory, const char *path, scree_error *error);
 bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error);
 const char *folder_claim(folder *results, const char *name, scree_error *error);
 /* Writes resolved.yaml, and copies beside it the files that it reads. */
-bool folder_store_scene(folder *results, scree_error *error);
+bool folder_store_scene(folder *results, const char *made_by, scree_error *error);
 void folder_close(folder *results);
 
 #endif

@@ -67,6 +67,7 @@ static bool rebuild_lists(simulation *sim, scree_error *error) {
     if ((sim->builds++ % BUILDS_PER_SORT == 0 && !store_sort(&sim->store, sim->max_reach)) ||
         !lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors))
         return scree_fail(error, "out of memory for the contacts of %zu particles", sim->store.particles.count);
+    bonds_find_particles(sim);
     sim->lists_stale = false;
     return true;
 }
@@ -95,6 +96,7 @@ SCREE_VECTORISED static void note_peak(simulation *sim) {
 static bool interact(simulation *sim, double step, scree_error *error) {
     if (sim->some_lost && !remove_lost(sim, error)) return false;
     if (sim->lists_stale && !rebuild_lists(sim, error)) return false;
+    loads_apply(sim, step);
     solver_of(sim)->interact(sim->scene->solver.self, &sim->world, step);
     note_peak(sim);
     return !sim->out_of_memory || scree_fail(error, "out of memory for contacts");

@@ -4,6 +4,8 @@
 
 #include <scree/solver.h>
 
+enum { MAX_THREADS = 1024 };
+
 /* Pieces start at multiples of `grain`. */
 void parallel_run(size_t count, size_t grain, scree_task *task, void *context);
 /* The calling thread's own memory, until its next call; or NULL. */

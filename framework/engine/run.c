@@ -68,7 +68,7 @@ static bool record(run *going, size_t index, scree_error *error) {
 
 static bool record_due(run *going, scree_error *error) {
     bool taken = false;
-    for (size_t i = 0; i < going->sim->scene->output_count; i++) {
+    for (size_t i = 0; i < going->output_count; i++) {
         if (going->sim->host.time < going->outputs[i].next_time) continue;
         if ((!taken && !snapshot_take(&going->now, going->sim, error)) || !record(going, i, error)) return false;
         taken = true;
@@ -79,7 +79,7 @@ static bool record_due(run *going, scree_error *error) {
 static void schedule(run *going) {
     scene *loaded = going->sim->scene;
     going->outputs = arena_alloc(&loaded->reader.memory, loaded->output_count, sizeof *going->outputs);
-    for (size_t i = 0; i < loaded->output_count; i++) {
+    for (size_t i = 0; i < going->output_count; i++) {
         scene_output *output = &loaded->outputs[i];
         bool records = output_at(going, i)->record && !(output_at(going, i)->by_default_at_end && isnan(output->every));
         going->outputs[i] = (run_output){.next_time = records ? 0 : INFINITY, .recorded_step = -1};
@@ -91,7 +91,7 @@ static void schedule(run *going) {
 
 static bool open_outputs(run *going, scree_error *error) {
     if (!snapshot_take(&going->now, going->sim, error)) return false;
-    for (size_t i = 0; i < going->sim->scene->output_count; i++) {
+    for (size_t i = 0; i < going->output_count; i++) {
         const scree_output *output = output_at(going, i);
         run_output *state = &going->outputs[i];
         if (output->file && !(state->path = folder_claim(going->folder, output->file, error))) return false;
@@ -112,12 +112,13 @@ static double length_of_step(const run *going, long number) {
 
 bool run_open(run *going, simulation *sim, folder *results, scree_error *error) {
     *going = (run){
-        {sizeof(scree_results), claim, report, touches}, sim, results, RUNNING, run_total_steps(sim), clock_seconds()};
+        {sizeof(scree_results), claim, report, touches}, sim, results, RUNNING, run_total_steps(sim), clock_seconds(),
+        results ? sim->scene->output_count : 0};
     if (going->total_steps == 0) going->status = "finished";
     schedule(going);
     sim->world.next_step = length_of_step(going, 1);
-    return folder_store_scene(results, error) && open_outputs(going, error) && simulation_start(sim, error) &&
-           record_due(going, error);
+    return (!results || folder_store_scene(results, sim->host.made_by, error)) && open_outputs(going, error) &&
+           simulation_start(sim, error) && record_due(going, error);
 }
 
 bool run_is_over(const run *going) { return going->status != RUNNING; }
@@ -138,11 +139,20 @@ bool run_step(run *going, scree_error *error) {
     return true;
 }
 
+static void report_bonds(run *going) {
+    const bonds *all = &going->sim->bonds;
+    double broken = 0;
+    for (size_t k = 0; k < all->count; k++) broken += all->items[k].is_broken;
+    report(&going->results, (scree_figure){"bonds", "made", (double)all->count});
+    report(&going->results, (scree_figure){"bonds", "broken", broken});
+}
+
 bool run_close(run *going, const char *status, scree_error *error) {
     if (status) going->status = status;
+    if (going->sim->bonds.count) report_bonds(going);
     if (!snapshot_take(&going->now, going->sim, error)) return false;
     bool ok = true;
-    for (size_t i = 0; i < going->sim->scene->output_count; i++) {
+    for (size_t i = 0; i < going->output_count; i++) {
         const scree_output *output = output_at(going, i);
         if (!going->outputs[i].is_open) continue;
         scree_error failure = {0};

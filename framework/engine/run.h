@@ -20,6 +20,7 @@ typedef struct run {
     const char *status;
     long total_steps; /* -1 until settled */
     double started;
+    size_t output_count;
     run_output *outputs;
     scree_figure *figures;
     size_t figure_count;
@@ -33,6 +34,7 @@ long run_total_steps(const simulation *sim);
 double run_expected_time(const simulation *sim);
 double run_seconds(const run *going);
 
+/* With no folder, the outputs are left out. */
 bool run_open(run *going, simulation *sim, folder *results, scree_error *error);
 bool run_is_over(const run *going);
 bool run_step(run *going, scree_error *error);

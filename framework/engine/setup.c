@@ -27,6 +27,12 @@ static void *workspace(const scree_world *world, int number, size_t bytes) {
     return memory;
 }
 
+static bool check_laws(const simulation *sim, scree_error *error) {
+    for (int k = 0; k < sim->materials.laws.count; k++)
+        if (sim->materials.laws.stack[k].law->parts & SCREE_NORMAL_PART) return true;
+    return node_fail(error, sim->scene->contact.law, "no law here gives a normal force");
+}
+
 static bool prepare_species(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
     sim->host.species = sim->species = arena_alloc(&loaded->reader.memory, loaded->species_count, sizeof *sim->species);
@@ -125,6 +131,7 @@ static bool plan(simulation *sim, scree_error *error) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;
     }
+    loads_shorten_step(sim, &made);
     node *time = node_get(loaded->root, "time");
     sim->step = isnan(loaded->time.step) ? made.step : loaded->time.step;
     sim->world.next_step = sim->step, sim->lists.lookahead = made.lookahead;
@@ -169,9 +176,10 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
         return node_fail(error, loaded->integrator.place,
                          "the integrator and the solver declare over %d values a particle", SCREE_MAX_PARTICLE_STATE);
     store_init(&sim->store, state_count);
-    if (!materials_read(&sim->materials, loaded, error) || !prepare_species(sim, error) || !space_build(sim, error) ||
-        !check_sizes(sim, error) || !contacts_choose_detectors(sim, error) || !prepare_sources(sim, error) ||
-        !check_cell(sim, error))
+    if (!materials_read(&sim->materials, loaded, error) || !check_laws(sim, error) || !prepare_species(sim, error) ||
+        !space_build(sim, error) || !check_sizes(sim, error) || !contacts_choose_detectors(sim, error) ||
+        !prepare_sources(sim, error) || !check_cell(sim, error) || !loads_prepare(sim, error) ||
+        !credits_list(sim, error))
         return false;
     sim->lists.history_count = sim->materials.laws.history_count + solver_of(sim)->history_count;
     if (sim->lists.history_count > SCREE_MAX_HISTORY)
@@ -182,7 +190,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
 }
 
 void simulation_release(simulation *sim) {
-
+    bonds_release(&sim->bonds);
     for (int k = 0; k < SCREE_WORKSPACES; k++) free(sim->workspaces[k].data);
     lists_release(&sim->lists);
     store_release(&sim->store);

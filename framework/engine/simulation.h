@@ -3,6 +3,7 @@
 #define SIMULATION_H
 
 #include "../scene/materials.h"
+#include "bonds.h"
 #include "lists.h"
 
 #include <scree/boundary.h>
@@ -15,13 +16,14 @@ typedef struct feeder {
     double next_time;
 } feeder;
 
-typedef struct simulation {
+struct simulation {
     scree_host host; /* first, so that a service finds the simulation from it */
     scree_world world;
     scene *scene;
     materials materials;
     store store;
     lists lists;
+    bonds bonds;
     detector_table detectors;
     buffer workspaces[SCREE_WORKSPACES];
 
@@ -41,7 +43,7 @@ typedef struct simulation {
     long steps, builds;
     size_t escaped;
     atomic_bool lists_stale, some_lost, out_of_memory;
-} simulation;
+};
 
 static inline simulation *simulation_of(const scree_host *host) { return (simulation *)host; }
 
@@ -58,8 +60,19 @@ bool simulation_start(simulation *sim, scree_error *error);
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error);
 bool simulation_feeding(const simulation *sim);
 
-/* bodies.c: the services that make solids and particles */
+/* loads.c */
+bool loads_prepare(simulation *sim, scree_error *error);
+void loads_shorten_step(const simulation *sim, scree_plan *plan);
+void loads_apply(simulation *sim, double step);
+/* Call the first before the second. */
+bool loads_allow_adding(simulation *sim, scree_error *error);
+void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque);
+void loads_clear_added(simulation *sim);
 
+/* credits.c. Fails if a plugin that is used shares its name. */
+bool credits_list(simulation *sim, scree_error *error);
+
+/* bodies.c: the services that make solids and particles */
 bool bodies_add(const scree_host *host, const scree_new_particle *particle, scree_error *error);
 const scree_solid *bodies_vary(const scree_host *host, int species, size_t count, const scree_param *const *params,
                                const double *values, scree_error *error);

@@ -76,6 +76,7 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
         view->potential_energy -= p->mass[i] * vec_dot(sim->host.gravity, position);
         add_wall_loads(sim, i, loads);
     }
+    for (size_t k = 0; k < sim->bonds.count; k++) view->elastic_energy += sim->bonds.items[k].energy;
     return true;
 }
 

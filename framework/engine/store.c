@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, PAGE = 4096 };
 
 static void add_columns(store *all, void *pointers, int count, size_t size) {
     for (int k = 0; k < count; k++)
@@ -41,19 +41,41 @@ size_t store_bytes_per_particle(const store *all) {
 /* Each column starts one cache line further into its page than the last, or all would compete for the same sets. */
 static char *column_data(const store *all, int k) { return all->columns[k].memory + (size_t)k * CACHE_LINE; }
 
+static bool size_column(store *all, int k, size_t capacity) {
+    struct column *column = &all->columns[k];
+    char *memory = aligned_alloc(PAGE, capacity * column->size + 2 * (size_t)PAGE), *old = column->memory;
+    if (!memory) return false;
+    char *data = memory + (size_t)k * CACHE_LINE;
+    if (old) memcpy(data, column_data(all, k), all->particles.count * column->size);
+    else memset(data, 0, all->particles.count * column->size);
+    free(old);
+    column->memory = memory;
+    memcpy(column->pointer, &data, sizeof data);
+    return true;
+}
+
+/* Either all six are made, or none. */
+static bool add_load_columns(store *all, double **force, double **torque) {
+    const int first = all->column_count;
+    if (force[0]) return true;
+    add_columns(all, force, 3, sizeof(double)), add_columns(all, torque, 3, sizeof(double));
+    bool ok = true;
+    for (int k = first; ok && k < all->column_count; k++) ok = size_column(all, k, all->capacity);
+    while (!ok && all->column_count > first)
+        free(all->columns[--all->column_count].memory), force[0] = torque[0] = NULL;
+    return ok;
+}
+
+bool store_add_loads(store *all, bool with_added, scree_error *error) {
+    return (add_load_columns(all, all->particles.applied_force, all->particles.applied_torque) &&
+            (!with_added || add_load_columns(all, all->added_force, all->added_torque))) ||
+           scree_fail(error, "out of memory");
+}
+
 static bool grow(store *all) {
-    enum { PAGE = 4096 };
     size_t capacity = all->capacity ? 2 * all->capacity : PAGE;
-    for (int k = 0; k < all->column_count; k++) {
-        struct column *column = &all->columns[k];
-        char *memory = aligned_alloc(PAGE, capacity * column->size + 2 * (size_t)PAGE), *old = column->memory;
-        if (!memory) return false;
-        if (old) memcpy(memory + (size_t)k * CACHE_LINE, column_data(all, k), all->particles.count * column->size);
-        free(old);
-        column->memory = memory;
-        char *data = column_data(all, k);
-        memcpy(column->pointer, &data, sizeof data);
-    }
+    for (int k = 0; k < all->column_count; k++)
+        if (!size_column(all, k, capacity)) return false;
     void *scratch = realloc(all->scratch, capacity * sizeof(double));
     if (scratch) all->scratch = scratch, all->capacity = capacity;
     return scratch != NULL;

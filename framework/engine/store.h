@@ -13,6 +13,7 @@ typedef struct store {
     /* As of the last build of the lists. */
     uint32_t *listed_index;
     double *listed_position[3];
+    double *added_force[3], *added_torque[3]; /* by a driving program; NULL until it adds any */
 
     struct column {
         void *pointer; /* the address of the array's pointer */
@@ -27,6 +28,8 @@ typedef struct store {
 void store_init(store *all, int state_count);
 void store_release(store *all);
 size_t store_bytes_per_particle(const store *all);
+/* Makes the columns of the applied loads, and perhaps of the added ones, if they are not there yet. */
+bool store_add_loads(store *all, bool with_added, scree_error *error);
 /* Adds a particle of zeros. */
 bool store_append(store *all, scree_error *error);
 /* Keeps the `count` particles that `order` lists, in that order. */

@@ -273,9 +273,8 @@ static void refuse_type(const registry *plugins, const node *type, scree_kind ki
     suggestion hint = {.typed = type->text};
     for (size_t i = 0; i < plugins->count; i++)
         if (plugins->entries[i].plugin->kind == kind) suggest_consider(&hint, plugins->entries[i].plugin->name);
-    scree_describe(error, "unknown %s '%s'; %s", kind_name(kind), type->text, suggest_text(&hint));
-    for (size_t i = 0; i < plugins->problem_count; i++)
-        scree_describe(error, "%s\n  not loaded: %s", error->message, plugins->problems[i]);
+    scree_describe(error, "unknown %s '%s'; %s", scree_kind_name(kind), type->text, suggest_text(&hint));
+    registry_mention_problems(plugins, error);
     scree_locate(error, type->file, type->line);
 }
 
@@ -285,18 +284,26 @@ instance bind_new_instance(binder *reader, const scree_plugin *plugin, node *pla
     return made;
 }
 
+const instance *bind_find_use(const binder *reader, const scree_plugin *plugin) {
+    for (size_t k = 0; k < reader->instance_count; k++)
+        if (reader->instances[k].plugin == plugin) return &reader->instances[k];
+    return NULL;
+}
+
 bool bind_plugin(binder *reader, node *value, scree_kind kind, binding shared, instance *made, scree_error *error) {
     static const scree_param TYPE[] = {{"type", 0, SCREE_TEXT, .help = "the plugin's name"}, {0}};
     node_expand_type(&reader->memory, value);
     const node *type = node_get(value, "type");
     if (!type || type->kind != NODE_SCALAR)
-        return node_fail(error, value, "name the %s here, as `name` or `{type: name, ...}`", kind_name(kind));
-    const scree_plugin *plugin = registry_find(reader->plugins, kind, type->text);
-    if (!plugin) return refuse_type(reader->plugins, type, kind, error), false;
+        return node_fail(error, value, "name the %s here, as `name` or `{type: name, ...}`", scree_kind_name(kind));
+    const registry_entry *entry = registry_find(reader->plugins, kind, type->text);
+    if (!entry) return refuse_type(reader->plugins, type, kind, error), false;
+    if (!registry_check_unique(entry, error)) return node_fail(error, type, "%s", error->message);
+    const scree_plugin *plugin = entry->plugin;
     *made = bind_new_instance(reader, plugin, value);
     const char *name;
     binding bindings[] = {{TYPE, &name}, {plugin->params, made->self}, shared};
-    return bind_map(reader, value, arena_format(&reader->memory, "the %s '%s'", kind_name(kind), plugin->name),
+    return bind_map(reader, value, arena_format(&reader->memory, "the %s '%s'", scree_kind_name(kind), plugin->name),
                     bindings, 3, error);
 }
 

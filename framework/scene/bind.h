@@ -3,7 +3,7 @@
 #ifndef BIND_H
 #define BIND_H
 
-#include "../registry.h"
+#include "../loader/registry.h"
 #include "node.h"
 #include "units.h"
 
@@ -43,6 +43,8 @@ bool bind_map(binder *reader, node *map, const char *what, const binding *bindin
 /* Makes an instance from `name` or `{type: name, ...}`. `shared` has the keys that the host reads for this kind. */
 bool bind_plugin(binder *reader, node *value, scree_kind kind, binding shared, instance *made, scree_error *error);
 instance bind_new_instance(binder *reader, const scree_plugin *plugin, node *place);
+/* The first instance of a plugin, or NULL. */
+const instance *bind_find_use(const binder *reader, const scree_plugin *plugin);
 /* Prepares a shape's instance. Returns NULL on an error. */
 const scree_solid *bind_solid(binder *reader, const instance *shape, const void *nominal, scree_error *error);
 /* The position of a name among a map's keys. */

@@ -51,10 +51,7 @@ static bool stack_laws(materials *table, scree_error *error) {
             return node_fail(error, place,
                              "'%s' gives a part of the force that an earlier law in the list gives already",
                              law->plugin.name);
-        int properties = 0;
-        while (law->properties && law->properties[properties].param.name) properties++;
-        if (i == SCREE_MAX_LAWS || properties > SCREE_MAX_PROPERTIES ||
-            laws->coefficient_count + law->coefficient_count > SCREE_MAX_COEFFICIENTS ||
+        if (i == SCREE_MAX_LAWS || laws->coefficient_count + law->coefficient_count > SCREE_MAX_COEFFICIENTS ||
             laws->history_count + law->history_count > SCREE_MAX_HISTORY)
             return node_fail(error, place, "with '%s', the laws pass a limit of scree/law.h", law->plugin.name);
         laws->stack[i].law = law;
@@ -65,7 +62,7 @@ static bool stack_laws(materials *table, scree_error *error) {
         laws->history_count += law->history_count;
         parts |= law->parts;
     }
-    return parts & SCREE_NORMAL_PART || node_fail(error, table->scene->contact.law, "no law here gives a normal force");
+    return true;
 }
 
 /* The law's own parameter for its stiffness, if it is not a property of materials. */
@@ -191,7 +188,12 @@ static void mix_pair(materials *table, size_t index, int a, int b) {
         mixed[k] = mix_property(table, law, &law->properties[k], a, b, &first[k], &second[k]);
     size_t at = (size_t)(a * count + b) * (size_t)table->laws.coefficient_count +
                 (size_t)table->laws.stack[index].first_coefficient;
-    law->mix(table->scene->laws[index].self, &(scree_material_pair){first, second, mixed}, table->coefficients + at);
+    double coefficients[2 * SCREE_MAX_COEFFICIENTS];
+    for (int k = 0; k < 2 * SCREE_MAX_COEFFICIENTS; k++) coefficients[k] = k < law->coefficient_count ? 0 : NAN;
+    law->mix(table->scene->laws[index].self, &(scree_material_pair){first, second, mixed}, coefficients);
+    memcpy(table->coefficients + at, coefficients, (size_t)law->coefficient_count * sizeof *coefficients);
+    for (int k = law->coefficient_count; k < 2 * SCREE_MAX_COEFFICIENTS; k++)
+        table->has_overrun |= !isnan(coefficients[k]);
 }
 
 static void mix_all(materials *table) {

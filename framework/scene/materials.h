@@ -16,6 +16,7 @@ typedef struct materials {
     double *coefficients;
     const char *stiffness_name; /* of what is open, if anything is */
     double chosen_stiffness;
+    bool has_overrun; /* a law gave more coefficients than it declares */
 } materials;
 
 bool materials_read(materials *table, scene *loaded, scree_error *error);

@@ -9,6 +9,15 @@ node *node_new(arena *memory, node_kind kind, const char *text, const node *plac
     return made;
 }
 
+node *node_copy(arena *memory, const node *source) {
+    node *copy = node_new(memory, source->kind, source->text, source);
+    copy->quoted = source->quoted;
+    for (size_t i = 0; i < source->count; i++)
+        ARENA_APPEND(memory, copy->entries, copy->count,
+                     (node_entry){source->entries[i].key, node_copy(memory, source->entries[i].value)});
+    return copy;
+}
+
 static node_entry *find(const node *map, const char *key) {
     for (size_t i = 0; map->kind == NODE_MAP && i < map->count; i++)
         if (strcmp(map->entries[i].key->text, key) == 0) return &map->entries[i];

@@ -33,6 +33,7 @@ node *node_read_text(arena *memory, const char *text, const node *place, scree_e
 bool node_write(const node *root, FILE *file);
 
 node *node_new(arena *memory, node_kind kind, const char *text, const node *place);
+node *node_copy(arena *memory, const node *source);
 node *node_get(const node *map, const char *key);
 void node_put(arena *memory, node *map, const char *key, node *value);
 void node_put_number(arena *memory, node *map, const char *key, double value);

@@ -1,63 +1,11 @@
 #include "scene.h"
 
 #include "../defaults.h"
+#include "requires.h"
 
 #include <scree/output.h>
 
 #include <string.h>
-
-static const char *const UNTIL[] = {"settled", NULL};
-static const scree_param TIME[] = {
-    {SCREE_PARAM(scene_time, duration), SCREE_NUMBER, "s", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL},
-    {SCREE_PARAM(scene_time, steps), SCREE_INTEGER, NULL, SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL},
-    {SCREE_PARAM(scene_time, until), SCREE_CHOICE, .fallback = SCREE_OPTIONAL, .choices = UNTIL},
-    {SCREE_PARAM(scene_time, step), SCREE_NUMBER, "s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL},
-    {SCREE_PARAM(scene_time, patience), SCREE_NUMBER, "s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL},
-    {0}};
-
-static const scree_param CONTACT[] = {
-    {SCREE_PARAM(scene_contact, solver), SCREE_DEFERRED, .fallback = DEFAULT_SOLVER},
-    {SCREE_PARAM(scene_contact, detector), SCREE_DEFERRED, .fallback = "auto"},
-    {SCREE_PARAM(scene_contact, law), SCREE_DEFERRED, .fallback = DEFAULT_LAW},
-    {SCREE_PARAM(scene_contact, overlap), SCREE_NUMBER, NULL, SCREE_BETWEEN, 1e-7, 0.1, .fallback = "0.5%"},
-    {SCREE_PARAM(scene_contact, skin), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0.001, 2, .fallback = "20%"},
-    {0}};
-
-static const scree_param TOP[] = {
-    {SCREE_PARAM(scene, gravity), SCREE_VECTOR, "m/s2", .fallback = "[0, 0, -9.81]"},
-    {SCREE_PARAM(scene, seed), SCREE_INTEGER, .fallback = "1"},
-    {SCREE_PARAM(scene, materials), SCREE_DEFERRED, .help = "a map of names to properties"},
-    {SCREE_PARAM(scene, pairs), SCREE_DEFERRED, .fallback = "[]"},
-    {"species", offsetof(scene, species_map), SCREE_DEFERRED, .help = "a map of names to a material and a shape"},
-    {"boundaries", offsetof(scene, boundary_list), SCREE_DEFERRED, .fallback = "[]"},
-    {"sources", offsetof(scene, source_list), SCREE_DEFERRED, .help = "a list of where the particles come from"},
-    {SCREE_PARAM(scene, contact), SCREE_RECORD, .fallback = "{}", .fields = CONTACT},
-    {"integrator", offsetof(scene, integrator_name), SCREE_DEFERRED, .fallback = DEFAULT_INTEGRATOR},
-    {SCREE_PARAM(scene, time), SCREE_RECORD, .help = "one of duration, steps and `until: settled`", .fields = TIME},
-    {"outputs", offsetof(scene, output_list), SCREE_DEFERRED, .fallback = "[]"},
-    {0}};
-
-static const scree_param TURN[] = {{SCREE_PARAM(struct scene_turn, axis), SCREE_VECTOR, .help = "through the origin"},
-                                   {SCREE_ANGLE(struct scene_turn, angle), .help = "by the right-hand rule"},
-                                   {0}};
-
-static const scree_param BOUNDARY[] = {
-    {SCREE_PARAM(scene_boundary, name), SCREE_TEXT, .fallback = SCREE_OPTIONAL,
-     .help = "in the results; by default the type"},
-    {"material", offsetof(scene_boundary, material_name), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
-     .help = "by default rigid, with the particle's friction and restitution"},
-    {SCREE_PARAM(scene_boundary, rotate), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .help = "turns it", .fields = TURN},
-    {SCREE_PARAM(scene_boundary, translate), SCREE_VECTOR, "m", .fallback = "[0, 0, 0]",
-     .help = "moves it, after turning"},
-    {0}};
-
-static const scree_param OUTPUT[] = {{SCREE_PARAM(scene_output, every), SCREE_NUMBER, "s", SCREE_POSITIVE,
-                                      .fallback = SCREE_OPTIONAL, .help = "the interval between records"},
-                                     {0}};
-
-const scree_param *scene_shared_params(scree_kind kind) {
-    return kind == SCREE_BOUNDARY ? BOUNDARY : kind == SCREE_OUTPUT ? OUTPUT : NULL;
-}
 
 static bool expect(const node *value, node_kind kind, const char *key, scree_error *error) {
     return value->kind == kind ||
@@ -120,8 +68,8 @@ static bool read_boundaries(scene *loaded, scree_error *error) {
     for (size_t i = 0; i < loaded->boundary_list->count; i++) {
         node *item = loaded->boundary_list->entries[i].value;
         scene_boundary boundary = {.material = (int)loaded->materials->count};
-        if (!bind_plugin(&loaded->reader, item, SCREE_BOUNDARY, (binding){BOUNDARY, &boundary}, &boundary.instance,
-                         error) ||
+        if (!bind_plugin(&loaded->reader, item, SCREE_BOUNDARY,
+                         (binding){scene_shared_params(SCREE_BOUNDARY), &boundary}, &boundary.instance, error) ||
             (boundary.material_name &&
              !bind_name(loaded->materials, boundary.material_name, "material", &boundary.material, error)) ||
             !name_boundary(loaded, &boundary, error))
@@ -144,7 +92,7 @@ static bool add_instance(scene *loaded, node *value, scree_kind kind, instance *
 static bool add_instances(scene *loaded, node *value, scree_kind kind, instance **instances, size_t *count,
                           scree_error *error) {
     if (value->kind != NODE_LIST) return add_instance(loaded, value, kind, instances, count, error);
-    if (value->count == 0) return node_fail(error, value, "this list needs at least one %s", kind_name(kind));
+    if (value->count == 0) return node_fail(error, value, "this list needs at least one %s", scree_kind_name(kind));
     for (size_t i = 0; i < value->count; i++)
         if (!add_instance(loaded, value->entries[i].value, kind, instances, count, error)) return false;
     return true;
@@ -165,17 +113,45 @@ static bool read_detectors(scene *loaded, scree_error *error) {
     const registry *plugins = loaded->reader.plugins;
     for (size_t i = 0; i < plugins->count; i++) {
         const scree_plugin *plugin = plugins->entries[i].plugin;
-        if (plugin->kind == SCREE_DETECTOR && !needs_parameters(plugin) &&
-            !add_instance(loaded, node_new(&loaded->reader.memory, NODE_SCALAR, plugin->name, chosen), SCREE_DETECTOR,
-                          &loaded->detectors, &loaded->detector_count, error))
+        if (plugin->kind != SCREE_DETECTOR || needs_parameters(plugin)) continue;
+        instance made =
+            bind_new_instance(&loaded->reader, plugin, node_new(&loaded->reader.memory, NODE_MAP, NULL, chosen));
+        /* One whose own defaults are faulty cannot be chosen, and must not stop the scene. */
+        if (bind_map(&loaded->reader, made.place, plugin->name, &(binding){plugin->params, made.self}, 1,
+                     &(scree_error){0}))
+            ARENA_APPEND(&loaded->reader.memory, loaded->detectors, loaded->detector_count, made);
+    }
+    return true;
+}
+
+static bool read_fields(scene *loaded, scree_error *error) {
+    if (!expect(loaded->field_list, NODE_LIST, "fields", error)) return false;
+    return !loaded->field_list->count ||
+           add_instances(loaded, loaded->field_list, SCREE_FIELD, &loaded->fields, &loaded->field_count, error);
+}
+
+static bool read_bonds(scene *loaded, scree_error *error) {
+    if (!expect(loaded->bond_list, NODE_LIST, "bonds", error)) return false;
+    for (size_t i = 0; i < loaded->bond_list->count; i++) {
+        scene_bond group = {0};
+        if (!bind_plugin(&loaded->reader, loaded->bond_list->entries[i].value, SCREE_BOND,
+                         (binding){scene_shared_params(SCREE_BOND), &group}, &group.instance, error))
             return false;
+        const node *names = group.species_names;
+        if (names && (names->kind != NODE_LIST || names->count != 2))
+            return node_fail(error, names, "'species' must name two, as [a, b] or [a, a]");
+        for (size_t k = 0; names && k < 2; k++)
+            if (!bind_name(loaded->species_map, names->entries[k].value, "species", &group.species[k], error))
+                return false;
+        ARENA_APPEND(&loaded->reader.memory, loaded->bonds, loaded->bond_count, group);
     }
     return true;
 }
 
 static bool add_output(scene *loaded, node *item, scree_error *error) {
     scene_output output;
-    if (!bind_plugin(&loaded->reader, item, SCREE_OUTPUT, (binding){OUTPUT, &output}, &output.instance, error))
+    if (!bind_plugin(&loaded->reader, item, SCREE_OUTPUT, (binding){scene_shared_params(SCREE_OUTPUT), &output},
+                     &output.instance, error))
         return false;
     const scree_plugin *plugin = output.instance.plugin;
     if (!isnan(output.every) && !((const scree_output *)plugin)->record)
@@ -216,8 +192,9 @@ bool scene_load(scene *loaded, const registry *plugins, const char *path, const 
     if (root->kind != NODE_MAP)
         return node_fail(error, root, "a scene is a map with materials, species, sources and time");
     if (!node_apply_changes(&reader->memory, root, changes, error)) return false;
-    if (!choose_ending(node_get(root, "time"), error) ||
-        !bind_map(reader, root, "the scene", &(binding){TOP, loaded}, 1, error))
+    /* A scene for a later Scree may have keys that this one lacks, so the versions come first. */
+    if (!requires_check(node_get(root, "requires"), plugins, error) || !choose_ending(node_get(root, "time"), error) ||
+        !bind_map(reader, root, "the scene", &(binding){scene_params(), loaded}, 1, error))
         return false;
     if (isnan(loaded->time.duration) && loaded->time.steps < 0 && loaded->time.until < 0)
         return node_fail(error, node_get(root, "time"), "'time' needs one of duration, steps and `until: settled`");
@@ -235,7 +212,7 @@ bool scene_load(scene *loaded, const registry *plugins, const char *path, const 
            read_detectors(loaded, error) &&
            add_instances(loaded, loaded->contact.law, SCREE_LAW, &loaded->laws, &loaded->law_count, error) &&
            bind_plugin(reader, loaded->integrator_name, SCREE_INTEGRATOR, (binding){0}, &loaded->integrator, error) &&
-           read_outputs(loaded, error);
+           read_fields(loaded, error) && read_bonds(loaded, error) && read_outputs(loaded, error);
 }
 
 void scene_release(scene *loaded) { bind_release(&loaded->reader); }

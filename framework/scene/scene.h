@@ -24,6 +24,13 @@ typedef struct scene_boundary {
     scree_vec translate;
 } scene_boundary;
 
+typedef struct scene_bond {
+    instance instance;
+    node *species_names; /* NULL for any two */
+    int species[2];
+    double gap; /* NaN if not given */
+} scene_bond;
+
 typedef struct scene_output {
     instance instance;
     double every; /* NaN if not given */
@@ -50,13 +57,19 @@ typedef struct scene {
     long seed;
     scene_time time;
     scene_contact contact;
-    double shared_stiffness; /* that a study gives to what is left open; 0 if there is none */
+    double shared_stiffness;       /* that a study gives to what is left open; 0 if there is none */
+    scree_load_bounds added_loads; /* of what a driving program will add */
+    node *requirements, *field_list, *bond_list;
     node *materials, *pairs, *species_map, *boundary_list, *source_list, *output_list, *integrator_name;
 
     instance solver, integrator;
     instance *laws, *detectors, *sources; /* the detectors are any named one, and then every installed one */
     size_t law_count, detector_count, source_count;
     bool names_detector;
+    bool shares_detection; /* a named detector leaves the pairs that it cannot serve to the others */
+    instance *fields;
+    scene_bond *bonds;
+    size_t field_count, bond_count;
     scene_species *species;
     scene_boundary *boundaries;
     scene_output *outputs;
@@ -67,6 +80,8 @@ typedef struct scene {
 bool scene_load(scene *loaded, const registry *plugins, const char *path, const node *changes, scree_error *error);
 void scene_release(scene *loaded);
 
+/* The keys of a scene. */
+const scree_param *scene_params(void);
 /* The keys that the host reads for every plugin of a kind, or NULL. */
 const scree_param *scene_shared_params(scree_kind kind);
 

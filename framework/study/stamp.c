@@ -28,12 +28,6 @@ static bool add_file(SHA2_CTX *digest, const char *path, scree_error *error) {
     return true;
 }
 
-static bool is_used(const binder *reader, const scree_plugin *plugin) {
-    for (size_t k = 0; k < reader->instance_count; k++)
-        if (reader->instances[k].plugin == plugin) return true;
-    return false;
-}
-
 bool stamp_scene(const scene *loaded, char stamp[STAMP_SIZE], scree_error *error) {
     const binder *reader = &loaded->reader;
     SHA2_CTX digest;
@@ -42,7 +36,7 @@ bool stamp_scene(const scene *loaded, char stamp[STAMP_SIZE], scree_error *error
     bool ok = add_file(&digest, "/proc/self/exe", error);
     for (size_t k = 0; ok && k < reader->input_count; k++) ok = add_file(&digest, reader->inputs[k].path, error);
     for (size_t k = 0; ok && k < reader->plugins->count; k++)
-        ok = !is_used(reader, reader->plugins->entries[k].plugin) ||
+        ok = !bind_find_use(reader, reader->plugins->entries[k].plugin) ||
              add_file(&digest, reader->plugins->entries[k].file, error);
     SHA256End(&digest, stamp);
     return ok;

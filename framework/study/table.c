@@ -18,11 +18,25 @@ static void flatten(json_t *figures, arena *memory, const char *name, json_t *va
     json_array_foreach(value, index, item) flatten(figures, memory, arena_format(memory, "%s.%zu", name, index), item);
 }
 
+static const char *list_versions(arena *memory, json_t *summary) {
+    const char *kind, *name, *version = json_string_value(json_object_get(summary, "version"));
+    const char *line = arena_format(memory, "scree %s", version ? version : "");
+    json_t *group, *item;
+    json_object_foreach(json_object_get(summary, "plugins"), kind, group) {
+        json_object_foreach(group, name, item) {
+            if (json_is_string(item))
+                line = arena_format(memory, "%s, %s/%s %s", line, kind, name, json_string_value(item));
+        }
+    }
+    return line;
+}
+
 bool outcome_read(outcome *made, arena *memory, const char *summary_path) {
     json_t *summary = json_load_file(summary_path, 0, NULL);
     const char *status = json_string_value(json_object_get(summary, "status"));
     if (status)
         made->status = arena_format(memory, "%s", status), flatten(made->figures = json_object(), memory, "", summary);
+    if (status) made->made_by = list_versions(memory, summary);
     json_decref(summary);
     return status != NULL;
 }
@@ -62,7 +76,7 @@ static void write_heading(FILE *file, const study *plan, json_t *names) {
     json_t *unused;
     fputs("case,variant", file);
     for (size_t k = 0; k < plan->sweep->count; k++) write_text(file, plan->sweep->entries[k].key->text);
-    fputs(",seed,status,reason,folder", file);
+    fputs(",seed,status,reason,folder,made_by", file);
     json_object_foreach(names, name, unused) write_text(file, name);
     arena memory = {0};
     json_object_foreach(names, name, unused) {
@@ -90,6 +104,7 @@ static void write_row(FILE *file, const study *plan, const outcome *outcomes, si
     for (size_t k = 0; k < plan->sweep->count; k++) write_swept(file, own->point->swept[k]);
     fprintf(file, ",%ld", outcomes[index].seed);
     write_text(file, outcomes[index].status), write_text(file, outcomes[index].reason), write_text(file, own->folder);
+    write_text(file, outcomes[index].made_by ? outcomes[index].made_by : "");
     json_object_foreach(names, name, unused) write_number(file, figure(&outcomes[index], name));
     json_object_foreach(names, name, unused) {
         statistics seen = over_seeds(plan, outcomes, (size_t)(own->point - plan->points), name);

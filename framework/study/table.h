@@ -10,7 +10,8 @@ typedef struct outcome {
     long seed;
     const char *status, *reason; /* the reason is empty unless it failed */
     bool succeeded;
-    json_t *figures; /* by dotted name */
+    const char *made_by; /* NULL if it has no results */
+    json_t *figures;     /* by dotted name */
 } outcome;
 
 /* Takes the status and every number from a run's summary. Returns false if it cannot be read. */

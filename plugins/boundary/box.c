@@ -5,9 +5,10 @@ typedef struct box {
     half_space sides[6];
 } box;
 
-static const scree_param PARAMS[] = {{SCREE_PARAM(box, min), SCREE_VECTOR, "m", .help = "the lowest corner"},
-                                     {SCREE_PARAM(box, max), SCREE_VECTOR, "m", .help = "the highest corner"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(box, min), SCREE_VECTOR, "m", .help = "the lowest corner", .example = "[-50 mm, -50 mm, 0]"},
+    {SCREE_PARAM(box, max), SCREE_VECTOR, "m", .help = "the highest corner", .example = "[50 mm, 50 mm, 100 mm]"},
+    {0}};
 
 static bool build(void *self, const scree_host *host, scree_layout *layout, scree_error *error) {
     (void)host;

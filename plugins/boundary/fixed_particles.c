@@ -14,13 +14,14 @@ static const scree_param LAYER[] = {
     {SCREE_PARAM(scree_box, min), SCREE_VECTOR, "m", .help = "one corner of the slab that holds their centres"},
     {SCREE_PARAM(scree_box, max), SCREE_VECTOR, "m", .help = "the other; the slab's thickness is the roughness"},
     {0}};
-static const scree_param PARAMS[] = {{SCREE_PARAM(fixed_particles, species), SCREE_SPECIES, .help = "of the particles"},
-                                     {SCREE_PARAM(fixed_particles, path), SCREE_PATH, .fallback = SCREE_OPTIONAL,
-                                      .help = "a table in the form of final.csv"},
-                                     {SCREE_PARAM(fixed_particles, layer), SCREE_RECORD, .fallback = SCREE_OPTIONAL,
-                                      .fields = LAYER,
-                                      .help = "in place of a table: a rough layer, one particle thick"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(fixed_particles, species), SCREE_SPECIES, .help = "of the particles", .example = "grain"},
+    {SCREE_PARAM(fixed_particles, path), SCREE_PATH, .fallback = SCREE_OPTIONAL,
+     .help = "a table in the form of final.csv"},
+    {SCREE_PARAM(fixed_particles, layer), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .fields = LAYER,
+     .help = "in place of a table: a rough layer, one particle thick",
+     .example = "{min: [-50 mm, -50 mm, 0], max: [50 mm, 50 mm, 2 mm]}"},
+    {0}};
 
 /* A square lattice across the slab, at most one width apart, with each particle at a random depth and turn. */
 static bool generate_layer(const fixed_particles *wall, const scree_host *host, scree_error *error) {

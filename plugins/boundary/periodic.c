@@ -6,13 +6,14 @@ typedef struct periodic {
 } periodic;
 
 static const char *const AXES[] = {"x", "y", "z", NULL};
-static const scree_param PARAMS[] = {
-    {SCREE_PARAM(periodic, axes), SCREE_CHOICES, .fallback = "[x, y, z]", .choices = AXES,
-     .help = "along which the cell repeats"},
-    {SCREE_PARAM(periodic, min), SCREE_VECTOR, "m", .help = "the cell's lowest corner"},
-    {SCREE_PARAM(periodic, max), SCREE_VECTOR, "m",
-     .help = "its highest; along an axis that does not repeat, it only bounds a pour"},
-    {0}};
+static const scree_param PARAMS[] = {{SCREE_PARAM(periodic, axes), SCREE_CHOICES, .fallback = "[x, y, z]",
+                                      .choices = AXES, .help = "along which the cell repeats"},
+                                     {SCREE_PARAM(periodic, min), SCREE_VECTOR, "m", .help = "the cell's lowest corner",
+                                      .example = "[-50 mm, -50 mm, 0]"},
+                                     {SCREE_PARAM(periodic, max), SCREE_VECTOR, "m",
+                                      .help = "its highest; along an axis that does not repeat, it only bounds a pour",
+                                      .example = "[50 mm, 50 mm, 100 mm]"},
+                                     {0}};
 
 static bool build(void *self, const scree_host *host, scree_layout *layout, scree_error *error) {
     (void)host;

@@ -8,9 +8,10 @@ typedef struct tube {
 
 static const double HALF_ROOT_TWO = 0.70710678118654752;
 
-static const scree_param PARAMS[] = {{SCREE_LENGTH(tube, diameter), .help = "inner; or give the radius"},
-                                     {SCREE_LENGTH(tube, height), .help = "from the floor at z = 0 to the open top"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_LENGTH(tube, diameter), .help = "inner; or give the radius", .example = "80 mm"},
+    {SCREE_LENGTH(tube, height), .help = "from the floor at z = 0 to the open top", .example = "100 mm"},
+    {0}};
 
 SCREE_KERNEL double wall_distance(const tube *shape, scree_vec point) {
     double out = sqrt(point.x * point.x + point.y * point.y) - shape->diameter / 2;

@@ -17,6 +17,7 @@ SCREE_INTEGRATOR_LOOP(after, update_spin, 0, false)
 static const scree_integrator INTEGRATOR = {{sizeof INTEGRATOR, SCREE_INTEGRATOR, "endpoint_euler", SCREE_VERSION,
                                              "moves with the velocity at the step's end; first order"},
                                             .before = before,
-                                            .after = after};
+                                            .after = after,
+                                            .order = 1};
 
 SCREE_EXPORT(&INTEGRATOR.plugin);

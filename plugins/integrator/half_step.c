@@ -34,6 +34,7 @@ static const scree_integrator INTEGRATOR = {
     {sizeof INTEGRATOR, SCREE_INTEGRATOR, "half_step", SCREE_VERSION, "leapfrog; second order"},
     .state_count = STATE,
     .before = before,
-    .after = after};
+    .after = after,
+    .order = 2};
 
 SCREE_EXPORT(&INTEGRATOR.plugin);

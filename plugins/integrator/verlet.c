@@ -18,6 +18,7 @@ SCREE_INTEGRATOR_LOOP(after, kick, 0, false)
 static const scree_integrator INTEGRATOR = {
     {sizeof INTEGRATOR, SCREE_INTEGRATOR, "verlet", SCREE_VERSION, "velocity Verlet; second order"},
     .before = before,
-    .after = after};
+    .after = after,
+    .order = 2};
 
 SCREE_EXPORT(&INTEGRATOR.plugin);

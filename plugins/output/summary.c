@@ -31,6 +31,17 @@ static json_t *describe_boundaries(const scree_snapshot *now) {
     return all;
 }
 
+static json_t *describe_plugins(const scree_host *host) {
+    json_t *all = json_object();
+    for (size_t k = 0; k < host->plugin_count; k++) {
+        const scree_plugin *plugin = host->plugins[k];
+        const char *kind = scree_kind_name(plugin->kind);
+        if (!json_object_get(all, kind)) json_object_set_new(all, kind, json_object());
+        json_object_set_new(json_object_get(all, kind), plugin->name, json_string(plugin->version));
+    }
+    return all;
+}
+
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
     (void)self, (void)results;
@@ -45,6 +56,8 @@ static bool finish(void *self, const char *path, scree_results *results, const s
         if (!json_object_get(summary, figure->section)) json_object_set_new(summary, figure->section, json_object());
         json_object_set_new(json_object_get(summary, figure->section), figure->name, number(figure->value));
     }
+    json_object_set_new(summary, "version", json_string(now->host->version));
+    json_object_set_new(summary, "plugins", describe_plugins(now->host));
     FILE *file = scree_create_file(path, error);
     bool dumped = file && json_dumpf(summary, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
     json_decref(summary);

@@ -6,10 +6,10 @@ typedef struct box {
     scree_vec half;
 } box;
 
-static const scree_param PARAMS[] = {
-    {SCREE_PARAM(box, size), SCREE_SIZE, "m", SCREE_POSITIVE, .help = "the lengths of its edges"},
-    {SCREE_SCALE(box)},
-    {0}};
+static const scree_param PARAMS[] = {{SCREE_PARAM(box, size), SCREE_SIZE, "m", SCREE_POSITIVE,
+                                      .help = "the lengths of its edges", .example = "[10 mm, 8 mm, 6 mm]"},
+                                     {SCREE_SCALE(box)},
+                                     {0}};
 
 static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {
     (void)nominal, (void)error;

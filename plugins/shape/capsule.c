@@ -4,9 +4,10 @@ typedef struct capsule {
     double diameter, length;
 } capsule;
 
-static const scree_param PARAMS[] = {{SCREE_LENGTH(capsule, diameter), .help = "or give the radius"},
-                                     {SCREE_LENGTH(capsule, length), .help = "along z, from tip to tip"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_LENGTH(capsule, diameter), .help = "or give the radius", .example = "7 mm"},
+    {SCREE_LENGTH(capsule, length), .help = "along z, from tip to tip", .example = "14 mm"},
+    {0}};
 
 SCREE_KERNEL double half_spine(const capsule *shape) { return (shape->length - shape->diameter) / 2; }
 

@@ -4,9 +4,10 @@ typedef struct cylinder {
     double diameter, length;
 } cylinder;
 
-static const scree_param PARAMS[] = {{SCREE_LENGTH(cylinder, diameter), .help = "or give the radius"},
-                                     {SCREE_LENGTH(cylinder, length), .help = "along z"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_LENGTH(cylinder, diameter), .help = "or give the radius", .example = "10 mm"},
+    {SCREE_LENGTH(cylinder, length), .help = "along z", .example = "10 mm"},
+    {0}};
 
 static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {
     (void)nominal, (void)error;

@@ -10,10 +10,10 @@ typedef struct lobed {
 
 static const scree_param PARAMS[] = {
     {SCREE_PARAM(lobed, lobes), SCREE_INTEGER, NULL, SCREE_BETWEEN, 2, MAX_CENTRES,
-     .help = "3 for a trilobe, 4 for a quadrilobe; the first is on x"},
-    {SCREE_LENGTH(lobed, diameter), .help = "of the circle around all the lobes"},
-    {SCREE_LENGTH(lobed, lobe_diameter), .help = "large enough for neighbouring lobes to meet"},
-    {SCREE_LENGTH(lobed, length), .help = "along z"},
+     .help = "3 for a trilobe, 4 for a quadrilobe; the first is on x", .example = "3"},
+    {SCREE_LENGTH(lobed, diameter), .help = "of the circle around all the lobes", .example = "10 mm"},
+    {SCREE_LENGTH(lobed, lobe_diameter), .help = "large enough for neighbouring lobes to meet", .example = "5 mm"},
+    {SCREE_LENGTH(lobed, length), .help = "along z", .example = "10 mm"},
     {0}};
 
 /* From the axis to the outline, at an angle from the middle of a lobe. */

@@ -9,11 +9,11 @@ typedef struct perforated {
 enum { CENTRE_HOLE_FROM = 7 };
 
 static const scree_param PARAMS[] = {
-    {SCREE_LENGTH(perforated, diameter), .help = "outer; or give the radius"},
-    {SCREE_LENGTH(perforated, length), .help = "along z"},
+    {SCREE_LENGTH(perforated, diameter), .help = "outer; or give the radius", .example = "10 mm"},
+    {SCREE_LENGTH(perforated, length), .help = "along z", .example = "10 mm"},
     {SCREE_PARAM(perforated, holes), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, MAX_CENTRES,
-     .help = "on a circle; of 1, or of 7 and more, one is in the centre"},
-    {SCREE_LENGTH(perforated, bore), .help = "each hole's diameter"},
+     .help = "on a circle; of 1, or of 7 and more, one is in the centre", .example = "4"},
+    {SCREE_LENGTH(perforated, bore), .help = "each hole's diameter", .example = "2.8 mm"},
     {SCREE_LENGTH(perforated, pitch_diameter), .fallback = SCREE_OPTIONAL,
      .help = "of the holes' circle; by default, the webs and the outer wall are equally thick"},
     {0}};

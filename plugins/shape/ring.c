@@ -4,10 +4,11 @@ typedef struct ring {
     double diameter, bore, length;
 } ring;
 
-static const scree_param PARAMS[] = {{SCREE_LENGTH(ring, diameter), .help = "outer; or give the radius"},
-                                     {SCREE_LENGTH(ring, bore), .help = "the hole's diameter"},
-                                     {SCREE_LENGTH(ring, length), .help = "along z"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_LENGTH(ring, diameter), .help = "outer; or give the radius", .example = "10 mm"},
+    {SCREE_LENGTH(ring, bore), .help = "the hole's diameter", .example = "6 mm"},
+    {SCREE_LENGTH(ring, length), .help = "along z", .example = "10 mm"},
+    {0}};
 
 static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {
     (void)nominal;

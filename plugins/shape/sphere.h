@@ -8,7 +8,8 @@ typedef struct sphere {
     double diameter;
 } sphere;
 
-static const scree_param SPHERE_PARAMS[] = {{SCREE_LENGTH(sphere, diameter), .help = "or give the radius"}, {0}};
+static const scree_param SPHERE_PARAMS[] = {
+    {SCREE_LENGTH(sphere, diameter), .help = "or give the radius", .example = "10 mm"}, {0}};
 
 static bool sphere_prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {
     (void)nominal, (void)error;

@@ -13,9 +13,10 @@ typedef struct superquadric {
 static const double NEAR_FLAT = 0.02; /* radians */
 
 static const scree_param PARAMS[] = {
-    {SCREE_PARAM(superquadric, size), SCREE_SIZE, "m", SCREE_POSITIVE, .help = "its whole lengths along x, y and z"},
+    {SCREE_PARAM(superquadric, size), SCREE_SIZE, "m", SCREE_POSITIVE, .help = "its whole lengths along x, y and z",
+     .example = "[12 mm, 10 mm, 7 mm]"},
     {SCREE_PARAM(superquadric, blockiness), SCREE_NUMBER, NULL, SCREE_BETWEEN, 2, 16, .fallback = "2",
-     .help = "the exponent: 2 is an ellipsoid, and more is nearer a box"},
+     .help = "the exponent: 2 is an ellipsoid, and more is nearer a box", .example = "4"},
     {SCREE_PARAM(superquadric, section_blockiness), SCREE_NUMBER, NULL, SCREE_BETWEEN, 2, 16,
      .fallback = SCREE_OPTIONAL, .help = "that of its sections across z, if it differs; 2 makes them round"},
     {SCREE_SCALE(superquadric)},

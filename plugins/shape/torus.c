@@ -4,9 +4,10 @@ typedef struct torus {
     double diameter, thickness;
 } torus;
 
-static const scree_param PARAMS[] = {{SCREE_LENGTH(torus, diameter), .help = "outer; or give the radius"},
-                                     {SCREE_LENGTH(torus, thickness), .help = "the diameter of its tube"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_LENGTH(torus, diameter), .help = "outer; or give the radius", .example = "12 mm"},
+    {SCREE_LENGTH(torus, thickness), .help = "the diameter of its tube", .example = "4 mm"},
+    {0}};
 
 static bool prepare(void *self, const void *nominal, scree_shape_facts *facts, scree_error *error) {
     (void)nominal;

@@ -7,9 +7,10 @@ typedef struct file_source {
 } file_source;
 
 static const scree_param PARAMS[] = {{SCREE_PARAM(file_source, path), SCREE_PATH,
-                                      .help = "a table in the form of final.csv; only x, y and z are needed"},
+                                      .help = "a table in the form of final.csv; only x, y and z are needed",
+                                      .example = "tables/pyramid.csv"},
                                      {SCREE_PARAM(file_source, species), SCREE_SPECIES, .fallback = SCREE_OPTIONAL,
-                                      .help = "of every row; by default from the species column"},
+                                      .help = "of every row; by default from the species column", .example = "grain"},
                                      {0}};
 
 static bool prepare(void *self, const scree_host *host, scree_forecast *forecast, scree_error *error) {

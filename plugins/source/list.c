@@ -15,10 +15,11 @@ static const scree_param PARTICLE[] = {
      .help = "in the world's frame"},
     {0}};
 
-static const scree_param PARAMS[] = {{SCREE_PARAM(list_source, species), SCREE_SPECIES, .help = "of the particles"},
-                                     {SCREE_PARAM(list_source, particles), SCREE_LIST, .fields = PARTICLE,
-                                      .item_size = sizeof(scree_new_particle), .help = "one entry for each"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(list_source, species), SCREE_SPECIES, .help = "of the particles", .example = "grain"},
+    {SCREE_PARAM(list_source, particles), SCREE_LIST, .fields = PARTICLE, .item_size = sizeof(scree_new_particle),
+     .help = "one entry for each", .example = "[{position: [0, 0, 20 mm]}, {position: [3 mm, 0, 40 mm]}]"},
+    {0}};
 
 static bool prepare(void *self, const scree_host *host, scree_forecast *forecast, scree_error *error) {
     (void)forecast;

@@ -20,6 +20,12 @@ void scree_locate(scree_error *error, const char *file, long line) {
     error->located = true;
 }
 
+const char *scree_kind_name(scree_kind kind) {
+    static const char *const NAMES[SCREE_KIND_COUNT] = {"shape",    "detector", "law",    "solver", "integrator",
+                                                        "boundary", "source",   "output", "field",  "bond"};
+    return (unsigned)kind < SCREE_KIND_COUNT ? NAMES[kind] : "plugin";
+}
+
 const void *scree_find_ability(const scree_plugin *plugin, const char *name) {
     for (const scree_ability *ability = plugin->abilities; ability && ability->name; ability++)
         if (strcmp(ability->name, name) == 0) return ability->table;

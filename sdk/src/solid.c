@@ -101,6 +101,9 @@ bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, 
     if (vec_norm(size) > 1000 * least) return scree_fail(error, "the shape is over 1,000 times as long as it is wide");
     if (facts->volume == 0) scree_sample_mass(shape->distances, self, MASS_CELLS, facts);
     if (!(facts->volume > 0)) return scree_fail(error, "the shape encloses no volume");
+    if (!(sym_eigenvalues(facts->inertia).x > 0))
+        return scree_fail(
+            error, "the shape's inertia is not positive; its plugin must give it with the volume, or give neither");
     if (facts->width == 0) facts->width = least;
     facts->convex |= solid->convex != NULL;
     solid->equal_radius = solid->is_ball ? facts->reach : scree_equal_radius(facts->volume);

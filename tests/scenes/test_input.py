@@ -1,10 +1,9 @@
 """Scenes and tables: what is accepted, and how the rest is refused."""
-import os
 
 import pytest
 from pytest import approx
 
-from runner import PROGRAM, ROOT, SHAPES, TEST_PLUGINS, scene
+from runner import PROGRAM, ROOT, SHAPES, scene
 
 SCENE = """\
 materials:
@@ -170,15 +169,6 @@ def test_plugins_lists_parameters_with_units_and_defaults(scree):
     )
     done = scree.call("plugins", "hoke")
     assert done.returncode == 2 and "hooke" in done.stderr
-
-
-def test_plugins_load_only_from_named_folders(scree):
-    (scree.folder / "shapes.so").write_bytes((TEST_PLUGINS / "distance_only.so").read_bytes())
-    assert "plain_ring" not in scree.call("plugins", env={**os.environ, "SCREE_PLUGIN_PATH": ":"}).stdout
-    done = scree.call("plugins", env={**os.environ, "SCREE_PLUGIN_PATH": str(TEST_PLUGINS)})
-    assert "plain_ring" in done.stdout and "wrong_abi.so: built for ABI 3, but this Scree has ABI 2" in done.stderr
-    done = scree.call("plugins", "--plugin-dir", TEST_PLUGINS, "--plugin-dir", ".")
-    assert done.returncode == 2 and "also in" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ rig *rig_open(const char *format, ...) {
     rig *held = calloc(1, sizeof *held);
     if (!held) abort();
     scree_error error = {0};
-    bool ok = registry_load(&held->plugins, (const char *[]){TEST_PLUGINS}, 1, &error) &&
+    bool ok = registry_load(&held->plugins, (const char *[]){TEST_PLUGINS, NULL}, &error) &&
               scene_load(&held->scene, &held->plugins, arena_format(&held->plugins.memory, "%s", path),
                          &(node){NODE_MAP}, &error) &&
               simulation_prepare(&held->sim, &held->scene, &error);

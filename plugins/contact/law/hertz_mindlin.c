@@ -4,11 +4,13 @@ enum { RESTITUTION, FRICTION, YOUNGS_MODULUS, POISSON_RATIO };
 enum { NORMAL_MODULUS, SHEAR_MODULUS, DAMPING_RATIO, SLIDING, COEFFICIENTS };
 enum { GRIP, LAST_CONTACT_RADIUS = GRIP + 3, HISTORY };
 
+static const char *const HISTORY_NAMES[] = {"grip_x", "grip_y", "grip_z", "contact_radius"};
+
 static const scree_property PROPERTIES[] = {
     SCREE_RESTITUTION,
     SCREE_FRICTION,
     {{"youngs_modulus", 0, SCREE_NUMBER, "Pa", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
-      .help = "if left out, the softest that holds contact.overlap"},
+      .help = "if left out, the softest that holds contact.overlap", .example = "100 MPa"},
      SCREE_UNMIXED,
      INFINITY},
     {{"poisson_ratio", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"},
@@ -62,11 +64,10 @@ static const scree_law LAW = {{sizeof LAW, SCREE_LAW, "hertz_mindlin", SCREE_VER
                               .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART,
                               .properties = PROPERTIES,
                               .stiffness = "youngs_modulus",
-                              .coefficient_count = COEFFICIENTS,
-                              .history_count = HISTORY,
                               .tangent_vectors = 1,
                               .mix = mix,
                               .bounds = bounds,
-                              .apply = apply};
+                              SCREE_APPLY_LAW(apply),
+                              .history_names = HISTORY_NAMES};
 
 SCREE_EXPORT(&LAW.plugin);

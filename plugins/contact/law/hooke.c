@@ -8,11 +8,12 @@ enum { RESTITUTION, FRICTION };
 enum { NORMAL, TANGENTIAL, DAMPING_RATIO, SLIDING, COEFFICIENTS };
 
 static const scree_param PARAMS[] = {
-    {SCREE_PARAM(hooke, stiffness), SCREE_NUMBER, "N/m", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
-     .help = "of each contact point; if left out, the softest that holds contact.overlap"},
+    {SCREE_STIFFNESS(hooke)},
     {SCREE_PARAM(hooke, tangential_ratio), SCREE_NUMBER, NULL, SCREE_POSITIVE, .fallback = "0.2857142857142857",
      .help = "tangential over normal stiffness; 2/7 gives a sphere the same period in both"},
     {0}};
+
+static const char *const HISTORY_NAMES[] = {"grip_x", "grip_y", "grip_z"};
 
 static const scree_property PROPERTIES[] = {SCREE_RESTITUTION, SCREE_FRICTION, {{0}}};
 
@@ -45,11 +46,10 @@ static const scree_law LAW = {
     .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART,
     .properties = PROPERTIES,
     .stiffness = "stiffness",
-    .coefficient_count = COEFFICIENTS,
-    .history_count = 3,
     .tangent_vectors = 1,
     .mix = mix,
     .bounds = bounds,
-    .apply = apply};
+    SCREE_APPLY_LAW(apply),
+    .history_names = HISTORY_NAMES};
 
 SCREE_EXPORT(&LAW.plugin);

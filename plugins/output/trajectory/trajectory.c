@@ -53,9 +53,10 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     if (!path) return false;
     frame current;
     size_t count = now->host->particles->count;
-    hid_t file = frame_allocate(&current, count)
-                     ? vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false)
-                     : H5I_INVALID_HID;
+    hid_t file =
+        frame_allocate(&current, count)
+            ? vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false, now->host->made_by)
+            : H5I_INVALID_HID;
     if (file >= 0) copy_particles(&current, now);
     bool ok = file >= 0 && vtkhdf_append(file, &current);
     ok = file >= 0 && H5Fclose(file) >= 0 && ok && rename(output->unfinished, path) == 0;
@@ -76,7 +77,8 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     char part[PATH_MAX];
     /* A chunk that a frame leaves part full is packed again by the next, so it should not be much larger than one. */
     size_t count = now->host->particles->count;
-    hid_t file = vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 256 : CHUNK_ROWS, true);
+    hid_t file =
+        vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 256 : CHUNK_ROWS, true, now->host->made_by);
     bool ok = file >= 0;
     for (long index = 0; ok && index < output->frames; index++) {
         frame stored;

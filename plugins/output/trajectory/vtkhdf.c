@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FORMAT_VERSION = 1, TOPOLOGY_COUNT = 4, STEP_CHUNK = 64 };
 
@@ -74,7 +75,7 @@ static bool create_counts(hid_t file, const char *group, const char *name, size_
     return create_table(file, path_of(group, name), H5T_STD_I64LE, width, STEP_CHUNK, false);
 }
 
-hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress) {
+hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress, const char *made_by) {
     static const char TYPE[] = "PolyData", WRITER[] = "Scree " SCREE_VERSION "; SI units";
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
@@ -97,7 +98,8 @@ hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress) {
     ok = ok && set_attribute(file, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0}) &&
          set_text(file, "/VTKHDF", "Type", TYPE, sizeof TYPE - 1) &&
          set_attribute(file, "/", "scree_format", H5T_NATIVE_INT, 1, &(int){FORMAT_VERSION}) &&
-         set_text(file, "/", "writer", WRITER, sizeof WRITER - 1);
+         set_text(file, "/", "writer", WRITER, sizeof WRITER - 1) &&
+         set_text(file, "/", "made_by", made_by, strlen(made_by));
     if (!ok && file >= 0) H5Fclose(file);
     return ok ? file : H5I_INVALID_HID;
 }

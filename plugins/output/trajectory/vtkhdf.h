@@ -19,7 +19,7 @@ void frame_release(frame *made);
 size_t frame_width(int array);
 
 /* These return false, or a negative handle, on any failure. */
-hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress);
+hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress, const char *made_by);
 bool vtkhdf_append(hid_t file, const frame *added);
 /* Reads a file of one frame. Release the frame even after a failure. */
 bool vtkhdf_read(const char *name, frame *found);

@@ -25,12 +25,13 @@ typedef struct mesh_shape {
     double factor;
 } mesh_shape;
 
-static const scree_param PARAMS[] = {{SCREE_PARAM(mesh_shape, path), SCREE_PATH, .help = "an STL, OBJ or PLY file"},
-                                     {SCREE_MESH_UNITS(mesh_shape)},
-                                     {SCREE_SCALE(mesh_shape)},
-                                     {SCREE_LENGTH(mesh_shape, cell), .fallback = SCREE_OPTIONAL,
-                                      .help = "of the distance grid; by default from its width and its walls"},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(mesh_shape, path), SCREE_PATH, .help = "an STL, OBJ or PLY file", .example = "meshes/horseshoe.obj"},
+    {SCREE_MESH_UNITS(mesh_shape)},
+    {SCREE_SCALE(mesh_shape), .example = "0.005"},
+    {SCREE_LENGTH(mesh_shape, cell), .fallback = SCREE_OPTIONAL,
+     .help = "of the distance grid; by default from its width and its walls"},
+    {0}};
 
 static void unscaled_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
                                double *distance) {

@@ -21,13 +21,15 @@ typedef struct polyhedron {
     double factor;
 } polyhedron;
 
-static const scree_param PARAMS[] = {{SCREE_PARAM(polyhedron, vertices), SCREE_VECTORS, "m", .fallback = SCREE_OPTIONAL,
-                                      .help = "in any order; those inside the hull are ignored"},
-                                     {SCREE_PARAM(polyhedron, path), SCREE_PATH, .fallback = SCREE_OPTIONAL,
-                                      .help = "or an STL, OBJ or PLY file to take them from"},
-                                     {SCREE_MESH_UNITS(polyhedron)},
-                                     {SCREE_SCALE(polyhedron)},
-                                     {0}};
+static const scree_param PARAMS[] = {
+    {SCREE_PARAM(polyhedron, vertices), SCREE_VECTORS, "m", .fallback = SCREE_OPTIONAL,
+     .help = "in any order; those inside the hull are ignored",
+     .example = "[[0, 0, 0], [12 mm, 0, 0], [0, 10 mm, 0], [0, 0, 9 mm], [8 mm, 8 mm, 7 mm]]"},
+    {SCREE_PARAM(polyhedron, path), SCREE_PATH, .fallback = SCREE_OPTIONAL,
+     .help = "or an STL, OBJ or PLY file to take them from"},
+    {SCREE_MESH_UNITS(polyhedron)},
+    {SCREE_SCALE(polyhedron)},
+    {0}};
 
 static uint32_t scan(const hull *solid, scree_vec direction) {
     uint32_t best = 0;

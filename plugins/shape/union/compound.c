@@ -28,7 +28,8 @@ static const scree_param PART[] = {
      .fields = TURN},
     {0}};
 static const scree_param PARAMS[] = {
-    {SCREE_PARAM(compound, parts), SCREE_LIST, .help = "they may overlap", .fields = PART, .item_size = sizeof(part)},
+    {SCREE_PARAM(compound, parts), SCREE_LIST, .help = "they may overlap", .fields = PART, .item_size = sizeof(part),
+     .example = "[{shape: {type: box, size: 6 mm}}, {shape: {type: sphere, diameter: 6 mm}, position: [4 mm, 0, 0]}]"},
     {SCREE_SCALE(compound)},
     {0}};
 

@@ -18,7 +18,8 @@ static const scree_param BALL[] = {
     {SCREE_LENGTH(ball, diameter), .help = "or give the radius"},
     {0}};
 static const scree_param PARAMS[] = {{SCREE_PARAM(multi_sphere, spheres), SCREE_LIST, .fallback = SCREE_OPTIONAL,
-                                      .help = "they may overlap", .fields = BALL, .item_size = sizeof(ball)},
+                                      .help = "they may overlap", .fields = BALL, .item_size = sizeof(ball),
+                                      .example = "[{diameter: 8 mm}, {diameter: 6 mm, position: [5 mm, 0, 0]}]"},
                                      {SCREE_PARAM(multi_sphere, fit), SCREE_SOLID, .fallback = SCREE_OPTIONAL,
                                       .help = "or a shape to fill with spheres, whose union then has its volume"},
                                      {SCREE_PARAM(multi_sphere, count), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1,

@@ -34,8 +34,8 @@ static const scree_param REGION[] = {{SCREE_PARAM(scree_box, min), SCREE_VECTOR,
                                      {SCREE_PARAM(scree_box, max), SCREE_VECTOR, "m", .help = "its highest corner"},
                                      {0}};
 static const scree_param PARAMS[] = {
-    {SCREE_PARAM(pour, species), SCREE_SPECIES, .help = "of the particles"},
-    {SCREE_PARAM(pour, count), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, 2e8, .help = "how many"},
+    {SCREE_PARAM(pour, species), SCREE_SPECIES, .help = "of the particles", .example = "grain"},
+    {SCREE_PARAM(pour, count), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, 2e8, .help = "how many", .example = "20"},
     {SCREE_PARAM(pour, rate), SCREE_NUMBER, "1/s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
      .help = "particles a second; by default as fast as there is room"},
     {SCREE_PARAM(pour, start), SCREE_NUMBER, "s", SCREE_NOT_NEGATIVE, .fallback = "0", .help = "the time of the first"},

@@ -11,7 +11,8 @@
 #endif
 
 /* A function of one item. It is inlined into the loop that wraps it, so that the loop becomes vector code. Keep it to
- * the C that OpenCL shares: arithmetic, sqrt, `?:` and the helpers of vector.h. */
+ * the C that OpenCL shares: arithmetic, sqrt, `?:` and the helpers of vector.h. Each loop calls it through
+ * a wrapper, so that the loop's own variables cannot hide its name. */
 #define SCREE_KERNEL static inline __attribute__((always_inline))
 
 /* Compiles a function once per vector width, and picks at load time. Without fused multiply-add, which the SDK's
@@ -28,6 +29,9 @@
 #else
 #define SCREE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+
+/* Precedes a loop of at most 16 rounds, which the compiler is to write out. */
+#define SCREE_UNROLLED _Pragma("GCC unroll 16")
 
 /* Items per batched call: enough to hide the call, few enough to stay in the first-level cache. */
 #define SCREE_BLOCK 64

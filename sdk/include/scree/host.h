@@ -59,6 +59,15 @@ typedef struct scree_forecast {
     bool makes_heap; /* it feeds from one place, so its particles can pile up deeper than a level bed */
 } scree_forecast;
 
+/* What loads other than gravity and contacts can do to a particle. The stiffness and the step are chosen from it. */
+typedef struct scree_load_bounds {
+    double acceleration; /* the greatest that they give to a particle at rest */
+    double speed;        /* the greatest to which they can bring it */
+    /* How fast they respond to its motion, in 1/s: a drag's coefficient over the mass, or a spring's angular frequency.
+     */
+    double rate;
+} scree_load_bounds;
+
 typedef struct scree_host scree_host;
 struct scree_host {
     size_t size;
@@ -85,7 +94,22 @@ struct scree_host {
     /* Finds the container around `inside` or, given NULL, the one that the boundaries suggest. */
     bool (*find_container)(const scree_host *host, const scree_vec *inside, scree_container *container,
                            scree_error *error);
+
+    /* These are set once the sources are prepared. */
+    scree_load_bounds applied;
+    const char *version;                /* of Scree */
+    const scree_plugin *const *plugins; /* all that the run uses, by kind and then by name */
+    size_t plugin_count;
+    const char *made_by; /* the same as one line of text */
 };
+
+/* The greatest with which a particle at rest is pressed on its support. */
+static inline double scree_greatest_acceleration(const scree_host *host) {
+    return vec_norm(host->gravity) + host->applied.acceleration;
+}
+
+/* Adds the weight and the applied loads to the force and the torque of a range of particles. Any thread. */
+void scree_add_body_loads(const scree_host *host, size_t begin, size_t end);
 
 SCREE_END
 #endif

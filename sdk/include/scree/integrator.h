@@ -21,6 +21,7 @@ typedef struct scree_integrator {
     scree_plugin plugin;
     int state_count; /* values per particle, in scree_particles.state */
     scree_integrate *before, *after;
+    int order; /* the power of the step in its error; `scree plugin test` measures it */
 } scree_integrator;
 
 /* One body, as a kernel sees it. */
@@ -94,14 +95,17 @@ SCREE_KERNEL void scree_drift(scree_body *body, double time) {
 /* Defines a scree_integrate from `SCREE_KERNEL void kernel(scree_body *, double *state, double step)`. `moves` is true
  * for `before`, and false for `after`, which may not change the pose. */
 #define SCREE_INTEGRATOR_LOOP(name, kernel, state_count, moves)                                       \
+    SCREE_KERNEL void name##_of_one(scree_body *scree_a, double *scree_b, double scree_c) {           \
+        kernel(scree_a, scree_b, scree_c);                                                            \
+    }                                                                                                 \
     SCREE_VECTORISED static void name(const scree_particles *particles, const scree_stride *stride) { \
         const scree_particles p = *particles;                                                         \
         const size_t begin = stride->begin, end = stride->end;                                        \
         const double step = stride->step;                                                             \
         if (stride->all_balls) {                                                                      \
-            SCREE_BODY_LOOP(kernel, state_count, moves, true)                                         \
+            SCREE_BODY_LOOP(name##_of_one, state_count, moves, true)                                  \
         } else {                                                                                      \
-            SCREE_BODY_LOOP(kernel, state_count, moves, false)                                        \
+            SCREE_BODY_LOOP(name##_of_one, state_count, moves, false)                                 \
         }                                                                                             \
     }
 

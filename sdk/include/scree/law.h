@@ -9,8 +9,8 @@ SCREE_BEGIN
 
 /* Limits on all the laws of a scene together. */
 #define SCREE_MAX_PROPERTIES 16
-#define SCREE_MAX_COEFFICIENTS 16
 #define SCREE_MAX_HISTORY 16
+#define SCREE_MAX_COEFFICIENTS SCREE_MAX_HISTORY
 
 typedef struct scree_contact {
     scree_vec normal;   /* the way the first body is pushed */
@@ -30,6 +30,7 @@ typedef struct scree_contact_block {
     scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, footprint, force[3], torque[3], energy;
     size_t count;
     double step;
+    bool overran; /* set if a kernel wrote past its declared history */
 } scree_contact_block;
 
 typedef enum scree_mixing {
@@ -74,6 +75,7 @@ typedef struct scree_law {
     scree_law_bounds (*bounds)(const double *coefficients, double radius, double overlap);
     /* Any thread. */
     void (*apply)(scree_contact_block *block, scree_column *coefficients, scree_column *history);
+    const char *const *history_names; /* optional; one for each value, for `scree plugin curve` */
 } scree_law;
 
 SCREE_KERNEL scree_vec scree_column_vec(scree_column *columns, size_t i) {
@@ -83,16 +85,37 @@ SCREE_KERNEL void scree_set_column_vec(scree_column *columns, size_t i, scree_ve
     columns[0][i] = v.x, columns[1][i] = v.y, columns[2][i] = v.z;
 }
 
+/* These copy a kernel's values out of a block, and back. Past those that were declared it finds NaN, and the second
+ * tells whether it wrote there. For a kernel that keeps within its own, the compiler drops all of that. */
+SCREE_KERNEL void scree_take_lane(double values[SCREE_MAX_HISTORY], scree_column *columns, int declared, size_t i) {
+    SCREE_UNROLLED
+    for (int k = 0; k < SCREE_MAX_HISTORY; k++) values[k] = k < declared ? columns[k][i] : (double)NAN;
+}
+SCREE_KERNEL long scree_keep_lane(scree_column *columns, const double values[SCREE_MAX_HISTORY], int declared,
+                                  size_t i) {
+    long overruns = 0;
+    SCREE_UNROLLED
+    for (int k = 0; k < SCREE_MAX_HISTORY; k++)
+        if (k < declared) columns[k][i] = values[k];
+        else overruns += !__builtin_isnan(values[k]);
+    return overruns;
+}
+
 /* Defines `apply` from `SCREE_KERNEL void kernel(scree_contact *, const double *coefficients, double *history)`. */
 #define SCREE_LAW_LOOP(name, kernel, coefficient_count, history_count)                                             \
+    SCREE_KERNEL void name##_of_one(scree_contact *scree_a, const double *scree_b, double *scree_c) {              \
+        kernel(scree_a, scree_b, scree_c);                                                                         \
+    }                                                                                                              \
+    enum { name##_coefficients = (coefficient_count), name##_history = (history_count) };                          \
     SCREE_VECTORISED static void name(scree_contact_block *b, scree_column *coefficients, scree_column *history) { \
         const size_t count = b->count;                                                                             \
         const double step = b->step;                                                                               \
+        long overruns = 0;                                                                                         \
         SCREE_INDEPENDENT                                                                                          \
         for (size_t i = 0; i < count; i++) {                                                                       \
-            double given[(coefficient_count) + 1], kept[(history_count) + 1];                                      \
-            for (int k = 0; k < (coefficient_count); k++) given[k] = coefficients[k][i];                           \
-            for (int k = 0; k < (history_count); k++) kept[k] = history[k][i];                                     \
+            double given[SCREE_MAX_COEFFICIENTS], kept[SCREE_MAX_HISTORY];                                         \
+            scree_take_lane(given, coefficients, coefficient_count, i);                                            \
+            scree_take_lane(kept, history, history_count, i);                                                      \
             scree_contact c = {scree_column_vec(b->normal, i),                                                     \
                                b->overlap[i],                                                                      \
                                scree_column_vec(b->velocity, i),                                                   \
@@ -104,13 +127,17 @@ SCREE_KERNEL void scree_set_column_vec(scree_column *columns, size_t i, scree_ve
                                scree_column_vec(b->force, i),                                                      \
                                scree_column_vec(b->torque, i),                                                     \
                                b->energy[i]};                                                                      \
-            kernel(&c, given, kept);                                                                               \
-            for (int k = 0; k < (history_count); k++) history[k][i] = kept[k];                                     \
+            name##_of_one(&c, given, kept);                                                                        \
+            overruns += scree_keep_lane(history, kept, history_count, i);                                          \
             scree_set_column_vec(b->force, i, c.force);                                                            \
             scree_set_column_vec(b->torque, i, c.torque);                                                          \
             b->energy[i] = c.energy;                                                                               \
         }                                                                                                          \
+        if (overruns) b->overran = true;                                                                           \
     }
+
+/* In a descriptor, stands for `apply` and the two counts of that loop, so that they cannot disagree. */
+#define SCREE_APPLY_LAW(name) .coefficient_count = name##_coefficients, .history_count = name##_history, .apply = (name)
 
 SCREE_END
 #endif

@@ -57,6 +57,9 @@ typedef struct scree_param {
     const char *const *choices;       /* ends with NULL */
     const struct scree_param *fields; /* of a record or a list's items */
     size_t item_size;                 /* of a list's items */
+    /* A typical value, as YAML, for the reference and for `scree plugin test`. It is needed where there is no default.
+     * Suit it to particles of 10 mm in a box of 100 mm; the species there is `grain`. */
+    const char *example;
 } scree_param;
 
 /* Opens a declaration: `{SCREE_PARAM(ring, bore), SCREE_NUMBER, "m", SCREE_POSITIVE, .help = "..."}`. */

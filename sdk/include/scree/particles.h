@@ -26,6 +26,8 @@ typedef struct scree_particles {
     double *overlap;                         /* the deepest now */
     double *elastic_energy;                  /* its half of each contact with a particle, and all of each with a wall */
     double *state[SCREE_MAX_PARTICLE_STATE]; /* what the integrator and the solver declared; zero at first */
+    /* What fields, bonds and a driving program give. They are NULL for as long as the run has none of those. */
+    double *applied_force[3], *applied_torque[3];
 } scree_particles;
 
 SCREE_KERNEL scree_vec scree_get(double *const *columns, size_t i) {

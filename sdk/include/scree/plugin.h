@@ -18,8 +18,10 @@
 
 SCREE_BEGIN
 
-/* Rises when a struct changes other than by growing at its end. The host refuses any other version. */
+/* The host takes a file with its own SCREE_ABI, and a SCREE_REVISION no later than its own. The revision rises with
+ * each release that adds to the SDK. The ABI rises only when something changes that a built plugin relies on. */
 #define SCREE_ABI 2
+#define SCREE_REVISION 0
 
 typedef enum scree_kind {
     SCREE_SHAPE,
@@ -30,8 +32,12 @@ typedef enum scree_kind {
     SCREE_BOUNDARY,
     SCREE_SOURCE,
     SCREE_OUTPUT,
+    SCREE_FIELD,
+    SCREE_BOND,
     SCREE_KIND_COUNT
 } scree_kind;
+
+const char *scree_kind_name(scree_kind kind);
 
 /* Something optional that a plugin can do. The name ends in a version, and fixes the type of the table. */
 typedef struct scree_ability {
@@ -42,8 +48,8 @@ typedef struct scree_ability {
 typedef struct scree_plugin {
     size_t size; /* of the whole descriptor */
     scree_kind kind;
-    const char *name; /* the `type` in a scene; unique within its kind */
-    const char *version;
+    const char *name;               /* the `type` in a scene; letters, digits and _; unique within its kind */
+    const char *version;            /* whole numbers between points, as in "1.2.0" */
     const char *help;               /* one line */
     const scree_param *params;      /* ends with {0}; may be NULL */
     size_t self_size;               /* of an instance */
@@ -53,7 +59,7 @@ typedef struct scree_plugin {
 } scree_plugin;
 
 typedef struct scree_module_table {
-    uint32_t abi;
+    uint32_t abi, revision;
     const scree_plugin *const *plugins; /* ends with NULL */
 } scree_module_table;
 
@@ -69,7 +75,7 @@ const void *scree_find_ability(const scree_plugin *plugin, const char *name);
 /* Write once per file, with the address of each descriptor's `plugin` member. */
 #define SCREE_EXPORT(...)                                                    \
     static const scree_plugin *const scree_exported[] = {__VA_ARGS__, NULL}; \
-    SCREE_ENTRY const scree_module_table scree_module = {SCREE_ABI, scree_exported}
+    SCREE_ENTRY const scree_module_table scree_module = {SCREE_ABI, SCREE_REVISION, scree_exported}
 
 SCREE_END
 #endif

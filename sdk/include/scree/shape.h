@@ -39,12 +39,13 @@ typedef struct scree_shape {
 } scree_shape;
 
 /* Defines the scree_distances `name` from `SCREE_KERNEL double kernel(const type *self, scree_vec point)`. */
-#define SCREE_DISTANCE_LOOP(name, type, kernel)                                                         \
-    SCREE_VECTORISED static void name(const void *self, size_t count, const double *x, const double *y, \
-                                      const double *z, double *scree_out) {                             \
-        const type shape = *(const type *)self;                                                         \
-        SCREE_INDEPENDENT                                                                               \
-        for (size_t i = 0; i < count; i++) scree_out[i] = kernel(&shape, vec(x[i], y[i], z[i]));        \
+#define SCREE_DISTANCE_LOOP(name, type, kernel)                                                                    \
+    SCREE_KERNEL double name##_of_one(const type *scree_a, scree_vec scree_b) { return kernel(scree_a, scree_b); } \
+    SCREE_VECTORISED static void name(const void *self, size_t count, const double *x, const double *y,            \
+                                      const double *z, double *scree_out) {                                        \
+        const type shape = *(const type *)self;                                                                    \
+        SCREE_INDEPENDENT                                                                                          \
+        for (size_t i = 0; i < count; i++) scree_out[i] = name##_of_one(&shape, vec(x[i], y[i], z[i]));            \
     }
 
 /* Ability: near any point, the solid is the intersection of a few smooth faces, each continued past its edges. A
@@ -82,7 +83,7 @@ void scree_probe_feature(const scree_probed *shape, scree_vec direction, double 
 /* Ability: the shape is a ball of radius `reach`. Its table is any pointer but NULL. */
 #define SCREE_BALL "scree.ball/1"
 
-/* Ability: the shape is drawn from vertices. */
+/* Ability: the shape is drawn from a mesh, with these vertices. */
 #define SCREE_VERTICES "scree.vertices/1"
 typedef struct scree_vertices {
     size_t count;

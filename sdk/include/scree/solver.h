@@ -154,6 +154,10 @@ typedef struct scree_solver {
      * now. */
     const char *const *figures;
     void (*measure)(const void *self, double *values);
+    /* It adds the applied loads, as scree_add_body_loads does. Without this, fields and added forces are refused. */
+    bool takes_loads;
+    /* Bonds are such loads too, but they need an integrator's short steps, and its velocities within one. */
+    bool takes_bonds;
 } scree_solver;
 
 SCREE_END

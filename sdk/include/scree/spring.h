@@ -7,13 +7,23 @@
 SCREE_BEGIN
 
 /* The standard properties. Laws that share them can be compared on one material. */
-#define SCREE_RESTITUTION                                                                                       \
-    {                                                                                                           \
-        {"restitution", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 1, .help = "rebound speed over impact speed"}, \
-            SCREE_GEOMETRIC_MEAN, NAN                                                                           \
+#define SCREE_RESTITUTION                                                                                        \
+    {                                                                                                            \
+        {"restitution",   0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 1, .help = "rebound speed over impact speed", \
+         .example = "0.5"},                                                                                      \
+            SCREE_GEOMETRIC_MEAN, NAN                                                                            \
     }
-#define SCREE_FRICTION \
-    { {"friction", 0, SCREE_NUMBER, NULL, SCREE_NOT_NEGATIVE, .help = "Coulomb's coefficient"}, SCREE_LESSER, NAN }
+#define SCREE_FRICTION                                                                                              \
+    {                                                                                                               \
+        {"friction", 0, SCREE_NUMBER, NULL, SCREE_NOT_NEGATIVE, .help = "Coulomb's coefficient", .example = "0.4"}, \
+            SCREE_LESSER, NAN                                                                                       \
+    }
+
+/* The usual parameter of a linear law, whose `type` has a `double stiffness`. Name it as the law's `stiffness`. */
+#define SCREE_STIFFNESS(type)                                          \
+    SCREE_PARAM(type, stiffness), SCREE_NUMBER, "N/m", SCREE_POSITIVE, \
+        .fallback = SCREE_OPTIONAL,                                    \
+        .help = "of each contact point; if left out, the softest that holds contact.overlap", .example = "10 kN/m"
 
 /* The ratio z for which a damper c = 2 z sqrt(m dF/dx), beside a spring F ~ x^exponent and never pulling, rebounds
  * with the given restitution. No finite damper gives 0, so anything lower than 0.005 is taken as that. */

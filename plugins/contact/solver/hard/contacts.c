@@ -23,8 +23,8 @@ static double margin_of(const stepping *now, const scree_pair *pair, bool is_wal
         return now->solver->lookahead;
     scree_vec closing = scree_get(p->velocity, pair->first);
     /* Points within the tolerance are listed anyway, which covers the fall in any but a very long step. */
-    double fall =
-        vec_norm(now->world->host->gravity) * now->step * now->step - TOLERANCE * p->solid[pair->first]->facts.width;
+    double fall = scree_greatest_acceleration(now->world->host) * now->step * now->step -
+                  TOLERANCE * p->solid[pair->first]->facts.width;
     double speed = vec_norm(scree_get(p->spin, pair->first)) * p->reach[pair->first];
     if (!is_wall)
         closing = vec_sub(closing, scree_get(p->velocity, pair->second)),

@@ -38,19 +38,28 @@ void hard_move(const void *self, const scree_world *world, size_t begin, size_t 
     }
 }
 
+static void fall_half_a_step(const stepping *now, size_t i) {
+    const scree_particles *p = now->world->host->particles;
+    rigid_body *body = &now->bodies[i];
+    body->velocity.linear =
+        vec_step(body->velocity.linear, (body->inverse_mass > 0) * now->step / 2, falling(now->world->host, i));
+    if (p->applied_torque[0])
+        body->velocity.angular = vec_step(body->velocity.angular, now->step / 2,
+                                          sym_apply(body->inverse_inertia, scree_get(p->applied_torque, i)));
+}
+
 /* Impacts are found at the step's mean velocity in free flight. */
 static void describe_bodies(void *context, size_t begin, size_t end) {
     const stepping *now = context;
     const scree_host *host = now->world->host;
     const scree_particles *p = host->particles;
     for (size_t i = begin; i < end; i++) {
-        scree_vec velocity =
-            vec_step(scree_get(p->velocity, i), (p->inverse_mass[i] > 0) * now->step / 2, host->gravity);
         scree_sym inverse = scree_inverse_inertia(p, i);
         now->bodies[i] = (rigid_body){
-            {velocity, scree_get(p->spin, i)},
+            {scree_get(p->velocity, i), scree_get(p->spin, i)},
             .inverse_mass = p->inverse_mass[i],
             .inverse_inertia = p->solid[i]->is_ball ? inverse : sym_rotate(frame_of(scree_orientation(p, i)), inverse)};
+        fall_half_a_step(now, i);
     }
 }
 
@@ -60,10 +69,7 @@ static void resolve_impacts_of(void *context, size_t begin, size_t end) {
 }
 
 static void finish_falling(void *context, size_t begin, size_t end) {
-    const stepping *now = context;
-    for (rigid_body *body = now->bodies + begin; body < now->bodies + end; body++)
-        body->velocity.linear =
-            vec_step(body->velocity.linear, (body->inverse_mass > 0) * now->step / 2, now->world->host->gravity);
+    for (size_t i = begin; i < end; i++) fall_half_a_step(context, i);
 }
 
 static void resolve_small_islands(void *context, size_t begin, size_t end) {
@@ -90,13 +96,14 @@ static void finish_bodies(void *context, size_t begin, size_t end) {
              slot < lists->slots + lists->first_slot[i + 1]; slot++)
             sum = (scree_slot){vec_add(sum.force, slot->force), vec_add(sum.torque, slot->torque), 0,
                                scree_max(sum.overlap, slot->overlap)};
-        scree_vec acceleration = vec_step(vec_scale(sum.force, p->inverse_mass[i]), is_held(now, i), host->gravity);
+        scree_vec acceleration = vec_step(vec_scale(sum.force, p->inverse_mass[i]), is_held(now, i), falling(host, i));
         scree_set(p->state + SHIFT, i, vec_step(now->bodies[i].shift.linear, now->step * now->step / 2, acceleration));
         scree_set(p->state + TWIST, i, now->bodies[i].shift.angular);
-        scree_set(p->force, i, vec_step(sum.force, p->mass[i] * (p->inverse_mass[i] > 0), host->gravity));
+        scree_set(p->force, i, sum.force);
         scree_set(p->torque, i, sum.torque);
         p->overlap[i] = sum.overlap;
     }
+    scree_add_body_loads(host, begin, end);
 }
 
 bool hard_arrange(stepping *now) {

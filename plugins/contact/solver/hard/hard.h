@@ -90,7 +90,16 @@ typedef struct stepping {
 
 /* Twice the speed that gravity gives in a step. A slower approach is left to the sweeps, which stop it dead. That is
  * what ends an endless series of bounces. */
-static inline double slowest_impact(const stepping *now) { return 2 * vec_norm(now->world->host->gravity) * now->step; }
+static inline double slowest_impact(const stepping *now) {
+    return 2 * scree_greatest_acceleration(now->world->host) * now->step;
+}
+
+/* The acceleration of particle i, if it is free and touches nothing. */
+SCREE_KERNEL scree_vec falling(const scree_host *host, size_t i) {
+    const scree_particles *p = host->particles;
+    return p->applied_force[0] ? vec_step(host->gravity, p->inverse_mass[i], scree_get(p->applied_force, i))
+                               : host->gravity;
+}
 
 SCREE_KERNEL scree_vec relative(const contact_point *point, const motion *first, const motion *second) {
     return vec_sub(vec_add(first->linear, vec_cross(first->angular, point->arm[0])),

@@ -105,7 +105,8 @@ static void strike(const stepping *now, contact *own) {
     for (int b = 0; b < 2; b++) {
         pair[b] = own->bodies[b]->velocity;
         if (own->bodies[b]->inverse_mass > 0)
-            pair[b].linear = vec_step(pair[b].linear, time - now->step / 2, now->world->host->gravity);
+            pair[b].linear = vec_step(pair[b].linear, time - now->step / 2,
+                                      falling(now->world->host, (size_t)(own->bodies[b] - now->bodies)));
     }
     blow blows[SCREE_MAX_POINTS];
     int count = 0;

@@ -1,6 +1,7 @@
 /* Checks that the scene can be rigid, and chooses the step. */
-#include "../speeds.h"
 #include "hard.h"
+
+#include <scree/speeds.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,10 +33,11 @@ static void include(extremes *seen, const scree_solid *solid, double speed, doub
 
 static extremes survey(const scree_host *host, double floor) {
     const scree_particles *p = host->particles;
-    const start_heights start = survey_heights(host, floor);
+    const scree_start_heights start = scree_survey_heights(host, floor);
     extremes seen = {0, INFINITY, INFINITY, INFINITY, 0, INFINITY};
     for (size_t i = 0; i < p->count; i++)
-        include(&seen, p->solid[i], p->id[i] < 0 ? 0 : landing_speed(host, &start, i), p->id[i] < 0 ? 0 : p->mass[i]);
+        include(&seen, p->solid[i], p->id[i] < 0 ? 0 : scree_landing_speed(host, &start, i),
+                p->id[i] < 0 ? 0 : p->mass[i]);
     for (const scree_forecast *forecast = host->forecasts; forecast < host->forecasts + host->source_count;
          forecast++) {
         const scree_species *species = &host->species[forecast->species];
@@ -76,7 +78,7 @@ bool hard_plan(void *self, const scree_world *world, scree_plan *plan, scree_err
     hard *solver = self;
     if (!can_be_rigid(world, error) || !read_surfaces(solver, world, error)) return false;
     extremes seen = survey(world->host, plan->floor);
-    double g = vec_norm(world->host->gravity),
+    double g = scree_greatest_acceleration(world->host),
            stride = (world->all_balls ? BALL_STRIDE : 1) * scree_min(OF_WIDTH * seen.width, OF_WALL * seen.thickness);
     plan->step = scree_min(stride / seen.speed, sqrt(SAG * seen.width / g));
     plan->limit = scree_max(FURTHEST * seen.turning_width / seen.speed, plan->step);

@@ -25,6 +25,7 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hard", SCREE_
                                     .has_no_tiles = true,
                                     .is_rigid = true,
                                     .history_count = HISTORY,
-                                    .state_count = STATE};
+                                    .state_count = STATE,
+                                    .takes_loads = true};
 
 SCREE_EXPORT(&SOLVER.plugin);

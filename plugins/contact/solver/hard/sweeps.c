@@ -67,7 +67,7 @@ static void adjust_shifts(void *context, size_t begin, size_t end) {
 static void sweep_until_done(const stepping *now, const island *own, bool in_parallel, scree_task *task, long first,
                              long most) {
     const double enough =
-        (own->count < FEW ? SETTLED_IF_FEW : SETTLED) * vec_norm(now->world->host->gravity) * now->step;
+        (own->count < FEW ? SETTLED_IF_FEW : SETTLED) * scree_greatest_acceleration(now->world->host) * now->step;
     sweep pass = {NULL, now->step, first, first, enough * enough, true};
     for (; pass.number < first + most && pass.goes_on; pass.number++) {
         pass.goes_on = false;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { TILE = 1024, COLUMNS = 35 };
+enum { TILE = 1024, COLUMNS = 41 };
 
 typedef struct census {
     size_t particles, tiles, balls, others;
@@ -29,14 +29,28 @@ static void outer_detect(const scree_world *world, scree_manifold *manifold, scr
 }
 
 /* Returns how many there are. */
-static size_t list_columns(scree_particles *p, double **columns[COLUMNS]) {
+static size_t list_columns(const crowd *made, scree_particles *p, double **columns[COLUMNS]) {
+    const size_t applied = made->outer->world->host->particles->applied_force[0] ? 3 : 0;
     const struct {
         double **first;
         size_t count;
-    } groups[] = {{p->position, 3}, {p->orientation, 4},   {p->velocity, 3},       {p->spin, 3},
-                  {p->momentum, 3}, {p->force, 3},         {p->torque, 3},         {p->inverse_inertia, 6},
-                  {&p->mass, 1},    {&p->inverse_mass, 1}, {&p->reach, 1},         {&p->equal_radius, 1},
-                  {&p->travel, 1},  {&p->overlap, 1},      {&p->elastic_energy, 1}};
+    } groups[] = {{p->position, 3},
+                  {p->orientation, 4},
+                  {p->velocity, 3},
+                  {p->spin, 3},
+                  {p->momentum, 3},
+                  {p->force, 3},
+                  {p->torque, 3},
+                  {p->inverse_inertia, 6},
+                  {&p->mass, 1},
+                  {&p->inverse_mass, 1},
+                  {&p->reach, 1},
+                  {&p->equal_radius, 1},
+                  {&p->travel, 1},
+                  {&p->overlap, 1},
+                  {&p->elastic_energy, 1},
+                  {p->applied_force, applied},
+                  {p->applied_torque, applied}};
     size_t count = 0;
     for (size_t g = 0; g < sizeof groups / sizeof *groups; g++)
         for (size_t k = 0; k < groups[g].count; k++) columns[count++] = groups[g].first + k;
@@ -48,7 +62,7 @@ static size_t lay_out(char *block, crowd *made, room *lists, census size) {
     double **columns[COLUMNS];
     size_t used = 0;
     /* The spare cache line keeps one particle's values from crowding into the same few sets of the cache. */
-    for (size_t k = 0, count = list_columns(p, columns); k < count; k++)
+    for (size_t k = 0, count = list_columns(made, p, columns); k < count; k++)
         *columns[k] = carve(block, &used, (size.particles + 7) / 8 * 8 | 8, sizeof(double));
     p->material = carve(block, &used, size.particles, sizeof *p->material);
     p->solid = carve(block, &used, size.particles, sizeof(const scree_solid *));
@@ -107,8 +121,8 @@ static void copy_particles(crowd *made) {
     for (uint32_t i = 0; i < from.count; i++)
         if (made->numbers[i] != NO_MEMBER) made->members[made->numbers[i]] = i;
     double **sources[COLUMNS], **targets[COLUMNS];
-    list_columns(&from, sources);
-    for (size_t k = 0, count = list_columns(to, targets); k < count; k++)
+    list_columns(made, &from, sources);
+    for (size_t k = 0, count = list_columns(made, to, targets); k < count; k++)
         for (size_t i = 0; i < to->count; i++) (*targets[k])[i] = (*sources[k])[made->members[i]];
     for (size_t i = 0; i < to->count; i++)
         to->material[i] = from.material[made->members[i]], to->solid[i] = from.solid[made->members[i]];

@@ -201,6 +201,7 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hybrid", SCRE
                                     .history_count = HISTORY,
                                     .state_count = HYBRID_STATE,
                                     .figures = FIGURES,
-                                    .measure = measure};
+                                    .measure = measure,
+                                    .takes_loads = true};
 
 SCREE_EXPORT(&SOLVER.plugin);

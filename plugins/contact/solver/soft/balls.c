@@ -17,7 +17,7 @@ typedef struct packed {
 } packed;
 
 typedef struct ball_batch {
-    batch laws;
+    scree_batch laws;
     _Alignas(64) scree_ball_block balls;
     _Alignas(64) scree_column second[3], spin[2][3], material[2], inverse_mass, reaction[3];
     uint32_t pair[SCREE_BLOCK + 4];
@@ -253,7 +253,7 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
             set_coefficients(world->laws, &block, lane, block.material[0][lane], block.material[1][lane]);
         world->ball_detector->detect(&block.balls);
         describe(&block);
-        batch_apply(&block.laws, world->laws);
+        scree_apply_laws(&block.laws, world->laws);
         scatter(world, tile, &local, &block);
     }
     unpack(p, tile, &local);

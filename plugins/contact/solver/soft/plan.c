@@ -1,6 +1,7 @@
 /* Chooses the stiffness, where it is open, and the time step. The manual's theory page gives the reasoning. */
-#include "../speeds.h"
 #include "soft.h"
+
+#include <scree/speeds.h>
 
 #include <stdlib.h>
 
@@ -53,10 +54,10 @@ static void include(survey *scene, int species, const scree_solid *solid, double
 static void include_present(survey *scene, double floor) {
     const scree_host *host = scene->world->host;
     const scree_particles *p = host->particles;
-    const start_heights start = survey_heights(host, floor);
+    const scree_start_heights start = scree_survey_heights(host, floor);
     scene->height = start.span;
     for (size_t i = 0; i < p->count; i++)
-        if (p->id[i] >= 0) include(scene, p->species[i], p->solid[i], 1, landing_speed(host, &start, i));
+        if (p->id[i] >= 0) include(scene, p->species[i], p->solid[i], 1, scree_landing_speed(host, &start, i));
 }
 
 static scree_law_bounds bounds(const scree_laws *laws, const double *coefficients, double radius, double overlap) {
@@ -104,7 +105,7 @@ static double count_layers(const survey *scene) {
 
 /* The greatest force that a resting particle of this size has to bear. */
 static double load(const survey *scene, const scree_solid *solid) {
-    double mean_bulk = scene->bulk / scene->count, g = vec_norm(scene->world->host->gravity);
+    double mean_bulk = scene->bulk / scene->count, g = scree_greatest_acceleration(scene->world->host);
     double share = scree_max(pow(solid->facts.volume / mean_bulk, 2.0 / 3), 1);
     return g * scree_max(scree_min(FORCE_CHAIN * (scene->layers + WEDGED_LAYERS) * share * scene->mass / scene->count,
                                    2 * scene->mass),
@@ -119,10 +120,10 @@ typedef struct spring {
 
 /* The force, or the energy, of a contact held still at this overlap. */
 static double press(spring contact, double overlap, bool want_energy) {
-    batch block = {
+    scree_batch block = {
         .contacts = {.count = 1, .normal = {{1}}, .overlap = {overlap}, .radius = {contact.radius}, .mass = {1}}};
     for (int k = 0; k < contact.laws->coefficient_count; k++) block.coefficients[k][0] = contact.coefficients[k];
-    batch_apply(&block, contact.laws);
+    scree_apply_laws(&block, contact.laws);
     return want_energy ? block.contacts.energy[0] : block.contacts.force[0][0];
 }
 

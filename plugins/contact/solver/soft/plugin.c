@@ -9,6 +9,8 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_
                                     .plan = soft_plan,
                                     .move = soft_move,
                                     .interact = soft_interact,
-                                    .list_touches = soft_list_touches};
+                                    .list_touches = soft_list_touches,
+                                    .takes_loads = true,
+                                    .takes_bonds = true};
 
 SCREE_EXPORT(&SOLVER.plugin);

@@ -160,6 +160,6 @@ void queue_resolve(point_queue *queue, const scree_world *world) {
     fold(queue, &world->host->cell);
     set_walls(queue, world->host);
     place(queue);
-    batch_apply(&queue->laws, world->laws);
+    scree_apply_laws(&queue->laws, world->laws);
     weigh(queue, world->laws->history_count);
 }

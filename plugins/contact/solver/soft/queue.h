@@ -18,7 +18,7 @@ typedef struct lane_source {
 
 /* Of a lane's two bodies, 0 is the sharper and 1 the flatter. */
 typedef struct point_queue {
-    batch laws;
+    scree_batch laws;
     _Alignas(64) scree_column turn[2][4], velocity[2][3], spin[2][3], centre[2][3];
     scree_column on[2][3], normal[3], roll[2][3], rounding, weight;
     scree_column side;                       /* 1 if the sharper body is the pair's first, or else -1 */

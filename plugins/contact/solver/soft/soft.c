@@ -16,10 +16,9 @@ void soft_move(const void *self, const scree_world *world, size_t begin, size_t 
     add_travel(world->host->particles, begin, end, step);
 }
 
-/* Adds the slots and the weight to what the pairs of balls gave. */
+/* Adds the slots to what the pairs of balls gave. */
 SCREE_VECTORISED static void sum_forces(const scree_world *world, size_t begin, size_t end) {
     const scree_particles p = *world->host->particles;
-    const scree_vec gravity = world->host->gravity;
     const uint32_t *first = world->pairs->first_slot;
     const scree_slot *slots = world->pairs->slots;
     const bool after_balls = world->ball_detector != NULL;
@@ -38,9 +37,6 @@ SCREE_VECTORISED static void sum_forces(const scree_world *world, size_t begin, 
         scree_set(p.torque, i, sum.torque);
         p.elastic_energy[i] = sum.energy, p.overlap[i] = sum.overlap;
     }
-    SCREE_INDEPENDENT
-    for (size_t i = begin; i < end; i++)
-        scree_set(p.force, i, vec_step(scree_get(p.force, i), p.mass[i] * (p.inverse_mass[i] > 0), gravity));
 }
 
 static void collide_tiles(void *context, size_t begin, size_t end) {
@@ -52,6 +48,7 @@ static void finish(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
     sum_forces(world, begin, end);
+    scree_add_body_loads(world->host, begin, end);
     if (now->step > 0)
         world->integrator->after(world->host->particles, &(scree_stride){begin, end, now->step, world->all_balls});
 }

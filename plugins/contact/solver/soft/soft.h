@@ -1,6 +1,7 @@
 #ifndef SOFT_H
 #define SOFT_H
 
+#include <scree/batch.h>
 #include <scree/pairs.h>
 
 typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
@@ -14,17 +15,6 @@ typedef struct interaction {
     const scree_world *world;
     double step;
 } interaction;
-
-/* Contacts on their way through the laws. */
-typedef struct batch {
-    _Alignas(64) scree_column coefficients[SCREE_MAX_COEFFICIENTS];
-    scree_column history[SCREE_MAX_HISTORY];
-    scree_column twist; /* the mean spin of the two bodies about the normal */
-    scree_contact_block contacts;
-} batch;
-
-/* Turns the history with the contacts, and sets force, torque and energy. */
-void batch_apply(batch *block, const scree_laws *laws);
 
 /* Sets the mass and the radius of a pair's anchors. Returns the travel for which they hold. */
 double set_masses(const scree_host *host, const scree_pair *pair, scree_manifold *manifold);

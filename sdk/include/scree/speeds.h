@@ -1,18 +1,20 @@
-/* How fast the particles that are present at the start can come to move. */
-#ifndef SPEEDS_H
-#define SPEEDS_H
+/* For solvers: how fast the particles that are present at the start can come to move. */
+#ifndef SCREE_SPEEDS_H
+#define SCREE_SPEEDS_H
 
-#include <scree/host.h>
+#include "host.h"
 
-typedef struct start_heights {
+SCREE_BEGIN
+
+typedef struct scree_start_heights {
     scree_vec up;
     double floor; /* that they can fall to */
     double span;  /* from the lowest to the highest */
     bool has_company;
-} start_heights;
+} scree_start_heights;
 
 /* `floor` is that of the plan. */
-static inline start_heights survey_heights(const scree_host *host, double floor) {
+static inline scree_start_heights scree_survey_heights(const scree_host *host, double floor) {
     const scree_particles *p = host->particles;
     scree_vec up = vec_unit(vec_scale(host->gravity, -1));
     double low = INFINITY, high = -INFINITY, clearance = 0, free_count = 0;
@@ -22,16 +24,19 @@ static inline start_heights survey_heights(const scree_host *host, double floor)
         high = scree_max(high, height), free_count += p->id[i] >= 0;
     }
     if (isinf(floor)) floor = isinf(clearance) ? low : low - clearance;
-    return (start_heights){up, floor, scree_max(high - low, 0), free_count > 1};
+    scree_start_heights heights = {up, floor, scree_max(high - low, 0), free_count > 1};
+    return heights;
 }
 
-static inline double landing_speed(const scree_host *host, const start_heights *start, size_t i) {
+static inline double scree_landing_speed(const scree_host *host, const scree_start_heights *start, size_t i) {
     const scree_particles *p = host->particles;
     double fall = scree_max(vec_dot(scree_get(p->position, i), start->up) - start->floor, 0);
     double own = vec_norm(scree_get(p->velocity, i)) +
                  (p->solid[i]->is_ball ? 0 : vec_norm(scree_get(p->spin, i)) * p->reach[i]);
     /* Two that meet head on bring twice the energy. */
-    return sqrt((start->has_company ? 2 : 1) * own * own + 2 * vec_norm(host->gravity) * fall);
+    return sqrt((start->has_company ? 2 : 1) * own * own + 2 * vec_norm(host->gravity) * fall +
+                host->applied.speed * host->applied.speed);
 }
 
+SCREE_END
 #endif

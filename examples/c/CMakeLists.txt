@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(upflow LANGUAGES C)
+find_package(Scree REQUIRED)
+add_executable(upflow upflow.c)
+target_link_libraries(upflow PRIVATE Scree::scree)

@@ -1,0 +1,107 @@
+"""libscree through ctypes. The structs follow scree/scree.h."""
+import ctypes as c
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+Vector = c.c_double * 3
+
+
+class Error(c.Structure):
+    _fields_ = [("message", c.c_char * 1024), ("located", c.c_bool)]
+
+
+class Options(c.Structure):
+    _fields_ = [("size", c.c_size_t), ("settings", c.POINTER(c.c_char_p)), ("plugin_folders", c.POINTER(c.c_char_p)),
+                ("threads", c.c_int), ("acceleration", c.c_double), ("speed", c.c_double), ("rate", c.c_double)]
+
+
+class State(c.Structure):
+    """Its first members. The library owns it, so the rest can be left out."""
+    _fields_ = [("status", c.c_char_p), ("is_over", c.c_bool), ("is_feeding", c.c_bool), ("time", c.c_double),
+                ("step", c.c_double), ("expected_time", c.c_double), ("steps", c.c_long), ("total_steps", c.c_long),
+                ("particles", c.c_size_t), ("escaped", c.c_size_t)]
+
+
+class Particle(c.Structure):
+    _fields_ = [("id", c.c_int64), ("species", c.c_int64), ("position", Vector), ("velocity", Vector), ("spin", Vector),
+                ("orientation", c.c_double * 4), ("mass", c.c_double), ("volume", c.c_double), ("radius", c.c_double)]
+
+
+def load() -> c.CDLL:
+    """The library beside the `scree` that is on PATH."""
+    program = shutil.which("scree")
+    if not program:
+        raise RuntimeError("there is no scree on PATH")
+    library = c.CDLL(str(Path(program).resolve().parents[1] / "lib" / "libscree.so.0"))
+    handle, error = c.c_void_p, c.POINTER(Error)
+    for name, result, arguments in [
+        ("open", handle, [c.c_char_p, c.POINTER(Options), error]),
+        ("keep_results", c.c_bool, [handle, c.c_char_p, c.c_bool, error]),
+        ("step_to", c.c_bool, [handle, c.c_double, error]),
+        ("get_state", c.POINTER(State), [handle]),
+        ("get_particles", c.c_bool, [handle, c.POINTER(Particle), c.c_size_t, error]),
+        ("add_forces", c.c_bool, [handle, c.c_size_t, c.POINTER(c.c_int64), *[c.POINTER(Vector)] * 2, error]),
+        ("clear_forces", None, [handle]),
+        ("finish", c.c_bool, [handle, error]),
+        ("close", None, [handle]),
+    ]:
+        function = getattr(library, "scree_" + name)
+        function.restype, function.argtypes = result, arguments
+    return library
+
+
+class Simulation:
+    """Use it in a `with` block. `acceleration` and `speed` bound what the added forces can give."""
+
+    def __init__(self, scene: str, settings: Sequence[str] = (), acceleration: float = 0, speed: float = 0) -> None:
+        self._library, self._error = load(), Error()
+        listed = (c.c_char_p * (len(settings) + 1))(*(setting.encode() for setting in settings))
+        options = Options(c.sizeof(Options), listed, acceleration=acceleration, speed=speed)
+        self._handle = self._library.scree_open(os.fsencode(scene), options, self._error)
+        self._require(self._handle is not None)
+
+    def _require(self, ok: bool) -> None:
+        if not ok:
+            raise RuntimeError(os.fsdecode(self._error.message))
+
+    def _call(self, name: str, *arguments: object) -> None:
+        self._require(getattr(self._library, "scree_" + name)(self._open_handle(), *arguments, self._error))
+
+    def _open_handle(self) -> int:
+        if self._handle is None:
+            raise RuntimeError("the simulation is closed")
+        return int(self._handle)
+
+    def __enter__(self) -> "Simulation":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._call("finish")
+        finally:
+            self._library.scree_close(self._handle)
+            self._handle = None
+
+    @property
+    def state(self) -> State:
+        return State.from_buffer_copy(self._library.scree_get_state(self._open_handle()).contents)
+
+    def keep_results(self, folder: str, overwrite: bool = False) -> None:
+        self._call("keep_results", os.fsencode(folder), overwrite)
+
+    def step_to(self, time: float) -> None:
+        self._call("step_to", time)
+
+    def particles(self) -> list[Particle]:
+        found = (Particle * self.state.particles)()
+        self._call("get_particles", found, len(found))
+        return list(found)
+
+    def set_forces(self, forces: dict[int, Sequence[float]]) -> None:
+        """By id, in place of any that were set before."""
+        ids = (c.c_int64 * len(forces))(*forces)
+        vectors = (Vector * len(forces))(*(Vector(*force) for force in forces.values()))
+        self._library.scree_clear_forces(self._open_handle())
+        self._call("add_forces", len(forces), ids, vectors, None)

@@ -1,0 +1,100 @@
+/* The applied loads: what fields, bonds and a driving program put on the particles, beside gravity and contacts. */
+#include "parallel.h"
+#include "simulation.h"
+
+#include <scree/field.h>
+
+enum { LOAD_GRAIN = 512 };
+/* A drag is found from a velocity that lags, so a speed that it cuts by a factor of e is off by half of this. */
+static const double RESPONSE_A_STEP = 0.015;
+
+static const char *solver_name(const simulation *sim) { return sim->scene->solver.plugin->name; }
+
+static void widen(scree_load_bounds *most, const instance *field, const scree_species *species,
+                  const scree_solid *solid) {
+    scree_load_bounds one = ((const scree_field *)field->plugin)
+                                ->bounds(field->self, species->density * solid->facts.volume, solid->equal_radius);
+    *most = (scree_load_bounds){scree_max(most->acceleration, one.acceleration), scree_max(most->speed, one.speed),
+                                scree_max(most->rate, one.rate)};
+}
+
+static bool prepare_field(simulation *sim, const instance *field, scree_error *error) {
+    const scree_field *plugin = (const scree_field *)field->plugin;
+    const scree_particles *p = &sim->store.particles;
+    if (!solver_of(sim)->takes_loads)
+        return scree_fail(error, "the solver '%s' cannot honour a field", solver_name(sim));
+    if (plugin->prepare && !plugin->prepare(field->self, &sim->host, error)) return false;
+    scree_load_bounds most = {0}, *sum = &sim->host.applied;
+    for (size_t i = 0; i < p->count; i++)
+        if (p->id[i] >= 0) widen(&most, field, &sim->species[p->species[i]], p->solid[i]);
+    for (const scree_forecast *next = sim->forecasts; next < sim->forecasts + sim->host.source_count; next++)
+        if (next->count) widen(&most, field, &sim->species[next->species], sim->species[next->species].solid);
+    sum->acceleration += most.acceleration, sum->speed += most.speed, sum->rate += most.rate;
+    return isfinite(most.acceleration + most.speed + most.rate) || scree_fail(error, "its bounds are not finite");
+}
+
+bool loads_prepare(simulation *sim, scree_error *error) {
+    const scene *loaded = sim->scene;
+    sim->host.applied = loaded->added_loads;
+    for (size_t k = 0; k < loaded->field_count; k++)
+        if (!prepare_field(sim, &loaded->fields[k], error)) return instance_failed(&loaded->fields[k], error);
+    for (size_t k = 0; k < loaded->source_count; k++)
+        sim->forecasts[k].speed = hypot(sim->forecasts[k].speed, sim->host.applied.speed);
+    if (loaded->bond_count && !solver_of(sim)->takes_bonds)
+        return node_fail(error, loaded->bond_list, "the solver '%s' cannot honour bonds", solver_name(sim));
+    return bonds_make(sim, error) &&
+           (loaded->field_count + loaded->bond_count == 0 || store_add_loads(&sim->store, false, error));
+}
+
+void loads_shorten_step(const simulation *sim, scree_plan *plan) {
+    double step, limit;
+    bonds_bound_step(sim, &step, &limit);
+    /* Bonds and contacts stiffen one particle together, so their squared frequencies add. */
+    if (isfinite(step)) plan->step = 1 / hypot(1 / plan->step, 1 / step);
+    plan->step = scree_min(plan->step, RESPONSE_A_STEP / sim->host.applied.rate);
+    plan->limit = scree_min(scree_min(plan->limit, limit), 2 / sim->host.applied.rate);
+}
+
+static void sum_loads(void *context, size_t begin, size_t end) {
+    const simulation *sim = context;
+    const store *all = &sim->store;
+    const scree_particles *p = &all->particles;
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t i = begin; i < end; i++) {
+            p->applied_force[axis][i] = all->added_force[0] ? all->added_force[axis][i] : 0;
+            p->applied_torque[axis][i] = all->added_force[0] ? all->added_torque[axis][i] : 0;
+        }
+    for (const instance *field = sim->scene->fields;
+         sim->scene->field_count && field < sim->scene->fields + sim->scene->field_count; field++)
+        ((const scree_field *)field->plugin)->apply(field->self, &sim->host, begin, end);
+    if (sim->bonds.count) bonds_add_loads(sim, begin, end);
+}
+
+void loads_apply(simulation *sim, double step) {
+    if (!sim->store.particles.applied_force[0]) return;
+    bonds_resolve(sim, step);
+    parallel_run(sim->store.particles.count, LOAD_GRAIN, sum_loads, sim);
+}
+
+bool loads_allow_adding(simulation *sim, scree_error *error) {
+    if (!solver_of(sim)->takes_loads)
+        return scree_fail(error, "the solver '%s' cannot honour added forces", solver_name(sim));
+    return store_add_loads(&sim->store, true, error);
+}
+
+/* The next step begins with the forces that the last one ended with, so those get the change too. */
+void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque) {
+    store *all = &sim->store;
+    const scree_particles *p = &all->particles;
+    scree_set(all->added_force, i, vec_add(scree_get(all->added_force, i), force));
+    scree_set(all->added_torque, i, vec_add(scree_get(all->added_torque, i), torque));
+    scree_set(p->force, i, vec_add(scree_get(p->force, i), force));
+    scree_set(p->torque, i, vec_add(scree_get(p->torque, i), torque));
+}
+
+void loads_clear_added(simulation *sim) {
+    const store *all = &sim->store;
+    for (size_t i = 0; all->added_force[0] && i < all->particles.count; i++)
+        loads_add(sim, i, vec_scale(scree_get(all->added_force, i), -1),
+                  vec_scale(scree_get(all->added_torque, i), -1));
+}

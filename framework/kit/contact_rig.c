@@ -1,0 +1,56 @@
+#include "contact_rig.h"
+
+void contact_open(contact_rig *rig, const scree_laws *laws, const double *coefficients, double radius, double mass) {
+    *rig = (contact_rig){.laws = laws, .radius = radius, .mass = mass, .turn = quat(1, 0, 0, 0), .side = 1};
+    for (int k = 0; k < laws->coefficient_count; k++) rig->batch.coefficients[k][0] = coefficients[k];
+}
+
+contact_pose pose_between(contact_pose from, contact_pose to, double share) {
+    const double rest = 1 - share;
+    return (contact_pose){rest * from.overlap + share * to.overlap, rest * from.shear + share * to.shear,
+                          rest * from.roll + share * to.roll, rest * from.twist + share * to.twist};
+}
+
+static scree_vec shift(contact_pose from, contact_pose to) {
+    return vec(to.shear - from.shear, 0, from.overlap - to.overlap);
+}
+static scree_vec rotation(contact_pose from, contact_pose to) {
+    return vec(0, to.roll - from.roll, to.twist - from.twist);
+}
+
+static void put(const contact_rig *rig, scree_column *columns, scree_vec local) {
+    scree_set_column_vec(columns, 0, vec_scale(quat_rotate(rig->turn, local), rig->side));
+}
+
+static scree_vec get(const contact_rig *rig, scree_column *columns) {
+    return vec_scale(quat_unrotate(rig->turn, scree_column_vec(columns, 0)), rig->side);
+}
+
+void contact_stage(contact_rig *rig, contact_pose to, double step) {
+    scree_contact_block *block = &rig->batch.contacts;
+    const double per_time = step > 0 ? 1 / step : 0;
+    put(rig, block->normal, vec(0, 0, 1));
+    put(rig, block->velocity, vec_scale(shift(rig->pose, to), per_time));
+    put(rig, block->spin, vec_scale(rotation(rig->pose, to), per_time));
+    put(rig, block->force, vec(0, 0, rig->preload * scree_max(to.overlap, 0)));
+    put(rig, block->torque, vec(0, 0, 0));
+    block->overlap[0] = to.overlap, block->radius[0] = rig->radius, block->mass[0] = rig->mass;
+    block->footprint[0] = rig->footprint, block->energy[0] = 0, block->count = 1, block->step = step;
+}
+
+void contact_resolve(contact_rig *rig, contact_pose to) {
+    scree_batch *batch = &rig->batch;
+    for (int k = 0; to.overlap > 0 && k < rig->laws->count; k++)
+        rig->laws->stack[k].law->apply(&batch->contacts, batch->coefficients + rig->laws->stack[k].first_coefficient,
+                                       batch->history + rig->laws->stack[k].first_history);
+    for (int h = 0; to.overlap <= 0 && h < rig->laws->history_count; h++) batch->history[h][0] = 0;
+    const scree_vec force = get(rig, batch->contacts.force), torque = get(rig, batch->contacts.torque);
+    rig->work -= vec_dot(vec_middle(force, rig->force), shift(rig->pose, to)) +
+                 vec_dot(vec_middle(torque, rig->torque), rotation(rig->pose, to));
+    rig->pose = to, rig->force = force, rig->torque = torque, rig->energy = batch->contacts.energy[0];
+}
+
+void contact_move(contact_rig *rig, contact_pose to, double step) {
+    contact_stage(rig, to, step);
+    contact_resolve(rig, to);
+}

@@ -1,0 +1,85 @@
+/* The keys that the host itself reads. */
+#include "../defaults.h"
+#include "scene.h"
+
+static const char *const UNTIL[] = {"settled", NULL};
+static const scree_param TIME[] = {{SCREE_PARAM(scene_time, duration), SCREE_NUMBER, "s", SCREE_NOT_NEGATIVE,
+                                    .fallback = SCREE_OPTIONAL, .help = "the time to stop at"},
+                                   {SCREE_PARAM(scene_time, steps), SCREE_INTEGER, NULL, SCREE_NOT_NEGATIVE,
+                                    .fallback = SCREE_OPTIONAL, .help = "or the number of steps"},
+                                   {SCREE_PARAM(scene_time, until), SCREE_CHOICE, .fallback = SCREE_OPTIONAL,
+                                    .choices = UNTIL, .help = "or the state to stop in"},
+                                   {SCREE_PARAM(scene_time, step), SCREE_NUMBER, "s", SCREE_POSITIVE,
+                                    .fallback = SCREE_OPTIONAL, .help = "by default the solver chooses it"},
+                                   {SCREE_PARAM(scene_time, patience), SCREE_NUMBER, "s", SCREE_POSITIVE,
+                                    .fallback = SCREE_OPTIONAL,
+                                    .help = "how long to wait for it to settle, once the sources have finished"},
+                                   {0}};
+
+static const scree_param CONTACT[] = {
+    {SCREE_PARAM(scene_contact, solver), SCREE_DEFERRED, .fallback = DEFAULT_SOLVER,
+     .help = "how contacts move bodies"},
+    {SCREE_PARAM(scene_contact, detector), SCREE_DEFERRED, .fallback = "auto",
+     .help = "auto takes the best for each pair of shapes"},
+    {SCREE_PARAM(scene_contact, law), SCREE_DEFERRED, .fallback = DEFAULT_LAW,
+     .help = "one, or a list that stacks them"},
+    {SCREE_PARAM(scene_contact, overlap), SCREE_NUMBER, NULL, SCREE_BETWEEN, 1e-7, 0.1, .fallback = "0.5%",
+     .help = "the deepest tolerated at rest, as a share of the least width"},
+    {SCREE_PARAM(scene_contact, skin), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0.001, 2, .fallback = "20%",
+     .help = "of the neighbour lists, as a share of the mean bounding radius"},
+    {0}};
+
+static const scree_param TOP[] = {
+    {"requires", offsetof(scene, requirements), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "a map of plugins' names, and scree, to the versions needed"},
+    {SCREE_PARAM(scene, gravity), SCREE_VECTOR, "m/s2", .fallback = "[0, 0, -9.81]", .help = "its acceleration"},
+    {SCREE_PARAM(scene, seed), SCREE_INTEGER, .fallback = "1", .help = "for random places and turns"},
+    {SCREE_PARAM(scene, materials), SCREE_DEFERRED, .help = "a map of names to properties"},
+    {SCREE_PARAM(scene, pairs), SCREE_DEFERRED, .fallback = "[]", .help = "properties between two materials"},
+    {"species", offsetof(scene, species_map), SCREE_DEFERRED, .help = "a map of names to a material and a shape"},
+    {"boundaries", offsetof(scene, boundary_list), SCREE_DEFERRED, .fallback = "[]",
+     .help = "a list of walls and periodic faces"},
+    {"sources", offsetof(scene, source_list), SCREE_DEFERRED, .help = "a list of where the particles come from"},
+    {"fields", offsetof(scene, field_list), SCREE_DEFERRED, .fallback = "[]",
+     .help = "a list of forces on each particle by itself"},
+    {"bonds", offsetof(scene, bond_list), SCREE_DEFERRED, .fallback = "[]",
+     .help = "a list of ways to join the spheres that are there at the start"},
+    {SCREE_PARAM(scene, contact), SCREE_RECORD, .fallback = "{}", .fields = CONTACT,
+     .help = "the solver, the detector and the law"},
+    {"integrator", offsetof(scene, integrator_name), SCREE_DEFERRED, .fallback = DEFAULT_INTEGRATOR,
+     .help = "how a step advances a body"},
+    {SCREE_PARAM(scene, time), SCREE_RECORD, .help = "one of duration, steps and `until: settled`", .fields = TIME},
+    {"outputs", offsetof(scene, output_list), SCREE_DEFERRED, .fallback = "[]",
+     .help = "a list of what to write, beside the summary and the final table"},
+    {0}};
+
+static const scree_param TURN[] = {{SCREE_PARAM(struct scene_turn, axis), SCREE_VECTOR, .help = "through the origin"},
+                                   {SCREE_ANGLE(struct scene_turn, angle), .help = "by the right-hand rule"},
+                                   {0}};
+
+static const scree_param BOUNDARY[] = {
+    {SCREE_PARAM(scene_boundary, name), SCREE_TEXT, .fallback = SCREE_OPTIONAL,
+     .help = "in the results; by default the type"},
+    {"material", offsetof(scene_boundary, material_name), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "by default rigid, with the particle's friction and restitution"},
+    {SCREE_PARAM(scene_boundary, rotate), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .help = "turns it", .fields = TURN},
+    {SCREE_PARAM(scene_boundary, translate), SCREE_VECTOR, "m", .fallback = "[0, 0, 0]",
+     .help = "moves it, after turning"},
+    {0}};
+
+static const scree_param BOND[] = {
+    {"species", offsetof(scene_bond, species_names), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "the two that it joins, as [a, b]; by default any"},
+    {SCREE_PARAM(scene_bond, gap), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
+     .help = "the widest that it bridges at the start; by default 1% of the smaller diameter"},
+    {0}};
+
+static const scree_param OUTPUT[] = {{SCREE_PARAM(scene_output, every), SCREE_NUMBER, "s", SCREE_POSITIVE,
+                                      .fallback = SCREE_OPTIONAL, .help = "the interval between records"},
+                                     {0}};
+
+const scree_param *scene_params(void) { return TOP; }
+
+const scree_param *scene_shared_params(scree_kind kind) {
+    return kind == SCREE_BOUNDARY ? BOUNDARY : kind == SCREE_BOND ? BOND : kind == SCREE_OUTPUT ? OUTPUT : NULL;
+}

@@ -1,0 +1,24 @@
+/* For solvers: runs the scene's laws over a block of contacts. */
+#ifndef SCREE_BATCH_H
+#define SCREE_BATCH_H
+
+#include "solver.h"
+
+SCREE_BEGIN
+
+typedef struct scree_batch {
+    scree_column coefficients[SCREE_MAX_COEFFICIENTS] __attribute__((aligned(64)));
+    scree_column history[SCREE_MAX_HISTORY];
+    scree_column twist; /* the mean spin of the two bodies about the normal */
+    scree_contact_block contacts;
+} scree_batch;
+
+/* Turns the history with the contacts, and sets force, torque and energy. Any thread. */
+void scree_apply_laws(scree_batch *batch, const scree_laws *laws);
+
+/* Twists one column of vectors with their pairs over a step, lays them back across the normals, and restores their
+ * lengths. Any thread. */
+void scree_turn_tangents(scree_column *vectors, scree_column *normals, const double *twist, size_t count, double step);
+
+SCREE_END
+#endif
