@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Times the law from `scree plugin new law`, built as its README says, beside the built-in Hooke law.
 
-27,000 spheres are pressed into a periodic cell, so that each has about six contacts and the laws' share of the time is as
-large as it gets. The two take turns. SCREE in the environment names the program.
+27,000 spheres are pressed into a periodic cell, so that each has about six contacts and the laws' share of the time is
+as large as it gets. The two take turns. SCREE in the environment names the program.
 """
 import argparse
 import itertools

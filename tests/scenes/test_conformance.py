@@ -58,9 +58,9 @@ FAULTS = [
     ("law", "bounds", "tangential stiffness", ("c[STIFFNESS] * 2 / 7", "0")),
     ("law", "bounds", "damping ratio", ("c[DAMPING_RATIO], c[FRICTION]}", "0, c[FRICTION]}")),
     ("law", "stiffness", "four times", ("((const settings *)self)->stiffness", "1e3 + ((settings *)self)->stiffness")),
-    ("law", "runs", "through the floor|inside a wall", ("k * contact->overlap, dashpot)", "1e-9 * k * contact->overlap, 0)",
-                                                       '.stiffness = "stiffness",', "",
-                                                       "((const settings *)self)->stiffness", "1e4")),
+    ("law", "runs", "through the floor|inside a wall", (
+        "k * contact->overlap, dashpot)", "1e-9 * k * contact->overlap, 0)", '.stiffness = "stiffness",', "",
+        "((const settings *)self)->stiffness", "1e4")),
     ("law", "repeats", "other bits", ("c[FRICTION] = materials->mixed[1];",
                                       "static int calls; c[FRICTION] = 0.3 + 1e-3 * calls++;")),
     ("shape", "extent", "outside its `box`", ("shape->length / 2);", "shape->length / 2.5);")),
@@ -68,7 +68,8 @@ FAULTS = [
     ("shape", "distance", "a metre", ("return scree_corner_distance(", "return 2 * scree_corner_distance(")),
     ("shape", "distance", "missed", ("double to_wall =", "double to_wall = r > 0.01 ? 1 :")),
     ("shape", "batch", "alone", ("SCREE_DISTANCE_LOOP(distances, ring, distance)", """
-        static void distances(const void *self, size_t n, const double *x, const double *y, const double *z, double *d) {
+        static void distances(const void *self, size_t n, const double *x, const double *y, const double *z,
+                              double *d) {
             for (size_t i = 0; i < n; i++) d[i] = distance(self, vec(x[i], y[i], z[i])) + 1e-12 * (double)i;
         }""")),
     ("shape", "mass", "its volume is", after(BOX, MASS + "facts->volume *= 1.02;")),
@@ -80,8 +81,9 @@ FAULTS = [
     ("shape/capsule.c", "gradient", "gradient", ("return 1;", "faces[0].normal = vec(0, 0, 1); return 1;")),
     ("shape/capsule.c", "gradient", "curvature", ("return 1;", "faces[0].curvature = (scree_sym){0}; return 1;")),
     ("shape/capsule.c", "support", "beyond|off the surface", (".rounding = r", ".rounding = 0.9 * r")),
-    ("integrator", "order", "falls at order [01]", ("vec_scale(now, 4), earlier", "vec_scale(now, 7), earlier",
-                                                  "vec_step(recall(state), 2, body->acceleration)", "vec(0, 0, 0)")),
+    ("integrator", "order", "falls at order [01]", (
+        "vec_scale(now, 4), earlier", "vec_scale(now, 7), earlier",
+        "vec_step(recall(state), 2, body->acceleration)", "vec(0, 0, 0)")),
     ("integrator", "order", "brick's", ("scree_drift(body, step);",
                                         "body->is_ball = true; scree_drift(body, step);")),
     ("integrator", "velocity", "carried", after("scree_drift(body, step);",
@@ -91,8 +93,9 @@ FAULTS = [
     ("solver", "flight", "parabola", (LOADS, "")),
     ("solver", "collision", "momentum", ("vec_scale(sum.force, -1),", "vec_scale(sum.force, -0.9),")),
     ("solver", "weight", "slot", (LOADS, LOADS + """for (size_t s = world->pairs->first_slot[begin];
-                                  s < world->pairs->first_slot[end]; s++) world->pairs->slots[s] = (scree_slot){0};""")),
-    ("solver", "loads", "takes_loads", (LOADS, "for (size_t i = begin; i < end; i++) p->force[2][i] -= 9.81 * p->mass[i];")),
+        s < world->pairs->first_slot[end]; s++) world->pairs->slots[s] = (scree_slot){0};""")),
+    ("solver", "loads", "takes_loads", (
+        LOADS, "for (size_t i = begin; i < end; i++) p->force[2][i] -= 9.81 * p->mass[i];")),
     ("boundary", "walls", "gradient", ("vec_scale(ball.normal, -1)", "ball.normal")),
     ("source", "forecast", "forecasts 1", ("(size_t)source->count,", "1,")),
     ("source", "room", "overlap", ("(double)done->fired * source->interval", "(double)done->fired * 1e-3",

@@ -8,7 +8,8 @@ import pytest
 
 from runner import SHAPES, material, scene
 
-PAIR = scene(SHAPES["sphere"], [{"position": [0, 0, 1]}], material(youngs_modulus=1e8, restitution=1), time={"steps": 1})
+PAIR = scene(SHAPES["sphere"], [{"position": [0, 0, 1]}], material(youngs_modulus=1e8, restitution=1),
+             time={"steps": 1})
 HERTZ = 4 / 3 * 1e8 / (2 * (1 - 0.3**2)) * np.sqrt(0.0025)
 
 

@@ -45,7 +45,8 @@ def test_each_header_compiles_alone_and_so_do_the_macros(tmp_path, compiler, sta
 
 
 def check_layout(include):
-    return subprocess.run([sys.executable, ROOT / "scripts/abi.py", "--include", include], capture_output=True, text=True)
+    return subprocess.run([sys.executable, ROOT / "scripts/abi.py", "--include", include],
+                          capture_output=True, text=True)
 
 
 def test_the_released_layout_holds():

@@ -67,7 +67,8 @@ def test_the_law_and_the_ring_are_short():
 
 
 def test_the_build_folder_serves_as_a_tree_too(shell):
-    shell("scree plugin new field mine; cd mine; cmake -S . -B build; cmake --build build; ctest --test-dir build", BUILD)
+    shell("scree plugin new field mine; cd mine; cmake -S . -B build; cmake --build build; ctest --test-dir build",
+          BUILD)
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
@@ -111,7 +112,8 @@ def test_the_package_runs_and_depends_on_what_it_links(shell, tmp_path):
     depends = set(re.findall(r"(?:^|, )([^ ,\n]+)", shell("dpkg-deb -f scree_*.deb Depends")))
     needed = set(re.findall(r"NEEDED.*\[(.*)\]", shell(
         "readelf -d unpacked/usr/bin/scree unpacked/usr/lib/libscree.so unpacked/usr/lib/scree/built-in/*")))
-    owners = {line.split(":")[0] for line in shell("dpkg -S " + " ".join(f"'*/{name}'" for name in needed)).splitlines()}
+    found = shell("dpkg -S " + " ".join(f"'*/{name}'" for name in needed))
+    owners = {line.split(":")[0] for line in found.splitlines()}
     assert owners - {name for name in owners if re.match("lib(c6-|x?32)", name)} == depends
-    shell("scree run $PREFIX/share/scree/configs/reactor_fill.yaml --set sources.0.count=20 --set 'time={duration: 0.3}'",
+    shell("scree run $PREFIX/share/scree/configs/reactor_fill.yaml --set sources.0.count=20 --set time.duration=0.3",
           tmp_path / "unpacked/usr")

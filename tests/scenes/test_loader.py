@@ -141,7 +141,8 @@ def test_results_record_the_plugins_that_made_them(scree, versioned):
                                   for name, version in group.items()}
     done = scree.call("compare", scree.write({"scene": "scene.yaml"}, "study.yaml"), "--plugin-dir", versioned)
     assert done.returncode == 0, done.stderr
-    with h5py.File(result.folder / "trajectory.vtkhdf") as frames, open(scree.folder / "runs/study/compare.csv") as file:
+    table = scree.folder / "runs/study/compare.csv"
+    with h5py.File(result.folder / "trajectory.vtkhdf") as frames, open(table) as file:
         lines = [frames.attrs["made_by"].decode(), next(csv.DictReader(file))["made_by"],
                  (result.folder / "resolved.yaml").read_text().splitlines()[0].removeprefix("# Made by ")]
     assert [set(line.split(", ")) for line in lines] == [credits] * 3

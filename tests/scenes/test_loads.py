@@ -33,9 +33,10 @@ def test_drag_slows_motion_and_spin_at_stokes_rates(scree, solver):
 def test_the_step_and_stiffness_allow_for_a_field(scree, solver):
     """The flow presses a stack on the floor with about 50 times its weight, and there is no gravity to go by."""
     stack = [{"position": [0, 0, 0.0051 + 0.0101 * k]} for k in range(6)]
-    result = scree.run(scene(SHAPES["sphere"], stack, gravity=STILL, boundaries=["plane"], fields=drag(10, [0, 0, -0.4]),
-                             contact={"solver": solver}, time={"duration": 0.05}), *MINE)
-    assert result.summary["boundaries"]["plane"]["force"][2] == pytest.approx(-6 * 6 * np.pi * 10 * 0.005 * 0.4, rel=0.01)
+    result = scree.run(scene(SHAPES["sphere"], stack, gravity=STILL, boundaries=["plane"], time={"duration": 0.05},
+                             fields=drag(10, [0, 0, -0.4]), contact={"solver": solver}), *MINE)
+    each = 6 * np.pi * 10 * 0.005 * 0.4
+    assert result.summary["boundaries"]["plane"]["force"][2] == pytest.approx(-6 * each, rel=0.01)
     assert result.summary["max_overlap"] < 0.005 * 0.01
 
 
