@@ -58,6 +58,7 @@ FAULTS = [
     ("law", "bounds", "tangential stiffness", ("c[STIFFNESS] * 2 / 7", "0")),
     ("law", "bounds", "damping ratio", ("c[DAMPING_RATIO], c[FRICTION]}", "0, c[FRICTION]}")),
     ("law", "stiffness", "four times", ("((const settings *)self)->stiffness", "1e3 + ((settings *)self)->stiffness")),
+    ("law", "plain", "pulls", after(STORE, "contact->force = vec_step(contact->force, -1e-3, contact->normal);")),
     ("law", "runs", "through the floor|inside a wall", (
         "k * contact->overlap, dashpot)", "1e-9 * k * contact->overlap, 0)", '.stiffness = "stiffness",', "",
         "((const settings *)self)->stiffness", "1e4")),
@@ -164,7 +165,8 @@ def test_the_command_survives_a_crash(scree, code, words):
 def test_a_law_with_no_normal_force_is_checked_under_one(scree, part, runs):
     force = "contact->torque = vec_step(contact->torque, -1e-9, contact->spin);" if runs else GRIP
     text = changed(template("law"), "SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART", part, STORE, "", GRIP, force, PUSH,
-                   "double push = vec_dot(contact->force, contact->normal);", '.stiffness = "stiffness",', "")
+                   "double push = vec_dot(contact->force, contact->normal);", '.stiffness = "stiffness",', "",
+                   ".is_plain = true,", "")
     done = scree.call("plugin", "test", compile_plugin(text, scree.folder / "part.so"))
     assert done.returncode == 0 and ("runs" in verdicts(done)) == runs, done.stdout
 

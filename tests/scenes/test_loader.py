@@ -92,6 +92,13 @@ def test_a_descriptor_that_ends_early_has_zero_for_the_rest(scree):
     assert "cannot honour a field" in scree.refuse(dragged, "--plugin-dir", "mine")
 
 
+@pytest.mark.parametrize("solver", ["hard", "hybrid"])
+def test_impulses_stand_only_for_a_plain_law(scree, solver):
+    compile_plugin(changed(LAW, ".is_plain = true,", ""), scree.folder / "mine/sticky.so")
+    scree.run(OWN_LAW, "--plugin-dir", TEMPLATE_PLUGINS, "--set", f"contact.solver={solver}")
+    assert "cannot honour the law" in scree.refuse(OWN_LAW, "--plugin-dir", "mine", "--set", f"contact.solver={solver}")
+
+
 def test_plugins_load_only_from_named_folders(scree):
     (scree.folder / "shapes.so").write_bytes((TEST_PLUGINS / "distance_only.so").read_bytes())
     assert "plain_ring" not in scree.call("plugins", env={**os.environ, "SCREE_PLUGIN_PATH": ":"}).stdout

@@ -327,6 +327,27 @@ static bool proportion(probe *held, scree_error *error) {
                       held->law->stiffness, forces[1] / forces[0]);
 }
 
+static bool plain(probe *held, scree_error *error) {
+    if (held->law->parts & ~(unsigned)(SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART))
+        return scree_fail(error, "it sets `is_plain`, but gives more than a normal and a tangential force");
+    contact_rig rig;
+    probe_open_rig(held, &rig, false);
+    for (int k = 1; k < 2 * FINE_STEPS; k++) {
+        const double share = 1 - fabs((double)k / FINE_STEPS - 1);
+        contact_move(&rig, (contact_pose){DEPTH * share * share}, SLOW_STEP);
+        /* A damper that may pull does so by far less at this speed. */
+        if (rig.force.z <
+            -1e-6 * DEPTH * held->law->bounds(held->coefficients[0], PROBE_RADIUS, DEPTH).normal_stiffness)
+            return scree_fail(error,
+                              "it sets `is_plain`, but pulls at an overlap of %.3g m; impulses would ignore that",
+                              rig.pose.overlap);
+    }
+    return true;
+}
+
+static bool says_plain(const scree_plugin *plugin) {
+    return plugin->kind == SCREE_LAW && ((const scree_law *)plugin)->is_plain;
+}
 static bool is_normal(const scree_plugin *plugin) {
     return plugin->kind == SCREE_BOND || ((const scree_law *)plugin)->parts & SCREE_NORMAL_PART;
 }
@@ -343,4 +364,5 @@ const check LAW_CHECKS[] = {{"finite", .on_probe = finite_values},
                             {"stored_energy", .on_probe = stored_energy, .applies = is_normal},
                             {"bounds", .on_probe = bounds},
                             {"stiffness", .on_probe = proportion, .applies = names_stiffness},
+                            {"plain", .on_probe = plain, .applies = says_plain},
                             {0}};

@@ -65,6 +65,7 @@ static const scree_law LAW = {{sizeof LAW, SCREE_LAW, "hertz_mindlin", SCREE_VER
                               .properties = PROPERTIES,
                               .stiffness = "youngs_modulus",
                               .tangent_vectors = 1,
+                              .is_plain = true,
                               .mix = mix,
                               .bounds = bounds,
                               SCREE_APPLY_LAW(apply),

@@ -47,6 +47,7 @@ static const scree_law LAW = {
     .properties = PROPERTIES,
     .stiffness = "stiffness",
     .tangent_vectors = 1,
+    .is_plain = true,
     .mix = mix,
     .bounds = bounds,
     SCREE_APPLY_LAW(apply),

@@ -76,6 +76,9 @@ typedef struct scree_law {
     /* Any thread. */
     void (*apply)(scree_contact_block *block, scree_column *coefficients, scree_column *history);
     const char *const *history_names; /* optional; one for each value, for `scree plugin curve` */
+    /* It only pushes, rebounds and rubs, so impulses with its restitution and friction can stand for it. Solvers that
+     * use impulses refuse any other law. */
+    bool is_plain;
 } scree_law;
 
 SCREE_KERNEL scree_vec scree_column_vec(scree_column *columns, size_t i) {

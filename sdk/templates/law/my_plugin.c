@@ -27,13 +27,13 @@ SCREE_KERNEL void spring_and_dashpot(scree_contact *contact, const double *c, do
     contact->energy += k * contact->overlap * contact->overlap / 2;
 }
 SCREE_LAW_LOOP(apply, spring_and_dashpot, COEFFICIENTS, 3)
-
 static const scree_law LAW = {
     {sizeof LAW, SCREE_LAW, "my_plugin", "0.1.0", "a spring and a dashpot, with friction", PARAMS, sizeof(settings)},
     .parts = SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART,
     .properties = PROPERTIES,
     .stiffness = "stiffness",
     .tangent_vectors = 1,
+    .is_plain = true,
     .mix = mix,
     .bounds = bounds,
     SCREE_APPLY_LAW(apply)};

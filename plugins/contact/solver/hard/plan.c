@@ -49,8 +49,10 @@ static extremes survey(const scree_host *host, double floor) {
 
 static bool can_be_rigid(const scree_world *world, scree_error *error) {
     for (int k = 0; k < world->laws->count; k++)
-        if (world->laws->stack[k].law->parts & ~(unsigned)(SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART))
-            return scree_fail(error, "impulses have only restitution and friction, and cannot honour the law '%s'",
+        if (!world->laws->stack[k].law->is_plain)
+            return scree_fail(error,
+                              "impulses have only restitution and friction, and cannot honour the law '%s', which does "
+                              "not declare `is_plain`",
                               world->laws->stack[k].law->plugin.name);
     const char *integrator = world->integrator->plugin.name;
     return strcmp(integrator, "verlet") == 0 ||
