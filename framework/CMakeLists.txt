@@ -9,7 +9,7 @@ add_library(scree_core OBJECT ${core_sources})
 target_link_libraries(scree_core PUBLIC Scree::sdk PRIVATE OpenMP::OpenMP_C PkgConfig::YAML ${UDUNITS_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_library(scree_library SHARED)
-target_link_libraries(scree_library PRIVATE scree_core PUBLIC m)
+target_link_libraries(scree_library PRIVATE scree_core PUBLIC -lm)
 target_include_directories(scree_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sdk/include> $<INSTALL_INTERFACE:include>)
 target_link_options(scree_library PRIVATE LINKER:--no-undefined)
 set_target_properties(scree_library PROPERTIES OUTPUT_NAME scree EXPORT_NAME scree VERSION ${PROJECT_VERSION} SOVERSION 0

@@ -61,7 +61,7 @@ def describe(entry: Any) -> Iterator[tuple[str, str]]:
     elif entry.tag == "DW_TAG_typedef" and name.startswith("function_"):
         yield name.removeprefix("function_"), type_of(entry)
     elif entry.tag == "DW_TAG_structure_type" and name.startswith("scree_") and name not in PRIVATE:
-        if "DW_AT_byte_size" in entry.attributes and name not in MAY_GROW:
+        if "DW_AT_byte_size" in entry.attributes:
             yield name, f"size {number(entry, 'byte_size')}"
         yield from ((f"{name}.{member}", place) for member, place in members(entry))
 
@@ -80,8 +80,9 @@ def read_layout(include: Path) -> dict[str, str]:
                         "-x", "c", "-"], input=source, text=True, check=True)
         with open(built.name, "rb") as file:
             unit = next(ELFFile(file).get_dwarf_info().iter_CUs()).get_top_DIE()
-            return {key: value for entry in unit.iter_children() for key, value in describe(entry)
-                    if key not in UNSETTLED}
+            layout = {key: value for entry in unit.iter_children() for key, value in describe(entry)
+                      if key not in UNSETTLED}
+    return layout | {name: "ability" for name in re.findall(r'#define SCREE_\w+ "(scree\.\S+)"', text)}
 
 
 def find_faults(released: dict[str, str], now: dict[str, str], is_release: bool) -> Iterator[str]:
@@ -90,9 +91,13 @@ def find_faults(released: dict[str, str], now: dict[str, str], is_release: bool)
             yield "SCREE_ABI has changed; record the new layout with --record"
         return
     for key, value in released.items():
-        if key != "REVISION" and now.get(key) != value:
+        if key != "REVISION" and key not in MAY_GROW and now.get(key) != value:
             yield f"{key} {value} was released, and is now {now.get(key, 'gone')}"
     added = sorted(now.keys() - released.keys())
+    for key in added:
+        struct = key.split(".")[0]
+        if struct in released and int(now[key].split()[0]) < int(released[struct].split()[1]):
+            yield f"{key} lies within the released size, where an older binary has padding"
     if int(now["REVISION"]) < int(released["REVISION"]) + bool(added):
         yield f"SCREE_REVISION must rise past the released one, for what is new: {', '.join(added)}"
 

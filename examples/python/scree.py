@@ -2,7 +2,7 @@
 import ctypes as c
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 Vector = c.c_double * 3
@@ -52,13 +52,22 @@ def load() -> c.CDLL:
     return library
 
 
-class Simulation:
-    """Use it in a `with` block. `acceleration` and `speed` bound what the added forces can give."""
+def texts(items: Sequence[str]) -> "c.Array[c.c_char_p]":
+    return (c.c_char_p * (len(items) + 1))(*map(os.fsencode, items))
 
-    def __init__(self, scene: str, settings: Sequence[str] = (), acceleration: float = 0, speed: float = 0) -> None:
+
+def vectors(items: Iterable[Sequence[float]]) -> "c.Array[c.Array[c.c_double]]":
+    made = [Vector(x, y, z) for x, y, z in items]
+    return (Vector * len(made))(*made)
+
+
+class Simulation:
+    """Use it in a `with` block. `acceleration`, `speed` and `rate` bound the forces that will be added."""
+
+    def __init__(self, scene: str, settings: Sequence[str] = (), plugin_folders: Sequence[str] = (), threads: int = 0,
+                 acceleration: float = 0, speed: float = 0, rate: float = 0) -> None:
         self._library, self._error = load(), Error()
-        listed = (c.c_char_p * (len(settings) + 1))(*(setting.encode() for setting in settings))
-        options = Options(c.sizeof(Options), listed, acceleration=acceleration, speed=speed)
+        options = Options(c.sizeof(Options), texts(settings), texts(plugin_folders), threads, acceleration, speed, rate)
         self._handle = self._library.scree_open(os.fsencode(scene), options, self._error)
         self._require(self._handle is not None)
 
@@ -99,9 +108,10 @@ class Simulation:
         self._call("get_particles", found, len(found))
         return list(found)
 
-    def set_forces(self, forces: dict[int, Sequence[float]]) -> None:
+    def set_forces(self, forces: dict[int, Sequence[float]], torques: dict[int, Sequence[float]] | None = None) -> None:
         """By id, in place of any that were set before."""
-        ids = (c.c_int64 * len(forces))(*forces)
-        vectors = (Vector * len(forces))(*(Vector(*force) for force in forces.values()))
+        torques = torques or {}
+        ids = sorted(forces.keys() | torques.keys())
+        loads = [vectors(given.get(key, (0, 0, 0)) for key in ids) for given in (forces, torques)]
         self._library.scree_clear_forces(self._open_handle())
-        self._call("add_forces", len(forces), ids, vectors, None)
+        self._call("add_forces", len(ids), (c.c_int64 * len(ids))(*ids), *loads)

@@ -107,6 +107,10 @@ bool scree_keep_results(scree_simulation *session, const char *path, bool overwr
     const char *kept = path ? arena_format(&session->scene.reader.memory, "%s", path) : NULL;
     if (!folder_open(&session->results, &session->scene, kept, overwrite, error)) return false;
     session->state.results = session->results.path;
+    /* The caller may change its folder before the run ends. */
+    char whole[PATH_MAX];
+    if (realpath(session->results.path, whole))
+        session->results.path = arena_format(&session->scene.reader.memory, "%s", whole);
     return true;
 }
 

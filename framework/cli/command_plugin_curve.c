@@ -62,7 +62,7 @@ static bool open_curve(curves *all, const registry *plugins, const options *give
     if (!given->quiet && sim->materials.chosen_stiffness > 0)
         fprintf(stderr, "%s: %s is %.4g (chosen)\n", own->label, sim->materials.stiffness_name,
                 sim->materials.chosen_stiffness);
-    return path_read(&own->path, sim, given->path, error);
+    return true;
 }
 
 /* Forces and torques are those that must be applied, so that each rises with its own motion. */
@@ -149,13 +149,19 @@ static int draw(curves *all, const registry *plugins, const options *given, scre
     all->items = arena_alloc(&all->memory, others + 1, sizeof *all->items);
     for (size_t k = 0; k <= others; k++)
         if (!open_curve(all, plugins, given, k ? given->beside[k - 1] : NULL, error)) return EXIT_BAD_INPUT;
+    bool turns = false;
+    for (const curve *own = all->items; own < all->items + all->count; own++)
+        for (int k = 0; k < own->session->sim.materials.laws.count; k++)
+            turns |= (own->session->sim.materials.laws.stack[k].law->parts & SCREE_ROLLING_PART) != 0;
+    for (curve *own = all->items; own < all->items + all->count; own++)
+        if (!path_read(&own->path, &own->session->sim, given->path, turns, error)) return EXIT_BAD_INPUT;
     scree_simulation *first = all->items[0].session;
     if (!scree_keep_results(first, given->out, given->overwrite, error)) return EXIT_BAD_INPUT;
     json_t *plotted = json_array();
     bool ok = folder_store_scene(&first->results, first->sim.host.made_by, error) &&
               write_table(all, &first->results, plotted, error) && write_page(all, &first->results, plotted, error);
     json_decref(plotted);
-    if (ok && !given->quiet) fprintf(stderr, "results: %s/curve.csv and curve.html\n", first->results.path);
+    if (ok && !given->quiet) fprintf(stderr, "results: %s/curve.csv and curve.html\n", first->state.results);
     return ok ? EXIT_DONE : EXIT_RUN_FAILED;
 }
 

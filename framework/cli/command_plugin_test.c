@@ -35,7 +35,11 @@ static int do_check(const void *context, void *answer, scree_error *error) {
     (void)answer;
     const examination *all = context;
     alarm(PATIENCE_SECONDS);
-    return try_check(all->current, &all->tested, error) ? EXIT_DONE : EXIT_RUN_FAILED;
+    if (try_check(all->current, &all->tested, error)) return EXIT_DONE;
+    /* A line of the trial's own file means nothing to a plugin's author. */
+    const char *place = strstr(error->message, "/trial.yaml:");
+    if (place) scree_describe(error, "in the trial scene,%s", place + strcspn(place, " "));
+    return EXIT_RUN_FAILED;
 }
 
 /* Returns whether all passed. */

@@ -1,12 +1,10 @@
-#include "../loader/descriptor.h"
 #include "simulation.h"
 
 #include <string.h>
 
 static void copy_params(const scree_param *params, char *to, const char *from) {
     for (const scree_param *param = params; param && param->name; param++)
-        if (param->type == SCREE_RECORD) copy_params(param->fields, to + param->offset, from + param->offset);
-        else memcpy(to + param->offset, from + param->offset, param_size(param));
+        memcpy(to + param->offset, from + param->offset, param->size);
 }
 
 const scree_solid *bodies_vary(const scree_host *host, int species, size_t count, const scree_param *const *params,

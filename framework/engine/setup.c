@@ -186,7 +186,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
         return node_fail(error, loaded->solver.place, "the laws and the solver keep over %d values a point",
                          SCREE_MAX_HISTORY);
     choose_skin(sim);
-    return plan(sim, error);
+    return plan(sim, error) && overruns_check(sim, error);
 }
 
 void simulation_release(simulation *sim) {

@@ -69,6 +69,9 @@ bool loads_allow_adding(simulation *sim, scree_error *error);
 void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque);
 void loads_clear_added(simulation *sim);
 
+/* overruns.c */
+bool overruns_check(const simulation *sim, scree_error *error);
+
 /* credits.c. Fails if a plugin that is used shares its name. */
 bool credits_list(simulation *sim, scree_error *error);
 

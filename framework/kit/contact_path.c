@@ -8,7 +8,7 @@ typedef struct given_path {
     scree_list legs;
 } given_path;
 
-#define END(member) #member, offsetof(path_leg, end.member), SCREE_NUMBER
+#define END(member) SCREE_KEY(#member, path_leg, end.member), SCREE_NUMBER
 
 static const scree_param LEG[] = {{END(overlap), "m", .fallback = SCREE_OPTIONAL},
                                   {END(shear), "m", .fallback = SCREE_OPTIONAL},
@@ -26,20 +26,21 @@ static const scree_param PATH[] = {
     {0}};
 
 /* Press, ease, press further, slide there and back, and release. */
-static node *default_path(arena *memory, double depth, scree_error *error) {
+static node *default_path(arena *memory, double depth, bool turns, scree_error *error) {
     const char *text = arena_format(
-        memory, "legs: [{overlap: %g}, {overlap: %g}, {overlap: %g}, {shear: %g}, {shear: %g}, {overlap: 0}]", depth,
-        depth / 4, 2 * depth, 2 * depth, -2 * depth);
+        memory, "legs: [{overlap: %g}, {overlap: %g}, {overlap: %g}, {shear: %g}, {shear: %g}, %s{overlap: 0}]", depth,
+        depth / 4, 2 * depth, 2 * depth, -2 * depth,
+        turns ? "{roll: 0.02}, {roll: -0.02}, {twist: 0.02}, {twist: -0.02}, " : "");
     return node_read_text(memory, text, &(node){.file = "the default path"}, error);
 }
 
 static double held(double given, double before) { return isnan(given) ? before : given; }
 
-bool path_read(contact_path *path, const simulation *sim, const char *file, scree_error *error) {
+bool path_read(contact_path *path, const simulation *sim, const char *file, bool turns, scree_error *error) {
     binder *reader = &sim->scene->reader;
-    node *root =
-        file ? node_read_file(&reader->memory, file, error)
-             : default_path(&reader->memory, sim->scene->contact.overlap * sim->species[0].solid->facts.width, error);
+    node *root = file ? node_read_file(&reader->memory, file, error)
+                      : default_path(&reader->memory, sim->scene->contact.overlap * sim->species[0].solid->facts.width,
+                                     turns, error);
     given_path given = {0};
     if (!root || !bind_map(reader, root, "the path", &(binding){PATH, &given}, 1, error)) return false;
     if (!given.legs.count || given.legs.count * (size_t)given.steps > MAX_ROWS)

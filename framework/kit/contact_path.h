@@ -18,7 +18,7 @@ typedef struct contact_path {
     double radius, mass; /* R* and m* */
 } contact_path;
 
-/* Given no file, it is a default path that suits the first species. */
-bool path_read(contact_path *path, const simulation *sim, const char *file, scree_error *error);
+/* Given no file, it is a default path that suits the first species, and that rolls and twists if `turns`. */
+bool path_read(contact_path *path, const simulation *sim, const char *file, bool turns, scree_error *error);
 
 #endif

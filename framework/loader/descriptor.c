@@ -42,22 +42,22 @@ bool is_plain_name(const char *name) {
     return strspn(name, LETTERS) > 0 && !name[strspn(name, LETTERS "0123456789_")] && strlen(name) <= MAX_NAME;
 }
 
-size_t param_size(const scree_param *param) {
-    switch (param->type) {
-    case SCREE_NUMBER: return sizeof(double);
-    case SCREE_INTEGER: return sizeof(long);
-    case SCREE_SIZE:
-    case SCREE_VECTOR: return sizeof(scree_vec);
-    case SCREE_QUATERNION: return sizeof(scree_quat);
-    case SCREE_CHOICE:
-    case SCREE_CHOICES:
-    case SCREE_SPECIES: return sizeof(int);
-    case SCREE_VECTORS:
-    case SCREE_LIST: return sizeof(scree_list);
-    case SCREE_RECORD: return 0;
-    default: return sizeof(void *);
-    }
-}
+static const struct storage {
+    const char *name;
+    size_t size;
+} STORAGE[SCREE_DEFERRED] = {[SCREE_NUMBER] = {"double", sizeof(double)},
+                             [SCREE_INTEGER] = {"long", sizeof(long)},
+                             [SCREE_VECTOR] = {"scree_vec", sizeof(scree_vec)},
+                             [SCREE_SIZE] = {"scree_vec", sizeof(scree_vec)},
+                             [SCREE_VECTORS] = {"scree_list", sizeof(scree_list)},
+                             [SCREE_QUATERNION] = {"scree_quat", sizeof(scree_quat)},
+                             [SCREE_CHOICE] = {"int", sizeof(int)},
+                             [SCREE_CHOICES] = {"unsigned", sizeof(unsigned)},
+                             [SCREE_TEXT] = {"const char *", sizeof(void *)},
+                             [SCREE_PATH] = {"const char *", sizeof(void *)},
+                             [SCREE_SPECIES] = {"int", sizeof(int)},
+                             [SCREE_SOLID] = {"const scree_solid *", sizeof(void *)},
+                             [SCREE_LIST] = {"scree_list", sizeof(scree_list)}};
 
 static bool check_params(const scree_param *params, size_t start, size_t room, int depth, scree_error *error);
 
@@ -66,7 +66,9 @@ static bool check_param(const scree_param *param, size_t start, size_t room, int
     if (!is_plain_name(name)) return scree_fail(error, "the name '%s' must be letters, digits and _", name);
     if ((unsigned)param->type >= SCREE_DEFERRED) return scree_fail(error, "'%s' has an unknown type", name);
     if (!param->help || !param->help[0]) return scree_fail(error, "'%s' lacks its `help`", name);
-    if (start + param->offset + param_size(param) > room)
+    if (param->type != SCREE_RECORD && param->size != STORAGE[param->type].size)
+        return scree_fail(error, "the member for '%s' must be of the type `%s`", name, STORAGE[param->type].name);
+    if (start + param->offset + param->size > room)
         return scree_fail(error, "'%s' lies outside the %zu bytes given as the size of its struct", name, room);
     if ((param->type == SCREE_CHOICE || param->type == SCREE_CHOICES) && !(param->choices && param->choices[0]))
         return scree_fail(error, "'%s' lacks its `choices`", name);

@@ -13,7 +13,4 @@ const scree_plugin *descriptor_accept(arena *memory, const scree_plugin *plugin,
 /* Letters, digits and underscores, with a letter first. */
 bool is_plain_name(const char *name);
 
-/* The bytes that a parameter takes in an instance; 0 for a record, whose fields count. */
-size_t param_size(const scree_param *param);
-
 #endif

@@ -26,6 +26,11 @@ void registry_mention_problems(const registry *plugins, scree_error *error) {
         scree_describe(error, "%s\n  not loaded: %s", error->message, plugins->problems[i]);
 }
 
+static void add_problem(registry *plugins, const scree_error *problem) {
+    ARENA_APPEND(&plugins->memory, plugins->problems, plugins->problem_count,
+                 arena_format(&plugins->memory, "%s", problem->message));
+}
+
 static void add_module(registry *plugins, const module *opened, const char *file, bool replaces) {
     for (size_t k = 0; k < opened->count; k++) {
         registry_entry entry = {opened->plugins[k], file, NULL, opened->table};
@@ -54,9 +59,7 @@ static bool load_folder(registry *plugins, const char *folder, bool is_trusted, 
         scree_error problem = {0};
         if (module_open(&opened, &plugins->memory, file, is_trusted, &problem))
             add_module(plugins, &opened, file, false);
-        else
-            ARENA_APPEND(&plugins->memory, plugins->problems, plugins->problem_count,
-                         arena_format(&plugins->memory, "%s", problem.message));
+        else add_problem(plugins, &problem);
         free(names[i]);
     }
     free(names);
@@ -72,8 +75,10 @@ bool registry_load(registry *plugins, const char *const *folders, scree_error *e
     /* strtok skips empty entries, which a shell would take for the current folder. */
     const char *variable = getenv("SCREE_PLUGIN_PATH");
     char *path = arena_format(&plugins->memory, "%s", variable ? variable : ""), *rest;
-    for (const char *folder = strtok_r(path, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest))
-        if (!load_folder(plugins, folder, false, error)) return false;
+    for (const char *folder = strtok_r(path, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest)) {
+        scree_error problem = {0};
+        if (!load_folder(plugins, folder, false, &problem)) add_problem(plugins, &problem);
+    }
     for (; folders && *folders; folders++)
         if (!load_folder(plugins, *folders, false, error)) return false;
     return true;

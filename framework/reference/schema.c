@@ -123,12 +123,7 @@ static json_t *plugin_of_kind(const registry *plugins, scree_kind kind) {
 
 static json_t *material(const registry *plugins, bool is_pair) {
     json_t *made = record(NULL);
-    const scree_param density = {"density",
-                                 0,
-                                 SCREE_NUMBER,
-                                 "kg/m3",
-                                 SCREE_POSITIVE,
-                                 .fallback = SCREE_OPTIONAL,
+    const scree_param density = {SCREE_PROPERTY("density"), "kg/m3", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
                                  .help = "of the whole pellet, pores included"};
     if (is_pair) set_key(made, "materials", tuple(any_name(), 2)), json_object_update_new(made, needing("materials"));
     else add_key(made, &density);

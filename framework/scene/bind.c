@@ -274,6 +274,8 @@ static void refuse_type(const registry *plugins, const node *type, scree_kind ki
     for (size_t i = 0; i < plugins->count; i++)
         if (plugins->entries[i].plugin->kind == kind) suggest_consider(&hint, plugins->entries[i].plugin->name);
     scree_describe(error, "unknown %s '%s'; %s", scree_kind_name(kind), type->text, suggest_text(&hint));
+    if (!suggest_is_close(&hint))
+        scree_describe(error, "%s; for a plugin of your own, give its folder with --plugin-dir", error->message);
     registry_mention_problems(plugins, error);
     scree_locate(error, type->file, type->line);
 }
@@ -290,8 +292,14 @@ const instance *bind_find_use(const binder *reader, const scree_plugin *plugin) 
     return NULL;
 }
 
+static bool declares(const scree_param *params, const char *name) {
+    for (const scree_param *param = params; param && param->name; param++)
+        if (strcmp(param->name, name) == 0) return true;
+    return false;
+}
+
 bool bind_plugin(binder *reader, node *value, scree_kind kind, binding shared, instance *made, scree_error *error) {
-    static const scree_param TYPE[] = {{"type", 0, SCREE_TEXT, .help = "the plugin's name"}, {0}};
+    static const scree_param TYPE[] = {{"type", 0, sizeof(void *), SCREE_TEXT, .help = "the plugin's name"}, {0}};
     node_expand_type(&reader->memory, value);
     const node *type = node_get(value, "type");
     if (!type || type->kind != NODE_SCALAR)
@@ -303,6 +311,10 @@ bool bind_plugin(binder *reader, node *value, scree_kind kind, binding shared, i
     *made = bind_new_instance(reader, plugin, value);
     const char *name;
     binding bindings[] = {{TYPE, &name}, {plugin->params, made->self}, shared};
+    for (const scree_param *param = plugin->params; param && param->name; param++)
+        if (declares(TYPE, param->name) || declares(shared.params, param->name))
+            return node_fail(error, type, "the plugin '%s' is faulty: Scree itself reads the key '%s' of every %s",
+                             plugin->name, param->name, scree_kind_name(kind));
     return bind_map(reader, value, arena_format(&reader->memory, "the %s '%s'", scree_kind_name(kind), plugin->name),
                     bindings, 3, error);
 }

@@ -30,26 +30,26 @@ static const scree_param CONTACT[] = {
     {0}};
 
 static const scree_param TOP[] = {
-    {"requires", offsetof(scene, requirements), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+    {SCREE_KEY("requires", scene, requirements), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
      .help = "a map of plugins' names, and scree, to the versions needed"},
     {SCREE_PARAM(scene, gravity), SCREE_VECTOR, "m/s2", .fallback = "[0, 0, -9.81]", .help = "its acceleration"},
     {SCREE_PARAM(scene, seed), SCREE_INTEGER, .fallback = "1", .help = "for random places and turns"},
     {SCREE_PARAM(scene, materials), SCREE_DEFERRED, .help = "a map of names to properties"},
     {SCREE_PARAM(scene, pairs), SCREE_DEFERRED, .fallback = "[]", .help = "properties between two materials"},
-    {"species", offsetof(scene, species_map), SCREE_DEFERRED, .help = "a map of names to a material and a shape"},
-    {"boundaries", offsetof(scene, boundary_list), SCREE_DEFERRED, .fallback = "[]",
+    {SCREE_KEY("species", scene, species_map), SCREE_DEFERRED, .help = "a map of names to a material and a shape"},
+    {SCREE_KEY("boundaries", scene, boundary_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of walls and periodic faces"},
-    {"sources", offsetof(scene, source_list), SCREE_DEFERRED, .help = "a list of where the particles come from"},
-    {"fields", offsetof(scene, field_list), SCREE_DEFERRED, .fallback = "[]",
+    {SCREE_KEY("sources", scene, source_list), SCREE_DEFERRED, .help = "a list of where the particles come from"},
+    {SCREE_KEY("fields", scene, field_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of forces on each particle by itself"},
-    {"bonds", offsetof(scene, bond_list), SCREE_DEFERRED, .fallback = "[]",
+    {SCREE_KEY("bonds", scene, bond_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of ways to join the spheres that are there at the start"},
     {SCREE_PARAM(scene, contact), SCREE_RECORD, .fallback = "{}", .fields = CONTACT,
      .help = "the solver, the detector and the law"},
-    {"integrator", offsetof(scene, integrator_name), SCREE_DEFERRED, .fallback = DEFAULT_INTEGRATOR,
+    {SCREE_KEY("integrator", scene, integrator_name), SCREE_DEFERRED, .fallback = DEFAULT_INTEGRATOR,
      .help = "how a step advances a body"},
     {SCREE_PARAM(scene, time), SCREE_RECORD, .help = "one of duration, steps and `until: settled`", .fields = TIME},
-    {"outputs", offsetof(scene, output_list), SCREE_DEFERRED, .fallback = "[]",
+    {SCREE_KEY("outputs", scene, output_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of what to write, beside the summary and the final table"},
     {0}};
 
@@ -60,7 +60,7 @@ static const scree_param TURN[] = {{SCREE_PARAM(struct scene_turn, axis), SCREE_
 static const scree_param BOUNDARY[] = {
     {SCREE_PARAM(scene_boundary, name), SCREE_TEXT, .fallback = SCREE_OPTIONAL,
      .help = "in the results; by default the type"},
-    {"material", offsetof(scene_boundary, material_name), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+    {SCREE_KEY("material", scene_boundary, material_name), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
      .help = "by default rigid, with the particle's friction and restitution"},
     {SCREE_PARAM(scene_boundary, rotate), SCREE_RECORD, .fallback = SCREE_OPTIONAL, .help = "turns it", .fields = TURN},
     {SCREE_PARAM(scene_boundary, translate), SCREE_VECTOR, "m", .fallback = "[0, 0, 0]",
@@ -68,7 +68,7 @@ static const scree_param BOUNDARY[] = {
     {0}};
 
 static const scree_param BOND[] = {
-    {"species", offsetof(scene_bond, species_names), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+    {SCREE_KEY("species", scene_bond, species_names), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
      .help = "the two that it joins, as [a, b]; by default any"},
     {SCREE_PARAM(scene_bond, gap), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
      .help = "the widest that it bridges at the start; by default 1% of the smaller diameter"},

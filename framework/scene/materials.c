@@ -31,7 +31,7 @@ static void declare_law(materials *table, const scree_law *law, bool in_use) {
 }
 
 static void declare_properties(materials *table) {
-    declare(table, (scree_param){"density", 0, SCREE_NUMBER, "kg/m3", SCREE_POSITIVE}, false);
+    declare(table, (scree_param){SCREE_PROPERTY("density"), "kg/m3", SCREE_POSITIVE}, false);
     for (size_t i = 0; i < table->scene->law_count; i++) declare_law(table, law_at(table, i), true);
     const registry *plugins = table->scene->reader.plugins;
     for (size_t i = 0; i < plugins->count; i++)
@@ -39,6 +39,31 @@ static void declare_properties(materials *table) {
             declare_law(table, (const scree_law *)plugins->entries[i].plugin, false);
     size_t with_end = table->property_count;
     ARENA_APPEND(&table->scene->reader.memory, table->properties, with_end, (scree_param){0});
+}
+
+static const scree_property *find_property(const scree_law *law, const char *name) {
+    for (const scree_property *property = law->properties; property && property->param.name; property++)
+        if (strcmp(property->param.name, name) == 0) return property;
+    return NULL;
+}
+
+static const char *unit_of(const scree_property *property) { return property->param.unit ? property->param.unit : "1"; }
+
+static bool check_units_agree(const materials *table, size_t index, scree_error *error) {
+    const scree_law *law = law_at(table, index);
+    for (const scree_property *own = law->properties; own && own->param.name; own++)
+        for (size_t k = 0; k < index; k++) {
+            const scree_property *other = find_property(law_at(table, k), own->param.name);
+            double factor;
+            if (other && strcmp(unit_of(own), unit_of(other)) != 0 &&
+                !units_read(&table->scene->reader.units,
+                            arena_format(&table->scene->reader.memory, "1 %s", unit_of(own)), other->param.unit,
+                            &factor, error))
+                return node_fail(error, table->scene->laws[index].place,
+                                 "'%s' takes '%s' in %s, and '%s' in %s, so they cannot stack", law->plugin.name,
+                                 own->param.name, unit_of(own), law_at(table, k)->plugin.name, unit_of(other));
+        }
+    return true;
 }
 
 static bool stack_laws(materials *table, scree_error *error) {
@@ -51,6 +76,11 @@ static bool stack_laws(materials *table, scree_error *error) {
             return node_fail(error, place,
                              "'%s' gives a part of the force that an earlier law in the list gives already",
                              law->plugin.name);
+        if (law->parts & SCREE_NORMAL_PART && parts)
+            return node_fail(error, place,
+                             "list '%s' first: friction and rolling resistance need the normal force that it gives",
+                             law->plugin.name);
+        if (!check_units_agree(table, i, error)) return false;
         if (i == SCREE_MAX_LAWS || laws->coefficient_count + law->coefficient_count > SCREE_MAX_COEFFICIENTS ||
             laws->history_count + law->history_count > SCREE_MAX_HISTORY)
             return node_fail(error, place, "with '%s', the laws pass a limit of scree/law.h", law->plugin.name);
@@ -127,7 +157,8 @@ static bool is_mixed(const registry *plugins, const char *name) {
 }
 
 static bool read_pairs(materials *table, scree_error *error) {
-    static const scree_param NAMES[] = {{"materials", 0, SCREE_DEFERRED, .help = "the two materials, as [a, b]"}, {0}};
+    static const scree_param NAMES[] = {
+        {"materials", 0, sizeof(void *), SCREE_DEFERRED, .help = "the two materials, as [a, b]"}, {0}};
     scene *loaded = table->scene;
     int count = table->laws.material_count;
     scree_param *mixed = arena_alloc(&loaded->reader.memory, table->property_count + 1, sizeof *mixed), *end = mixed;
@@ -172,11 +203,10 @@ static double mix_property(const materials *table, const scree_law *law, const s
 
 double materials_mixed(const materials *table, const char *name, int a, int b) {
     double first, second;
-    for (size_t i = 0; i < table->scene->law_count; i++)
-        for (const scree_property *property = law_at(table, i)->properties; property && property->param.name;
-             property++)
-            if (strcmp(property->param.name, name) == 0)
-                return mix_property(table, law_at(table, i), property, a, b, &first, &second);
+    for (size_t i = 0; i < table->scene->law_count; i++) {
+        const scree_property *property = find_property(law_at(table, i), name);
+        if (property) return mix_property(table, law_at(table, i), property, a, b, &first, &second);
+    }
     return NAN;
 }
 

@@ -82,7 +82,8 @@ static bool check_entry(node_entry entry, const registry *plugins, scree_error *
         return (registry_check_unique(found, error) || node_fail(error, entry.key, "%s", error->message)) &&
                check_version(entry, found->plugin->version, found->file, error);
     scree_describe(error, "the scene requires the plugin '%s', which is not installed; %s", entry.key->text,
-                   hint.distance <= 2 ? suggest_text(&hint) : "give its folder with --plugin-dir or SCREE_PLUGIN_PATH");
+                   suggest_is_close(&hint) ? suggest_text(&hint)
+                                           : "give its folder with --plugin-dir or SCREE_PLUGIN_PATH");
     registry_mention_problems(plugins, error);
     return node_fail(error, entry.key, "%s", error->message);
 }

@@ -31,10 +31,11 @@ void suggest_consider(suggestion *hint, const char *name) {
     snprintf(hint->all + used, sizeof hint->all - used, "%s%s", used ? ", " : "", name);
 }
 
+bool suggest_is_close(const suggestion *hint) { return hint->nearest && hint->distance <= 1 + strlen(hint->typed) / 3; }
+
 const char *suggest_text(suggestion *hint) {
     if (!hint->nearest) return "there are none";
-    if (hint->distance <= 1 + strlen(hint->typed) / 3)
-        snprintf(hint->text, sizeof hint->text, "did you mean '%s'?", hint->nearest);
+    if (suggest_is_close(hint)) snprintf(hint->text, sizeof hint->text, "did you mean '%s'?", hint->nearest);
     else snprintf(hint->text, sizeof hint->text, "choose from: %s", hint->all);
     return hint->text;
 }

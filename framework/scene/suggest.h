@@ -2,6 +2,7 @@
 #ifndef SUGGEST_H
 #define SUGGEST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct suggestion {
@@ -11,6 +12,7 @@ typedef struct suggestion {
 } suggestion;
 
 void suggest_consider(suggestion *hint, const char *name);
+bool suggest_is_close(const suggestion *hint);
 /* To follow a semicolon. */
 const char *suggest_text(suggestion *hint);
 

@@ -64,6 +64,15 @@ bool units_read(units *known, const char *text, const char *unit, double *value,
     return convert(known, text, rest, unit, value, error);
 }
 
+/* The definition of any other has a factor or an offset. */
+bool units_is_si(const units *known, const char *unit) {
+    char definition[256] = "";
+    ut_unit *parsed = ut_parse(known->system, unit, UT_UTF8);
+    ut_format(parsed, definition, sizeof definition, UT_ASCII | UT_DEFINITION);
+    ut_free(parsed);
+    return !strchr(definition, ' ');
+}
+
 void units_release(units *known) {
     if (known->system) ut_free_system(known->system);
 }

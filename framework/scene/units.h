@@ -10,6 +10,8 @@ typedef struct units {
 
 /* `unit` is the SI unit wanted, or NULL for a pure number. */
 bool units_read(units *known, const char *text, const char *unit, double *value, scree_error *error);
+/* The unit must have been read before. */
+bool units_is_si(const units *known, const char *unit);
 void units_release(units *known);
 
 #endif

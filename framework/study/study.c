@@ -41,7 +41,8 @@ static bool list_seeds(binder *reader, study_keys *given, node *root, scree_erro
                node_fail(error, given->seeds, "'seeds' must be a count, or a list with some in it");
     }
     if (given->seeds &&
-        !read_integer(reader, given->seeds, (scree_param){"seeds", 0, SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, MAX_CASES},
+        !read_integer(reader, given->seeds,
+                      (scree_param){"seeds", 0, sizeof(long), SCREE_INTEGER, NULL, SCREE_BETWEEN, 1, MAX_CASES},
                       &number, error))
         return false;
     node *list = node_new(memory, NODE_LIST, NULL, given->seeds ? given->seeds : root);

@@ -14,6 +14,10 @@ MASS = """facts->volume = SCREE_PI * 1.6e-7;
     facts->inertia = sym_scale(sym_diagonal(8.5e-6 + 1e-4 / 12, 8.5e-6 + 1e-4 / 12, 1.7e-5), facts->volume);"""
 PULL = "link->energy = tension * stretch / 2;"
 LOADS = "scree_add_body_loads(world->host, begin, end);"
+ROLL = """scree_vec held = vec_step(vec(history[3], history[4], history[5]), -10 * contact->step,
+                                    vec_across(contact->spin, contact->normal));
+    history[3] = held.x, history[4] = held.y, history[5] = held.z;
+    contact->torque = vec_add(contact->torque, held);"""
 VERTICES = """
 static scree_vertices drawn(const void *self) {
     static const scree_vec POINTS[] = {{%s, 0, 0}}, NORMALS[] = {{%s, 0, 0}};
@@ -58,6 +62,10 @@ FAULTS = [
     ("law", "bounds", "tangential stiffness", ("c[STIFFNESS] * 2 / 7", "0")),
     ("law", "bounds", "damping ratio", ("c[DAMPING_RATIO], c[FRICTION]}", "0, c[FRICTION]}")),
     ("law", "stiffness", "four times", ("((const settings *)self)->stiffness", "1e3 + ((settings *)self)->stiffness")),
+    ("law", "state", "sets the energy", (STORE, STORE.replace("+=", "="))),
+    ("law", "state", "sets the torque", after(STORE, "contact->torque = vec_scale(contact->spin, -1e-9);")),
+    ("law", "bounds", "damping ratio", ("dashpot * sqrt(2.0 / 7)", "dashpot * 30")),
+    ("law", "bounds", "in rolling", (*after(STORE, ROLL), "COEFFICIENTS, 3)", "COEFFICIENTS, 6)")),
     ("law", "plain", "pulls", after(STORE, "contact->force = vec_step(contact->force, -1e-3, contact->normal);")),
     ("law", "runs", "through the floor|inside a wall", (
         "k * contact->overlap, dashpot)", "1e-9 * k * contact->overlap, 0)", '.stiffness = "stiffness",', "",
@@ -65,6 +73,8 @@ FAULTS = [
     ("law", "repeats", "other bits", ("c[FRICTION] = materials->mixed[1];",
                                       "static int calls; c[FRICTION] = 0.3 + 1e-3 * calls++;")),
     ("shape", "extent", "outside its `box`", ("shape->length / 2);", "shape->length / 2.5);")),
+    ("shape", "extent", "convex", after(BOX, "facts->convex = true;")),
+    ("shape", "extent", "width", after(BOX, "facts->width = 1;")),
     ("shape", "extent", "reach", after(BOX, "facts->reach = half.x;")),
     ("shape", "distance", "a metre", ("return scree_corner_distance(", "return 2 * scree_corner_distance(")),
     ("shape", "distance", "missed", ("double to_wall =", "double to_wall = r > 0.01 ? 1 :")),
@@ -107,6 +117,14 @@ FAULTS = [
     ("output", "reads", "only read", after("const tracker *own = self;", "now->host->particles->spin[0][0] = 0;"
                                            "now->host->particles->velocity[0][0] = 0;")),
     ("field", "bounds", "rate", ("on_speed * 10 / 3", "0")),
+    ("field", "bounds", "rate", ("on_speed * 10 / 3", "on_speed")),
+    ("field", "bounds", "at rest", (
+        "body->torque = vec_step", "body->force.z += sin(body->time); body->torque = vec_step")),
+    ("bond", "holds", "breaks", ("tension > bond->strength", "tension < bond->strength")),
+    ("bond", "bounds", "negative", after(PULL, "link->torque = vec_scale(link->spin, 1e-3);")),
+    ("bond", "declarations", "in SI", ('"N/m"', '"N/mm"')),
+    ("bond", "declarations", "itself reads the key 'gap'", (
+        "SCREE_PARAM(spring, strength)", 'SCREE_KEY("gap", spring, strength)')),
     ("field", "adds", "sets the force", ("vec_step(body->force,", "vec_step(vec(0, 0, 0),")),
     ("bond", "finite", "not finite", after(PULL, "link->energy += 0 / link->step;")),
     ("bond", "symmetry", "swapping", after(PULL, "link->force.z += tension / 10;")),

@@ -55,14 +55,17 @@ def test_the_released_layout_holds():
 
 
 @pytest.mark.parametrize("header, old, new, words", [
-    ("law.h", "int history_count, tangent_vectors;", "int tangent_vectors, history_count;", "scree_law.history_count"),
+    ("law.h", "int coefficient_count, history_count;", "int history_count, coefficient_count;",
+     "scree_law.history_count"),
     ("host.h", "uint64_t seed;", "double seed;", "scree_host.seed"),
-    ("law.h", "double damping_ratio, friction;", "double damping_ratio, friction, reach;", "scree_law_bounds size"),
+    ("law.h", "double turning_stiffness;", "double turning_stiffness, reach;", "scree_law_bounds size"),
     ("plugin.h", "    SCREE_SHAPE,", "    SCREE_FIRST,\n    SCREE_SHAPE,", "SCREE_SHAPE"),
     ("source.h", "(*prepare)(void *self,", "(*prepare)(void *self, int more,", "scree_source.prepare"),
     ("compiler.h", "SCREE_BLOCK 64", "SCREE_BLOCK 128", "scree_contact_block"),
     ("scree.h", "long steps, scree_error", "int steps, scree_error", "scree_step "),
     ("source.h", "} scree_source;", "    int more;\n} scree_source;", "SCREE_REVISION"),
+    ("scree.h", "int threads;", "int threads, more;", "padding"),
+    ("shape.h", "scree.support/1", "scree.support/2", "scree.support/1"),
 ])
 def test_a_change_of_layout_is_caught(tmp_path, header, old, new, words):
     shutil.copytree(INCLUDE, tmp_path, dirs_exist_ok=True)

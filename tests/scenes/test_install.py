@@ -78,6 +78,36 @@ def test_pkg_config_builds_a_plugin(shell, compiler):
         scree plugin test mine.so""")
 
 
+def test_the_law_builds_as_cpp_and_under_a_librarys_name(shell):
+    shell("""scree plugin new law m; cmake -S m -B build; cmake --build build
+        eval "g++ -std=gnu++17 -shared -x c++ m/m.c -x none -o m.so $(pkg-config --cflags --libs scree-plugin)"
+        scree plugin test m.so""")
+
+
+def test_a_program_gets_the_plugin_that_is_there_now(shell, tmp_path):
+    (tmp_path / "drive.py").write_text("""
+import os, subprocess
+from scree import Simulation
+def drift(folder):
+    os.chdir(folder)
+    subprocess.run("cmake -S . -B build && cmake --build build", shell=True, check=True, capture_output=True)
+    with Simulation("scene.yaml", plugin_folders=["build"]) as simulation:
+        simulation.keep_results("out", overwrite=True)
+        os.chdir("/")
+        simulation.step_to(1)
+        print(simulation.particles()[0].velocity[0])
+def scale_flow(folder, factor):
+    change = f"s/vec_sub(around->velocity,/vec_sub(vec_scale(around->velocity, {factor}),/"
+    subprocess.run(["sed", "-i", change, folder + "/flow.c"], check=True)
+first, second = os.path.abspath("flow"), os.path.abspath("other")
+drift(first), scale_flow(first, 2), drift(first), scale_flow(second, 3), drift(second)
+""")
+    printed = shell("scree plugin new field flow; cp -r flow other\n"
+                    "PYTHONPATH=$PREFIX/share/scree/examples/python python3 drive.py")
+    assert list(map(float, printed.split())) == pytest.approx([0.02, 0.04, 0.06], rel=1e-4)
+    assert (tmp_path / "other/out/summary.json").exists()
+
+
 def test_the_tutorial(shell, tmp_path):
     script = "".join(f"cat > {name} <<'END'\n{text}END\n" if name else text
                      for _, name, text in blocks((ROOT / "docs/tutorial.md").read_text()))
@@ -97,7 +127,7 @@ def test_the_tutorial(shell, tmp_path):
 @pytest.mark.parametrize("script", [
     "cmake -S examples/c -B build; cmake --build build; build/upflow examples/fluidised.yaml out",
     """eval "cc examples/c/upflow.c -o upflow $(pkg-config --cflags --libs scree)"
-       LD_LIBRARY_PATH=$PREFIX/lib ./upflow examples/fluidised.yaml out""",
+       ./upflow examples/fluidised.yaml out""",
     "examples/python/upflow.py examples/fluidised.yaml out",
 ], ids=["cmake", "pkg-config", "python"])
 def test_the_examples_fluidise_a_bed_as_richardson_and_zaki_say(shell, tmp_path, prefix, script):

@@ -44,6 +44,7 @@ BROKEN = {
     "no_callback": (built(changed(LAW, ".bounds = bounds,", "")), "the law 'my_plugin': it lacks `bounds`"),
     "no_room": (built(changed(LAW, ", sizeof(settings)}", "}")), "'stiffness' lies outside"),
     "bad_stiffness": (built(changed(LAW, '= "stiffness"', '= "k"')), "no parameter or property"),
+    "wrong_type": (built(changed(LAW, "double stiffness;", "float stiffness;")), "must be of the type `double`"),
     "twice": (built(changed(LAW, EXPORT, "SCREE_EXPORT(&LAW.plugin, &LAW.plugin);")), "two of the law"),
 }
 
@@ -97,6 +98,13 @@ def test_impulses_stand_only_for_a_plain_law(scree, solver):
     compile_plugin(changed(LAW, ".is_plain = true,", ""), scree.folder / "mine/sticky.so")
     scree.run(OWN_LAW, "--plugin-dir", TEMPLATE_PLUGINS, "--set", f"contact.solver={solver}")
     assert "cannot honour the law" in scree.refuse(OWN_LAW, "--plugin-dir", "mine", "--set", f"contact.solver={solver}")
+
+
+def test_a_missing_folder_in_the_variable_is_only_a_problem_for_what_is_not_found(scree):
+    settings = {"env": {**os.environ, "SCREE_PLUGIN_PATH": "absent"}}
+    assert scree.call("check", scree.write(DROP), **settings).returncode == 0
+    message = scree.call("check", scree.write(OWN_LAW), **settings).stderr
+    assert "--plugin-dir" in message and "not loaded: absent: cannot read" in message
 
 
 def test_plugins_load_only_from_named_folders(scree):

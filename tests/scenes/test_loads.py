@@ -95,7 +95,7 @@ def test_a_bond_in_shear_turns_with_its_pair_and_keeps_angular_momentum(scree):
         link->force = vec_add(link->force, held);
         link->energy = tension * stretch / 2 + vec_norm2(held) / (2 * bond->stiffness);"""
     text = changed(template("bond"), "const double *history", "double *history", "pull, 0)", "pull, 3)",
-                   "link->energy = tension * stretch / 2;", shear, ".bounds =", ".history_count = 3, 1, .bounds =",
+                   "link->energy = tension * stretch / 2;", shear, ".bounds =", ".tangent_vectors = 1, .bounds =",
                    ".damping =", ".shear_stiffness = ((const spring *)self)->stiffness, .damping =")
     plugin = compile_plugin(text, scree.folder / "mine/shear.so")
     assert scree.call("plugin", "test", plugin).returncode == 0

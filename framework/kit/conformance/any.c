@@ -11,6 +11,9 @@ static bool check_units(const scree_param *param, units *known, scree_error *err
     snprintf(text, sizeof text, "1 %s", param->unit ? param->unit : "");
     if (!units_read(known, text, param->unit, &value, error))
         return scree_fail(error, "'%s' has the unit '%s', which UDUNITS does not know", param->name, param->unit);
+    if (param->unit && !units_is_si(known, param->unit))
+        return scree_fail(error, "'%s' has the unit '%s'; declare it in SI, as a bare number is", param->name,
+                          param->unit);
     if (param->range == SCREE_BETWEEN && !(param->min <= param->max))
         return scree_fail(error, "'%s' has an empty range", param->name);
     for (const scree_param *field = param->fields; field && field->name; field++)

@@ -176,7 +176,7 @@ static bool keeps_to_its_own(const probe *held, contact_rig *rig, contact_pose t
     bool overran = batch->contacts.overran;
     for (int h = held->law->history_count; h < SCREE_MAX_HISTORY; h++) overran |= batch->history[h][0] != MARK;
     if (overran)
-        return scree_fail(error, "it writes more history than the %d values that it and its loop declare",
+        return scree_fail(error, "it writes more history than the %d values that it declares",
                           held->law->history_count);
     for (int c = 0; c < INPUT_COLUMNS; c++)
         if (column(&batch->contacts, c)[0] != column(&before.contacts, c)[0])
@@ -187,11 +187,18 @@ static bool keeps_to_its_own(const probe *held, contact_rig *rig, contact_pose t
                               "history %zu to %zu is declared as a tangent vector, but leaves the contact's plane",
                               3 * v, 3 * v + 2);
 
-    const scree_vec plain = scree_column_vec(batch->contacts.force, 0);
-    before.contacts.force[1][0] += 1e-3 * vec_norm(plain);
+    /* Each is far too small to change what the law adds. */
+    const scree_contact_block *alone = &batch->contacts;
+    const double nudge = 1e-6 * size_of(rig->force, rig->torque, rig->energy);
+    before.contacts.force[1][0] += nudge, before.contacts.torque[1][0] += nudge * PROBE_RADIUS,
+        before.contacts.energy[0] += nudge * DEPTH;
     held->law->apply(&before.contacts, before.coefficients, before.history);
-    return vec_norm2(plain) == 0 || vec_distance(plain, scree_column_vec(before.contacts.force, 0)) != 0 ||
-           scree_fail(error, "it sets the force, and so drops that of the laws before it; add to it");
+    const char *lost = before.contacts.force[1][0] == alone->force[1][0]     ? "force"
+                       : before.contacts.torque[1][0] == alone->torque[1][0] ? "torque"
+                       : before.contacts.energy[0] == alone->energy[0]       ? "energy"
+                                                                             : NULL;
+    return !lost || nudge == 0 ||
+           scree_fail(error, "it sets the %s, and so drops that of the laws before it; add to it", lost);
 }
 
 static bool state(probe *held, scree_error *error) {
@@ -232,12 +239,12 @@ static bool go_round(const probe *held, contact_pose aside, double out, double b
     }
     glide(&rig, (contact_pose){0}, step, &error_bound);
     return !(rig.work < -error_bound) ||
-           scree_fail(error, "it gives %.3g J over a %s closed path: %s at an overlap of %.3g m, and back at %.3g m",
+           scree_fail(error, "it gives %.3g J over a %s closed path: %s at an overlap of %.3g m, and back at %.3g m%s",
                       -rig.work, step == SLOW_STEP ? "slow" : "fast",
                       aside.shear != 0  ? "shear"
                       : aside.roll != 0 ? "roll"
                                         : "twist",
-                      out, back);
+                      out, back, step == SLOW_STEP && aside.shear != 0 ? "; see scree_ease_grip" : "");
 }
 
 static bool closed_paths(probe *held, scree_error *error) {
@@ -278,6 +285,45 @@ static bool within(const char *what, double seen, double declared, double overla
                seen, overlap, declared);
 }
 
+/* What it takes to move on from here: slowly for a spring, and the more that it takes quickly for a damper. */
+static void resist(const contact_rig *rig, contact_pose to, double *spring, double *damper) {
+    contact_rig slow = *rig, fast = *rig;
+    contact_move(&slow, to, SLOW_STEP), contact_move(&fast, to, FAST_STEP);
+    const contact_pose from = rig->pose;
+    const double way = to.overlap - from.overlap + to.shear + to.roll + to.twist;
+    /* The work is the way times the mean of the loads at its ends. */
+    *spring = 2 * (slow.work - rig->work - rig->force.z * (to.overlap - from.overlap)) / (way * way);
+    *damper = 2 * (fast.work - slow.work) / (way * way) * FAST_STEP;
+}
+
+static bool small_moves(const contact_rig *rig, scree_law_bounds most, scree_error *error) {
+    const double at = rig->pose.overlap, nudge = DEPTH * 1e-6;
+    const double critical =
+        2 * sqrt(PROBE_MASS * scree_max(most.normal_stiffness + rig->preload, most.tangential_stiffness));
+    const struct {
+        const char *name;
+        contact_pose to;
+        double most;
+    } MOVES[] = {{"normal stiffness", {at + nudge}, INFINITY},
+                 {"tangential stiffness", {at, .shear = nudge}, most.tangential_stiffness},
+                 {"turning stiffness in rolling", {at, .roll = nudge / PROBE_RADIUS}, most.turning_stiffness},
+                 {"turning stiffness in twisting", {at, .twist = nudge / PROBE_RADIUS}, most.turning_stiffness}};
+    contact_rig still = *rig;
+    still.work = 0;
+    for (int k = 0; k < 4; k++) {
+        double spring, damper, twice;
+        resist(&still, MOVES[k].to, &spring, &damper);
+        if (k < 2 && !within("damping ratio", damper / critical, most.damping_ratio, at, error)) return false;
+        if (k == 0) continue;
+        if (spring < 0) return scree_fail(error, "its %s is negative: it helps the motion along", MOVES[k].name);
+        /* Friction with no spring in it has no stiffness to declare. */
+        resist(&still, pose_between(rig->pose, MOVES[k].to, 2), &twice, &damper);
+        const double slight = 1e-4 * (most.normal_stiffness + rig->preload) * (k > 1 ? PROBE_RADIUS * PROBE_RADIUS : 1);
+        if (twice > 0.9 * spring && !within(MOVES[k].name, spring - slight, MOVES[k].most, at, error)) return false;
+    }
+    return true;
+}
+
 static bool bounds(probe *held, scree_error *error) {
     const double TURNING_POINTS[] = {DEPTH / 100, DEPTH, DEPTH / 10, 10 * DEPTH, DEPTH};
     contact_rig rig;
@@ -289,7 +335,7 @@ static bool bounds(probe *held, scree_error *error) {
         const contact_pose from = rig.pose, to = pose_between((contact_pose){TURNING_POINTS[leg - 1]},
                                                               (contact_pose){TURNING_POINTS[leg]},
                                                               (double)(k - leg * FINE_STEPS) / FINE_STEPS);
-        const double before = rig.force.z, nudge = DEPTH * 1e-6;
+        const double before = rig.force.z;
         contact_move(&rig, to, SLOW_STEP);
         deepest = scree_max(deepest, to.overlap);
         const scree_law_bounds most = held->law->bounds(held->coefficients[0], PROBE_RADIUS, deepest);
@@ -298,18 +344,16 @@ static bool bounds(probe *held, scree_error *error) {
         if (!within("normal stiffness", (rig.force.z - before) / (to.overlap - from.overlap),
                     most.normal_stiffness + rig.preload, to.overlap, error))
             return false;
-        if (k % 100) continue;
-        contact_rig sheared = rig, struck = rig, pressed = rig;
-        contact_move(&sheared, (contact_pose){to.overlap, nudge}, SLOW_STEP);
-        contact_move(&struck, (contact_pose){to.overlap + nudge}, FAST_STEP),
-            contact_move(&pressed, struck.pose, SLOW_STEP);
-        const double damper = (struck.force.z - pressed.force.z) * FAST_STEP / nudge;
-        if (!within("tangential stiffness", -sheared.force.x / nudge, most.tangential_stiffness, to.overlap, error) ||
-            !within("damping ratio", damper / (2 * sqrt(PROBE_MASS * (most.normal_stiffness + rig.preload))),
-                    most.damping_ratio, to.overlap, error))
-            return false;
+        if (k % 100 == 0 && !small_moves(&rig, most, error)) return false;
     }
     return true;
+}
+
+static bool holds(probe *held, scree_error *error) {
+    contact_rig rig;
+    probe_open_rig(held, &rig, false);
+    for (int k = 1; k <= 10; k++) contact_move(&rig, (contact_pose){1e-4 * k * DEPTH}, SLOW_STEP);
+    return !probe_has_broken(&rig) || scree_fail(error, "it breaks at a strain of under 1e-5");
 }
 
 static bool proportion(probe *held, scree_error *error) {
@@ -345,6 +389,7 @@ static bool plain(probe *held, scree_error *error) {
     return true;
 }
 
+static bool is_bond(const scree_plugin *plugin) { return plugin->kind == SCREE_BOND; }
 static bool says_plain(const scree_plugin *plugin) {
     return plugin->kind == SCREE_LAW && ((const scree_law *)plugin)->is_plain;
 }
@@ -365,4 +410,5 @@ const check LAW_CHECKS[] = {{"finite", .on_probe = finite_values},
                             {"bounds", .on_probe = bounds},
                             {"stiffness", .on_probe = proportion, .applies = names_stiffness},
                             {"plain", .on_probe = plain, .applies = says_plain},
+                            {"holds", .on_probe = holds, .applies = is_bond},
                             {0}};

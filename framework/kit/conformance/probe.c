@@ -54,6 +54,8 @@ static struct {
 
 enum { IS_BROKEN, BOND_COEFFICIENTS };
 
+bool probe_has_broken(const contact_rig *rig) { return rig->batch.coefficients[IS_BROKEN][0] != 0; }
+
 static scree_vec mirrored(scree_vec v, scree_vec axis) {
     return vec_step(v, (dressed.sense - 1) * vec_dot(v, axis), axis);
 }
@@ -83,8 +85,11 @@ static void apply_bond(scree_contact_block *block, scree_column *coefficients, s
 static scree_law_bounds bound_bond(const double *coefficients, double radius, double overlap) {
     (void)coefficients, (void)radius, (void)overlap;
     scree_bond_bounds most = dressed.plugin->bounds(dressed.self, REST_LENGTH, REST_LENGTH / 2, PROBE_MASS);
-    return (scree_law_bounds){most.axial_stiffness, most.shear_stiffness,
-                              most.damping / (2 * sqrt(PROBE_MASS * scree_max(most.axial_stiffness, SCREE_TINY)))};
+    return (scree_law_bounds){
+        most.axial_stiffness, most.shear_stiffness,
+        most.damping /
+            (2 * sqrt(PROBE_MASS * scree_max(scree_max(most.axial_stiffness, most.shear_stiffness), SCREE_TINY))),
+        0, most.turning_stiffness};
 }
 
 static bool try_bond(const instance *made, probe_check *check, scree_error *error) {

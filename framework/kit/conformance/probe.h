@@ -26,6 +26,8 @@ typedef bool probe_check(probe *held, scree_error *error);
 bool probe_try(const subject *tested, probe_check *check, scree_error *error);
 /* Gives this value to the stiffness, which must be open. */
 void probe_set_stiffness(probe *held, double value);
+/* Of a bond. */
+bool probe_has_broken(const contact_rig *rig);
 void probe_open_rig(const probe *held, contact_rig *rig, bool is_swapped);
 
 #endif

@@ -28,6 +28,13 @@ static bool extent(trial *tried, scree_error *error) {
             return scree_fail(error, "the surface is %.4g m from the centre, beyond its `reach` of %.4g m",
                               vec_distance(*point, facts->centre), facts->reach);
     }
+    const scree_vec size = vec_sub(facts->box.max, facts->box.min);
+    if (scree_max(facts->width, facts->thickness) > 1.02 * scree_min(size.x, scree_min(size.y, size.z)))
+        return scree_fail(error, "its `width` or its `thickness` is more than its box allows");
+    for (size_t k = 1; facts->convex && k < sampled.count; k++)
+        if (scree_solid_distance(solid_of(tried), vec_middle(sampled.points[k], sampled.points[k / 2])) >
+            OFF_SURFACE * facts->width)
+            return scree_fail(error, "it says that it is convex, but a chord of it runs outside");
     return scree_solid_distance(solid_of(tried), box_grown(facts->box, 0.25).max) > 0 ||
            scree_fail(error, "the distance is negative outside its `box`; it must be negative inside the shape");
 }

@@ -9,11 +9,11 @@ static const char *const HISTORY_NAMES[] = {"grip_x", "grip_y", "grip_z", "conta
 static const scree_property PROPERTIES[] = {
     SCREE_RESTITUTION,
     SCREE_FRICTION,
-    {{"youngs_modulus", 0, SCREE_NUMBER, "Pa", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
+    {{SCREE_PROPERTY("youngs_modulus"), "Pa", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
       .help = "if left out, the softest that holds contact.overlap", .example = "100 MPa"},
      SCREE_UNMIXED,
      INFINITY},
-    {{"poisson_ratio", 0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"},
+    {{SCREE_PROPERTY("poisson_ratio"), NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"},
      SCREE_UNMIXED,
      NAN},
     {{0}}};
@@ -49,10 +49,7 @@ SCREE_KERNEL void hertz_mindlin(scree_contact *contact, const double *coefficien
     double push = scree_push(contact, spring, damping * sqrt(contact->mass * normal));
     contact->energy += 0.4 * spring * contact->overlap;
 
-    /* A contact that shrinks lets go of the shear that its lost rim carried. */
-    double kept = contact_radius / scree_max(scree_max(history[LAST_CONTACT_RADIUS], contact_radius), SCREE_TINY);
-    history[GRIP] *= kept, history[GRIP + 1] *= kept, history[GRIP + 2] *= kept;
-    history[LAST_CONTACT_RADIUS] = contact_radius;
+    scree_ease_grip(history + GRIP, history + LAST_CONTACT_RADIUS, contact_radius);
     scree_grip(contact, history + GRIP, tangential, damping * sqrt(contact->mass * tangential),
                coefficients[SLIDING] * push);
 }

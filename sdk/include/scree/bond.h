@@ -35,16 +35,17 @@ typedef struct scree_link_block {
 typedef struct scree_bond_bounds {
     double axial_stiffness, shear_stiffness; /* N/m */
     double turning_stiffness;                /* N m/rad, in bending or torsion */
-    double damping;                          /* N s/m */
+    double damping;                          /* N s/m, along the axis or across it */
 } scree_bond_bounds;
 
 typedef struct scree_bond {
     scree_plugin plugin;
     /* History starts at zero, and holds at most SCREE_MAX_HISTORY values. Its first 3 * tangent_vectors are vectors
      * across the axis, which are turned with the bond before each call. */
-    int history_count, tangent_vectors;
+    int tangent_vectors;
     scree_bond_bounds (*bounds)(const void *self, double rest_length, double radius, double mass);
-    /* Any thread. */
+    /* SCREE_APPLY_BOND sets these two. Any thread. */
+    int history_count;
     void (*apply)(const void *self, scree_link_block *block, scree_column *history);
 } scree_bond;
 
@@ -53,6 +54,7 @@ typedef struct scree_bond {
     SCREE_KERNEL void name##_of_one(const type *scree_a, scree_link *scree_b, double *scree_c) {      \
         kernel(scree_a, scree_b, scree_c);                                                            \
     }                                                                                                 \
+    enum { name##_history = (history_count) };                                                        \
     SCREE_VECTORISED static void name(const void *self, scree_link_block *b, scree_column *history) { \
         const type scree_self = *(const type *)self;                                                  \
         const size_t count = b->count;                                                                \
@@ -82,6 +84,9 @@ typedef struct scree_bond {
         }                                                                                             \
         if (overruns) b->overran = true;                                                              \
     }
+
+/* In a descriptor, stands for `apply` and the count of that loop, so that they cannot disagree. */
+#define SCREE_APPLY_BOND(name) .history_count = name##_history, .apply = (name)
 
 SCREE_END
 #endif

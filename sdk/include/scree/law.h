@@ -41,10 +41,13 @@ typedef enum scree_mixing {
 
 /* A number that the law needs of each material. An entry of the scene's `pairs` can set a mixed one directly. */
 typedef struct scree_property {
-    scree_param param; /* a SCREE_NUMBER; its offset is unused */
+    scree_param param; /* opened by SCREE_PROPERTY */
     scree_mixing mixing;
     double rigid; /* its value for a wall with no material; NaN takes the particle's */
 } scree_property;
+
+/* `{{SCREE_PROPERTY("surface_energy"), "J/m2", SCREE_POSITIVE, .help = "..."}, SCREE_GEOMETRIC_MEAN, NAN}` */
+#define SCREE_PROPERTY(name) name, 0, sizeof(double), SCREE_NUMBER
 
 /* Each array follows the order of the law's properties. */
 typedef struct scree_material_pair {
@@ -54,31 +57,33 @@ typedef struct scree_material_pair {
 /* What the time step and the detectors' tolerance are chosen from. */
 typedef struct scree_law_bounds {
     double normal_stiffness, tangential_stiffness; /* the greatest, up to the given overlap */
-    double damping_ratio, friction;
+    double damping_ratio, friction;                /* the ratio is of either damper, taken with the greater stiffness */
+    double turning_stiffness;                      /* against rolling or twisting, in N m/rad */
 } scree_law_bounds;
 
 enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4 };
 
 typedef struct scree_law {
     scree_plugin plugin;
-    unsigned parts;                   /* laws stack if they share none */
+    /* Laws stack if they share no part, and the normal one comes first. Cohesion that adds to it has no part. */
+    unsigned parts;
     const scree_property *properties; /* ends with {0} */
     /* The optional parameter or property to which the elastic force is proportional. Where a scene leaves it out, the
      * solver chooses it. NULL if there is none. */
     const char *stiffness;
-    int coefficient_count;
     /* History is zero when a point first touches, and follows the point until it parts. Its first 3 * tangent_vectors
      * values are vectors in the contact plane, which are turned with the contact before each call. */
-    int history_count, tangent_vectors;
-    /* Before the run, for each pair of materials: works out the coefficients that the kernel reads. */
-    void (*mix)(const void *self, const scree_material_pair *materials, double *coefficients);
-    scree_law_bounds (*bounds)(const double *coefficients, double radius, double overlap);
-    /* Any thread. */
-    void (*apply)(scree_contact_block *block, scree_column *coefficients, scree_column *history);
-    const char *const *history_names; /* optional; one for each value, for `scree plugin curve` */
+    int tangent_vectors;
     /* It only pushes, rebounds and rubs, so impulses with its restitution and friction can stand for it. Solvers that
      * use impulses refuse any other law. */
     bool is_plain;
+    const char *const *history_names; /* optional; one for each value, for `scree plugin curve` */
+    /* Before the run, for each pair of materials: works out the coefficients that the kernel reads. */
+    void (*mix)(const void *self, const scree_material_pair *materials, double *coefficients);
+    scree_law_bounds (*bounds)(const double *coefficients, double radius, double overlap);
+    /* SCREE_APPLY_LAW sets these three. Any thread. */
+    int coefficient_count, history_count;
+    void (*apply)(scree_contact_block *block, scree_column *coefficients, scree_column *history);
 } scree_law;
 
 SCREE_KERNEL scree_vec scree_column_vec(scree_column *columns, size_t i) {

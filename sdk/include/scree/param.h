@@ -46,24 +46,26 @@ typedef struct scree_list {
 #define SCREE_OPTIONAL ""
 
 typedef struct scree_param {
-    const char *name; /* where it ends in `diameter`, a scene may give the matching `radius` */
-    size_t offset;    /* in the instance */
+    const char *name;    /* where it ends in `diameter`, a scene may give the matching `radius` */
+    size_t offset, size; /* of its member of the instance */
     scree_param_type type;
     const char *unit; /* SI, in UDUNITS spelling; NULL for a pure number */
     scree_range range;
     double min, max;
     const char *fallback; /* the default, as YAML; NULL if the parameter is required */
     const char *help;
-    const char *const *choices;       /* ends with NULL */
-    const struct scree_param *fields; /* of a record or a list's items */
-    size_t item_size;                 /* of a list's items */
     /* A typical value, as YAML, for the reference and for `scree plugin test`. It is needed where there is no default.
      * Suit it to particles of 10 mm in a box of 100 mm; the species there is `grain`. */
     const char *example;
+    const char *const *choices;       /* ends with NULL */
+    const struct scree_param *fields; /* of a record or a list's items */
+    size_t item_size;                 /* of a list's items */
 } scree_param;
 
 /* Opens a declaration: `{SCREE_PARAM(ring, bore), SCREE_NUMBER, "m", SCREE_POSITIVE, .help = "..."}`. */
-#define SCREE_PARAM(type, member) #member, offsetof(type, member)
+#define SCREE_PARAM(type, member) SCREE_KEY(#member, type, member)
+/* The same where the key is not named like the member. */
+#define SCREE_KEY(name, type, member) name, offsetof(type, member), sizeof(__typeof__(((type *)0)->member))
 #define SCREE_LENGTH(type, member) SCREE_PARAM(type, member), SCREE_NUMBER, "m", SCREE_POSITIVE
 
 /* A bare angle is in radians, so one of many turns is most likely a slip for degrees. */

@@ -1,8 +1,9 @@
 /* libscree: Scree inside another program, such as a CFD code. Link Scree::scree, or `pkg-config scree`.
  *
  * Open a scene, step it, read the particles, add forces, and close it. All quantities are SI. A function that can fail
- * returns false or NULL, and fills `error`. None prints, exits or handles a signal. Call the library from one thread at
- * a time; it runs threads of its own, and leaves the caller's OpenMP settings and locale as they were. */
+ * returns false or NULL, and fills `error`, which must be given. None prints, exits or handles a signal. Call the
+ * library from one thread at a time; it runs threads of its own, and leaves the caller's OpenMP settings and locale as
+ * they were. */
 #ifndef SCREE_SCREE_H
 #define SCREE_SCREE_H
 

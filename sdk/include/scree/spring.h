@@ -7,23 +7,21 @@
 SCREE_BEGIN
 
 /* The standard properties. Laws that share them can be compared on one material. */
-#define SCREE_RESTITUTION                                                                                        \
-    {                                                                                                            \
-        {"restitution",   0, SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 1, .help = "rebound speed over impact speed", \
-         .example = "0.5"},                                                                                      \
-            SCREE_GEOMETRIC_MEAN, NAN                                                                            \
-    }
-#define SCREE_FRICTION                                                                                              \
+#define SCREE_RESTITUTION                                                                                           \
     {                                                                                                               \
-        {"friction", 0, SCREE_NUMBER, NULL, SCREE_NOT_NEGATIVE, .help = "Coulomb's coefficient", .example = "0.4"}, \
-            SCREE_LESSER, NAN                                                                                       \
+        {SCREE_PROPERTY("restitution"), NULL, SCREE_BETWEEN, 0, 1, NULL, "rebound speed over impact speed", "0.5"}, \
+            SCREE_GEOMETRIC_MEAN, NAN                                                                               \
+    }
+#define SCREE_FRICTION                                                                                      \
+    {                                                                                                       \
+        {SCREE_PROPERTY("friction"), NULL, SCREE_NOT_NEGATIVE, 0, 0, NULL, "Coulomb's coefficient", "0.4"}, \
+            SCREE_LESSER, NAN                                                                               \
     }
 
 /* The usual parameter of a linear law, whose `type` has a `double stiffness`. Name it as the law's `stiffness`. */
-#define SCREE_STIFFNESS(type)                                          \
-    SCREE_PARAM(type, stiffness), SCREE_NUMBER, "N/m", SCREE_POSITIVE, \
-        .fallback = SCREE_OPTIONAL,                                    \
-        .help = "of each contact point; if left out, the softest that holds contact.overlap", .example = "10 kN/m"
+#define SCREE_STIFFNESS(type)                                                                \
+    SCREE_PARAM(type, stiffness), SCREE_NUMBER, "N/m", SCREE_POSITIVE, 0, 0, SCREE_OPTIONAL, \
+        "of each contact point; if left out, the softest that holds contact.overlap", "10 kN/m"
 
 /* The ratio z for which a damper c = 2 z sqrt(m dF/dx), beside a spring F ~ x^exponent and never pulling, rebounds
  * with the given restitution. No finite damper gives 0, so anything lower than 0.005 is taken as that. */
@@ -48,9 +46,18 @@ SCREE_KERNEL void scree_resist_twist(scree_contact *contact, double damper, doub
     contact->torque = vec_step(contact->torque, -torque, contact->normal);
 }
 
+/* A contact that shrinks lets go of the shear that its lost rim carried. If it kept it, the spring would gain energy.
+ * `size` is anything to which the tangential stiffness is proportional, and `last_size` is one more value of history.
+ */
+SCREE_KERNEL void scree_ease_grip(double *history, double *last_size, double size) {
+    double kept = size / scree_max(scree_max(*last_size, size), SCREE_TINY);
+    history[0] *= kept, history[1] *= kept, history[2] *= kept;
+    *last_size = size;
+}
+
 /* Adds a tangential spring and damper that slide at the force `limit`, and resists twisting. `history` holds the
  * spring's force, as one tangent vector. It grows in increments: stiffness times total displacement would create energy
- * whenever the stiffness rose. */
+ * whenever the stiffness rose. Where the stiffness can fall, call scree_ease_grip first. */
 SCREE_KERNEL void scree_grip(scree_contact *contact, double *history, double stiffness, double damper, double limit) {
     scree_vec slip = vec_across(contact->velocity, contact->normal);
     scree_vec spring = vec_step(vec(history[0], history[1], history[2]), -stiffness * contact->step, slip);

@@ -35,5 +35,5 @@ SCREE_BOND_LOOP(apply, spring, pull, 0)
 static const scree_bond BOND = {{sizeof BOND, SCREE_BOND, "my_plugin", "0.1.0",
                                  "a spring between two centres, which can break", PARAMS, sizeof(spring)},
                                 .bounds = bounds,
-                                .apply = apply};
+                                SCREE_APPLY_BOND(apply)};
 SCREE_EXPORT(&BOND.plugin);

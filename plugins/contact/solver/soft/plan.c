@@ -66,6 +66,7 @@ static scree_law_bounds bounds(const scree_laws *laws, const double *coefficient
         scree_law_bounds one =
             laws->stack[k].law->bounds(coefficients + laws->stack[k].first_coefficient, radius, overlap);
         sum.normal_stiffness += one.normal_stiffness, sum.tangential_stiffness += one.tangential_stiffness;
+        sum.turning_stiffness += one.turning_stiffness;
         sum.damping_ratio = scree_max(sum.damping_ratio, one.damping_ratio),
         sum.friction = scree_max(sum.friction, one.friction);
     }
@@ -208,6 +209,10 @@ static double step_for(survey *scene, const group *kind, const group *other, int
         bounds(laws, contact.coefficients, radius, overlap_at(contact, mass * speed * speed / 2, true, width));
     scree_law_bounds rest =
         bounds(laws, contact.coefficients, radius, overlap_at(contact, load(scene, solid), false, width));
+    /* A spring against turning acts on the least moment, as this one would on the mass. */
+    const double per_turning = solid->facts.volume / sym_eigenvalues(solid->facts.inertia).x;
+    hit.tangential_stiffness += hit.turning_stiffness * per_turning / lever,
+        rest.tangential_stiffness += rest.turning_stiffness * per_turning / lever;
     if (!other || scene->world->host->particles->count > 1 || scene->count > 1)
         scene->limit = scree_min(scene->limit, 2 / sqrt(hit.normal_stiffness / mass));
     return scree_min(STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
@@ -244,6 +249,22 @@ static bool choose_tolerances(soft *solver, const scree_laws *laws, double size)
     return solver->tolerances != NULL;
 }
 
+static double push_at(const survey *scene, const group *kind, double stiffness) {
+    const scree_laws *laws = scene->world->laws;
+    scene->world->set_stiffness(scene->world, stiffness);
+    spring contact = {laws, scree_coefficients(laws, kind->material, kind->material), kind->smallest->equal_radius / 2};
+    return press(contact, LEAST_OVERLAP * kind->smallest->facts.width, false);
+}
+
+/* Adhesion, for one, breaks this. */
+static bool is_proportional(const survey *scene) {
+    for (const group *kind = scene->groups; kind < scene->groups + scene->world->host->species_count; kind++)
+        if (kind->smallest && scene->world->laws->stiffness_open[kind->material] &&
+            !(fabs(push_at(scene, kind, 4) / push_at(scene, kind, 1) - 4) < 1e-6))
+            return false;
+    return true;
+}
+
 static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error *error) {
     const scree_world *world = scene->world;
     include_present(scene, plan->floor);
@@ -257,6 +278,7 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     }
     bool open = false;
     for (int m = 0; m < world->laws->material_count; m++) open |= world->laws->stiffness_open[m];
+    const bool can_choose = is_proportional(scene);
     if (open) world->set_stiffness(world, 1);
     scene->layers = scree_max(count_layers(scene), HEAP_DEPTH * cbrt(heaped));
     if (open) {
@@ -264,6 +286,9 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
         const char *name = "stiffness";
         for (int k = 0; k < world->laws->count; k++)
             name = world->laws->stack[k].law->stiffness ? world->laws->stack[k].law->stiffness : name;
+        if (!can_choose)
+            return scree_fail(error, "give '%s': it cannot be chosen, since the laws' force is not proportional to it",
+                              name);
         if (!(stiffness > 0) || isinf(stiffness))
             return scree_fail(error, "give '%s': with no gravity and no motion, there is no load to choose it from",
                               name);
