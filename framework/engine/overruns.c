@@ -17,6 +17,14 @@ static bool check_marks(const instance *made, scree_column *history, int declare
                                  made->plugin->name, declared);
 }
 
+static bool check_finite(const instance *made, scree_column *force, scree_error *error) {
+    return isfinite(vec_norm2(scree_column_vec(force, 0))) ||
+           node_fail(
+               error, made->place,
+               "the plugin '%s' is faulty: its force is not finite, as when it reads more values than it declares",
+               made->plugin->name);
+}
+
 static bool check_law(const simulation *sim, int number, double size, scree_error *error) {
     const scree_laws *laws = &sim->materials.laws;
     const scree_law *law = laws->stack[number].law;
@@ -33,7 +41,10 @@ static bool check_law(const simulation *sim, int number, double size, scree_erro
     for (int k = 0; k < law->coefficient_count; k++) batch.coefficients[k][0] = coefficients[k];
     mark(batch.history, law->history_count);
     law->apply(&batch.contacts, batch.coefficients, batch.history);
-    return check_marks(&sim->scene->laws[number], batch.history, law->history_count, batch.contacts.overran, error);
+    /* A solver of impulses leaves an open stiffness open, and with it the coefficients unset. */
+    const bool is_mixed = !sim->materials.stiffness_name || sim->materials.chosen_stiffness > 0;
+    return (!is_mixed || check_finite(&sim->scene->laws[number], batch.contacts.force, error)) &&
+           check_marks(&sim->scene->laws[number], batch.history, law->history_count, batch.contacts.overran, error);
 }
 
 static bool check_bond(const instance *made, double size, scree_error *error) {
@@ -50,7 +61,8 @@ static bool check_bond(const instance *made, double size, scree_error *error) {
     scree_column history[SCREE_MAX_HISTORY];
     mark(history, plugin->history_count);
     plugin->apply(made->self, &links, history);
-    return check_marks(made, history, plugin->history_count, links.overran, error);
+    return check_finite(made, links.force, error) &&
+           check_marks(made, history, plugin->history_count, links.overran, error);
 }
 
 bool overruns_check(const simulation *sim, scree_error *error) {

@@ -24,6 +24,7 @@ ROLLING = {"property": "", "turning": 100, "history": 3, "parts": "SCREE_ROLLING
     held = vec_scale(held, scree_min(1e-3 * vec_dot(contact->force, contact->normal) / (vec_norm(held) + 1e-99), 1));
     h[0] = held.x, h[1] = held.y, h[2] = held.z;
     contact->torque = vec_add(contact->torque, held);"""}
+OWN_LAW = {"contact": {"law": {"type": "my_plugin", "stiffness": 1e4}}}
 MINE = ("--plugin-dir", "mine")
 
 
@@ -63,8 +64,8 @@ def test_laws_that_mean_different_things_by_one_property_do_not_stack(scree):
 
 
 @pytest.mark.parametrize("kind, mistake, keys", [
-    ("law", ("COEFFICIENTS, 3)", "COEFFICIENTS, 2)", ".tangent_vectors = 1,", ""), {"contact": {"law": "my_plugin"}}),
-    ("law", ("dashpot, COEFFICIENTS", "dashpot, 2"), {"contact": {"law": {"type": "my_plugin", "stiffness": 1e4}}}),
+    ("law", ("COEFFICIENTS, 3)", "COEFFICIENTS, 2)", ".tangent_vectors = 1,", ""), OWN_LAW),
+    ("law", ("dashpot, COEFFICIENTS", "dashpot, 2"), OWN_LAW),
     ("bond", ("pull, 0)", "pull, 1)", "(void)history;", "*(double *)history = 1;", "SCREE_APPLY_BOND(apply)",
               ".apply = apply"), {"bonds": [{"type": "my_plugin", "stiffness": 1, "strength": 1}]}),
 ])

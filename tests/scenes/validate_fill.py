@@ -33,6 +33,14 @@ def test_the_reactor_fill(scree):
     assert end.summary["bed"]["voidage"] == approx(judged["voidage"], abs=0.003)
 
 
+def test_a_deep_bed_of_rigid_rings_does_not_sink(scree):
+    end = scree.run(REACTOR, "--set", "contact.solver=hard", "--set", "time.duration=4.5")
+    energy = end.log["potential_energy"][end.log["time"] >= 3.5]
+    sunk = (energy[0] - energy[-1]) / (end.final["mass"].sum() * 9.81)
+    report(end, sunk=sunk)
+    assert abs(sunk) < 1e-6 and end.summary["max_overlap"] <= 1e-5
+
+
 @pytest.mark.parametrize("name", ["lobed", "perforated", "stl"])
 def test_the_reactor_fill_with_other_pellets(scree, tmp_path, name):
     exact = SHAPES.get(name, SHAPES["ring"])

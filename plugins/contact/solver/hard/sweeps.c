@@ -7,6 +7,10 @@
 static const double SETTLED = 0.01; /* of the speed that gravity gives in a step: a smaller change ends the sweeps */
 static const double SETTLED_IF_FEW = 1e-7; /* a few contacts cost little to solve well */
 static const double RECOVERY = 0.3;        /* the share of an overlap that a step removes */
+/* Removing overlap slides bodies with no friction, and that makes new overlap elsewhere. In a deep bed it would feed on
+ * itself, and the bed would sink for ever. So a loaded contact that is still, which is to move by under STILL slops a
+ * step, may keep STILL_SLOPS of overlap. */
+static const double STILL = 0.01, STILL_SLOPS = 3.5;
 enum { FEW = 5, NUDGING_SWEEPS = 4, COLOUR_GRAIN = 128 };
 
 typedef struct sweep {
@@ -46,15 +50,21 @@ static void adjust_velocities(void *context, size_t begin, size_t end) {
     }
 }
 
+static double kept_overlap(const contact *own, double step) {
+    const double moved = step * vec_distance(own->bodies[0]->velocity.linear, own->bodies[1]->velocity.linear);
+    return own->slop * (own->is_lasting && moved < STILL * own->slop ? STILL_SLOPS : 1);
+}
+
 static void adjust_shifts(void *context, size_t begin, size_t end) {
     sweep *pass = context;
 
     for (contact *own = pass->contacts + begin; own < pass->contacts + end; own++) {
         if (is_quiet(pass, own)) continue;
         motion pair[2] = {own->bodies[0]->shift, own->bodies[1]->shift};
+        const double kept = kept_overlap(own, pass->step);
         double change = 0;
         for (contact_point *point = own->points; point < own->points + own->count; point++) {
-            double wanted = scree_min(point->floor + own->slop, 0) * (1 - RECOVERY) - own->slop;
+            double wanted = scree_min(point->floor + kept, 0) * (1 - RECOVERY) - kept;
             double speed =
                 vec_dot(relative(point, &own->bodies[0]->velocity, &own->bodies[1]->velocity), point->normal);
             change += adjust_push(own, point, pair, wanted - point->gap - speed * pass->step, &point->nudge);
