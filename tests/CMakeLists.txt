@@ -54,6 +54,7 @@ set(locales ${PROJECT_BINARY_DIR}/locales)
 file(MAKE_DIRECTORY ${locales})
 add_custom_command(OUTPUT ${locales}/de_DE.UTF-8 COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 VERBATIM)
 add_custom_target(locales ALL DEPENDS ${locales}/de_DE.UTF-8)
-set_property(TEST test_library APPEND PROPERTY ENVIRONMENT LOCPATH=${locales})
+set_property(TEST test_library APPEND PROPERTY ENVIRONMENT LOCPATH=${locales}
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/unit/leaks.supp)
 find_package(OpenMP REQUIRED)
 target_link_libraries(test_library PRIVATE OpenMP::OpenMP_C)

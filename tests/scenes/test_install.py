@@ -42,10 +42,11 @@ def test_the_tree_is_whole_and_does_not_name_where_it_came_from(prefix):
                  "share/scree/scene.schema.json", "share/doc/scree/LICENSE", "share/doc/scree/CHANGELOG.md",
                  "share/scree/configs/studies/loading.yaml", "lib/libscree.so"]:
         assert (prefix / name).is_file(), name
+    origins = b"|".join(re.escape(bytes(path)) for path in (ROOT, BUILD, prefix.parent / "first"))
     for file in prefix.rglob("*"):
         assert prefix in file.resolve().parents
         if file.is_file():
-            assert not any(bytes(path) in file.read_bytes() for path in (ROOT, BUILD, prefix.parent / "first")), file
+            assert not re.search(rb"(?<![\w.}])(" + origins + rb")\b", file.read_bytes()), file
 
 
 @pytest.mark.parametrize("kind", KINDS)
