@@ -43,10 +43,12 @@ def test_the_tree_is_whole_and_does_not_name_where_it_came_from(prefix):
                  "share/scree/configs/studies/loading.yaml", "lib/libscree.so"]:
         assert (prefix / name).is_file(), name
     origins = b"|".join(re.escape(bytes(path)) for path in (ROOT, BUILD, prefix.parent / "first"))
+    # Whole paths only, since a checkout at /scree is not named by lib/scree. One may follow -I or -L directly.
+    origin = re.compile(rb"((?<![\w.}])|-[IL])(" + origins + rb")\b")
     for file in prefix.rglob("*"):
         assert prefix in file.resolve().parents
         if file.is_file():
-            assert not re.search(rb"(?<![\w.}])(" + origins + rb")\b", file.read_bytes()), file
+            assert not origin.search(file.read_bytes()), file
 
 
 @pytest.mark.parametrize("kind", KINDS)
