@@ -5,7 +5,7 @@ find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c engine/*.c loader/*.c scene/*.c)
 add_library(scree_core OBJECT ${core_sources})
-target_link_libraries(scree_core PUBLIC Scree::sdk PRIVATE OpenMP::OpenMP_C PkgConfig::YAML ${UDUNITS_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(scree_core PUBLIC Scree::sdk PRIVATE Scree::table OpenMP::OpenMP_C PkgConfig::YAML ${UDUNITS_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_library(scree_library SHARED)
 target_link_libraries(scree_library PRIVATE scree_core PUBLIC -lm)

@@ -7,7 +7,9 @@
 #define DEFAULT_INTEGRATOR "verlet"
 /* Every run writes these, after its own outputs. The summary is last because it holds the others' figures. */
 #define STANDING_OUTPUTS \
-    { "final", "summary" }
+    { "final", "outflow", "summary" }
+/* And each stage this. */
+#define STAGE_OUTPUT "final"
 /* What they write, which `analyse` and `compare` read back. */
 #define FINAL_FILE "final.csv"
 #define SUMMARY_FILE "summary.json"

@@ -11,18 +11,20 @@ endfunction()
 
 helper_library(sdk src/batch.c src/damping.c src/faces.c src/features.c src/file.c src/loads.c src/nodes.c src/parts.c
     src/placing.c src/plugin.c src/points.c src/solid.c
-    src/bins.c src/models.c src/region.c src/sampling.c src/simplify.c src/stl.c src/trace.c)
+    src/bins.c src/models.c src/region.c src/sampling.c src/simplify.c src/stl.c src/trace.c
+    src/blend.c src/bvh.c src/container.c src/gathering.c src/mesh_connect.c src/sheet.c src/sheet_contact.c src/sheet_edges.c
+    src/sheet_facets.c src/vacancy.c)
 target_include_directories(scree_sdk PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(scree_sdk PUBLIC -lm) # a bare name would mean any target so named
 target_compile_options(scree_sdk PUBLIC ${SCREE_KERNEL_FLAGS})
 
 # An installed tree names these libraries without this machine's paths.
 find_library(CSV_LIBRARY csv REQUIRED)
-helper_library(table src/table.c)
+helper_library(table src/rows.c src/table.c)
 target_link_libraries(scree_table PUBLIC scree_sdk PRIVATE $<BUILD_INTERFACE:${CSV_LIBRARY}> $<INSTALL_INTERFACE:-lcsv>)
 
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
-helper_library(mesh src/bvh.c src/mesh_connect.c src/mesh_measure.c src/mesh_orient.c src/mesh_read.c)
+helper_library(mesh src/mesh_measure.c src/mesh_orient.c src/mesh_read.c)
 target_link_libraries(scree_mesh PUBLIC scree_sdk PRIVATE $<BUILD_INTERFACE:${ASSIMP_LIBRARY}> $<INSTALL_INTERFACE:-lassimp>)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

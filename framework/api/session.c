@@ -31,8 +31,8 @@ static void update_state(scree_simulation *session) {
                     : session->is_finished ? "interrupted"
                                            : "running";
     state->is_feeding = simulation_feeding(sim);
-    state->time = sim->host.time, state->steps = sim->steps;
-    state->particles = sim->store.particles.count - (size_t)sim->fixed_made, state->escaped = sim->escaped;
+    state->step = sim->step, state->time = sim->host.time, state->steps = sim->steps;
+    state->particles = sim->store.particles.count - sim->fixed_count, state->escaped = sim->escaped;
     state->seconds = session->has_begun ? outputs_seconds(&going->written) : 0;
 }
 
@@ -47,7 +47,7 @@ static bool prepare(scree_simulation *session, const session_setup *setup, scree
         (scree_state){.step = sim->step,
                       .expected_time = run_expected_time(sim),
                       .total_steps = run_total_steps(sim),
-                      .is_step_given = !isnan(session->scene.time.step),
+                      .is_step_given = !isnan(session->scene.stages->step),
                       .stiffness_name = sim->materials.chosen_stiffness > 0 ? sim->materials.stiffness_name : NULL,
                       .stiffness = sim->materials.chosen_stiffness};
     update_state(session);

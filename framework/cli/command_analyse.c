@@ -45,6 +45,8 @@ static bool open_scene(analysis *work, const registry *plugins, const options *g
     if (!(work->session = session_open(&(session_setup){plugins, path, changes}, error))) return false;
     for (size_t i = 0; i < work->count; i++) {
         const instance *output = &work->session->scene.outputs[i].instance;
+        if (node_get(list->entries[i].value, "during"))
+            return node_fail(error, list->entries[i].value, "only a run can write an output 'during' a stage");
         if (output->place != list->entries[i].value || scree_find_ability(output->plugin, SCREE_REPLAY) ||
             scene_is_standing(output->plugin->name))
             return node_fail(error, list->entries[i].value,
@@ -70,6 +72,7 @@ static bool read_run(analysis *work, const options *given, scree_error *error) {
                              "it has %zu particles, but the run ended with %.0f", work->end.count,
                              records_number(&work->stored, "particles"));
     records_recall(&work->stored, all);
+    work->end.summary = work->stored.summary;
     work->end.time = records_number(&work->stored, "time"),
     work->end.steps = lround(records_number(&work->stored, "steps"));
     sim->escaped = (size_t)records_number(&work->stored, "escaped"),
@@ -99,13 +102,13 @@ static bool commit(analysis *work, scree_error *error) {
 
 static bool apply(analysis *work, scree_error *error) {
     outputs *all = &work->all;
-    bool ok = outputs_open(all, error) &&
+    bool ok = outputs_open(all, WHOLE_RUN, 0, error) &&
               (!outputs_want_frames(all) || replay_frames(&work->end, work->stage.run, all, error)) &&
               replay_end(&work->end, all->sim, error);
     all->status = ok ? json_string_value(json_object_get(work->stored.summary, "status")) : "failed";
     all->stored_overlap = records_number(&work->stored, "max_overlap");
     scree_error later = {0};
-    ok &= outputs_close(all, ok ? error : &later);
+    ok &= outputs_close(all, WHOLE_RUN, ok ? error : &later);
     return ok && commit(work, error);
 }
 

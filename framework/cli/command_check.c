@@ -9,12 +9,21 @@ static void list_instances(const char *title, const instance *instances, size_t 
     putchar('\n');
 }
 
+static void list_staged(const scene *loaded, size_t number, const instance *own, int stage) {
+    printf("%s %s", number ? "," : "", own->plugin->name);
+    if (stage != WHOLE_RUN) printf(" (%s)", loaded->stages[stage].name);
+}
+
 static void describe_species(const scree_species *species) {
     const scree_solid *solid = species->solid;
     scree_vec size = vec_sub(solid->facts.box.max, solid->facts.box.min);
     printf("species %s: %s", species->name, solid->plugin->name);
     if (solid->parts.count) printf(" of %zu parts", solid->parts.count);
-    printf(", %.3g x %.3g x %.3g m, %.4g kg\n", size.x, size.y, size.z, species->density * solid->facts.volume);
+    printf(", %.3g x %.3g x %.3g m, %.4g kg", size.x, size.y, size.z, species->density * solid->facts.volume);
+    if (species->class_count > 1)
+        printf("; %zu sizes from %.4g to %.4g kg", species->class_count,
+               species->density * species->smallest->facts.volume, species->density * species->largest->facts.volume);
+    putchar('\n');
 }
 
 static void list_detectors(const simulation *sim) {
@@ -42,13 +51,33 @@ static double estimate_megabytes(const simulation *sim, size_t particles) {
     return ceil((double)particles * (double)each / 1e6);
 }
 
+static void describe_boundary(const equipment *own) {
+    const scene_boundary *described = own->described;
+    printf("boundary %s: %s", described->name, described->instance.plugin->name);
+    for (int k = 0; k < own->layout.wall_count; k++)
+        if (own->layout.walls[k].sheet && !own->layout.walls[k].is_fitting)
+            printf(", from [%.4g, %.4g, %.4g] to [%.4g, %.4g, %.4g] m", own->extent.min.x, own->extent.min.y,
+                   own->extent.min.z, own->extent.max.x, own->extent.max.y, own->extent.max.z);
+    for (size_t k = 0; k < described->motion_count; k++)
+        if (vec_norm2(described->motions[k].spin) > 0)
+            printf(", at %.4g rpm", vec_norm(described->motions[k].spin) * 30 / SCREE_PI);
+    putchar('\n');
+}
+
+static void describe_stages(const simulation *sim) {
+    for (const scene_time *stage = sim->scene->stages;
+         stage < sim->scene->stages + sim->scene->stage_count && stage->name; stage++)
+        if (stage->until >= 0) printf("stage %s: until settled\n", stage->name);
+        else if (isnan(stage->duration)) printf("stage %s: %ld steps\n", stage->name, stage->steps);
+        else printf("stage %s: %.4g s\n", stage->name, stage->duration);
+}
+
 static void describe_scene(const scree_simulation *session, const options *given) {
     const simulation *sim = &session->sim;
     const scene *loaded = sim->scene;
     printf("%s is valid\n", given->subject);
     for (size_t i = 0; i < loaded->species_count; i++) describe_species(&sim->species[i]);
-    for (size_t i = 0; i < loaded->boundary_count; i++)
-        printf("boundary %s: %s\n", loaded->boundaries[i].name, loaded->boundaries[i].instance.plugin->name);
+    for (size_t i = 0; i < loaded->boundary_count; i++) describe_boundary(&sim->equipment[i]);
     for (size_t w = 0; w < sim->host.wall_count; w++) {
         const scree_box box = sim->walls[w].extent;
         if (scree_is_obstacle(&sim->walls[w]))
@@ -56,7 +85,11 @@ static void describe_scene(const scree_simulation *session, const options *given
                    loaded->boundaries[sim->walls[w].boundary].name, box.min.x, box.min.y, box.min.z, box.max.x,
                    box.max.y, box.max.z);
     }
-    list_instances("sources", loaded->sources, loaded->source_count);
+    printf("sources:");
+    for (size_t i = 0; i < loaded->source_count; i++)
+        list_staged(loaded, i, &loaded->sources[i].instance, loaded->sources[i].stage);
+    putchar('\n');
+    describe_stages(sim);
     if (loaded->field_count) list_instances("fields", loaded->fields, loaded->field_count);
     if (loaded->bond_count) printf("bonds: %zu\n", sim->bonds.count);
     list_instances("solver", &loaded->solver, 1);
@@ -65,14 +98,14 @@ static void describe_scene(const scree_simulation *session, const options *given
     list_instances("integrator", &loaded->integrator, 1);
     printf("outputs:");
     for (size_t i = 0; i < loaded->output_count; i++)
-        printf("%s %s", i ? "," : "", loaded->outputs[i].instance.plugin->name);
+        list_staged(loaded, i, &loaded->outputs[i].instance, loaded->outputs[i].stage);
     putchar('\n');
 
     describe_plan(&session->state, stdout);
     if (run_total_steps(sim) >= 0) printf("steps: %ld\n", run_total_steps(sim));
     else printf("steps: until settled, about %.2g\n", run_expected_time(sim) / sim->step);
     size_t particles = (size_t)sim->free_made;
-    for (size_t i = 0; i < loaded->source_count; i++) particles += sim->forecasts[i].count;
+    for (size_t i = 0; i < sim->host.forecast_count; i++) particles += sim->forecasts[i].count;
     printf("particles: %zu\nmemory: about %.0f MB for particles and contacts\n", particles,
            estimate_megabytes(sim, particles + (size_t)sim->fixed_made));
 }

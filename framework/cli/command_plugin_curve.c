@@ -140,7 +140,8 @@ static int draw(curves *all, const registry *plugins, const options *given, scre
     bool turns = false;
     for (const curve *own = all->items; own < all->items + all->count; own++)
         for (int k = 0; k < own->session->sim.materials.laws.count; k++)
-            turns |= (own->session->sim.materials.laws.stack[k].law->parts & SCREE_ROLLING_PART) != 0;
+            turns |= (own->session->sim.materials.laws.stack[k].law->parts &
+                      (SCREE_ROLLING_PART | SCREE_TWISTING_PART)) != 0;
     for (curve *own = all->items; own < all->items + all->count; own++)
         if (!path_read(&own->path, &own->session->sim, given->path, turns, error)) return EXIT_BAD_INPUT;
     scree_simulation *first = all->items[0].session;

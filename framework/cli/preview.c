@@ -19,7 +19,8 @@ bool write_preview(scree_simulation *session, const char *path, scree_error *err
     outputs all;
     outputs_init(&all, sim, NULL, 1, sim->step);
     all.status = "preview", all.scene_text = text, all.states[0].path = path;
-    bool ok = simulation_start(sim, error) && outputs_open(&all, error) && outputs_close(&all, error);
+    bool ok = simulation_start(sim, error) && outputs_open(&all, WHOLE_RUN, 0, error) &&
+              outputs_close(&all, WHOLE_RUN, error);
     outputs_release(&all);
     return ok;
 }

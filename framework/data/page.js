@@ -44,7 +44,7 @@ const PROPER = {
 /* A figure's name, as words. */
 function label(name) {
   const words = name.replace(new RegExp(`_(${Object.keys(PROPER).join("|")})$`), (all, ending) => " " + PROPER[ending])
-                    .replace(/_/g, " ");
+                    .replace(/^stages\./, "").replace(/_/g, " ").replace(/\./g, ": ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

@@ -1,12 +1,5 @@
 #include "simulation.h"
 
-#include <string.h>
-
-static void copy_params(const scree_param *params, char *to, const char *from) {
-    for (const scree_param *param = params; param && param->name; param++)
-        memcpy(to + param->offset, from + param->offset, param->size);
-}
-
 const scree_solid *bodies_vary(const scree_host *host, int species, size_t count, const scree_param *const *params,
                                const double *values, scree_error *error) {
     simulation *sim = simulation_of(host);
@@ -17,10 +10,7 @@ const scree_solid *bodies_vary(const scree_host *host, int species, size_t count
         differs |= values[k] != *(const double *)((const char *)nominal->self + params[k]->offset);
     }
     if (!differs) return sim->species[species].solid;
-    instance varied = bind_new_instance(&sim->scene->reader, nominal->plugin, nominal->place);
-    copy_params(nominal->plugin->params, varied.self, nominal->self);
-    for (size_t k = 0; k < count; k++) *(double *)((char *)varied.self + params[k]->offset) = values[k];
-    return bind_solid(&sim->scene->reader, &varied, nominal->self, error);
+    return sizes_vary(&sim->scene->reader, nominal, count, params, values, error);
 }
 
 static void place(const scree_particles *p, size_t i, const scree_new_particle *particle,
@@ -34,16 +24,6 @@ static void place(const scree_particles *p, size_t i, const scree_new_particle *
     p->equal_radius[i] = solid->equal_radius;
     scree_set(p->position, i, particle->position);
     scree_set_orientation(p, i, particle->orientation);
-}
-
-static void fix(simulation *sim, size_t i) {
-    const scree_particles *p = &sim->store.particles;
-    const scene_boundary *boundary = &sim->scene->boundaries[sim->building];
-    scree_placed pose = space_boundary_pose(boundary);
-    p->id[i] = -++sim->fixed_made;
-    if (boundary->material_name) p->material[i] = boundary->material;
-    scree_set(p->position, i, vec_add(quat_rotate(pose.orientation, scree_get(p->position, i)), pose.position));
-    scree_set_orientation(p, i, quat_mul(pose.orientation, scree_orientation(p, i)));
 }
 
 static void set_free(simulation *sim, size_t i, const scree_new_particle *particle) {
@@ -60,49 +40,85 @@ static void set_free(simulation *sim, size_t i, const scree_new_particle *partic
     scree_set(p->force, i, vec_scale(sim->host.gravity, p->mass[i]));
 }
 
-static bool append(simulation *sim, const scree_new_particle *particle, scree_error *error) {
+static bool append(simulation *sim, const scree_new_particle *particle, int boundary, scree_error *error) {
     if (sim->free_made == INT32_MAX) return scree_fail(error, "a run can make at most %d particles", INT32_MAX);
     if (!store_append(&sim->store, error)) return false;
     const scree_particles *p = &sim->store.particles;
     size_t i = p->count - 1;
     place(p, i, particle, &sim->species[particle->species]);
-    p->boundary[i] = sim->building;
-    if (sim->building >= 0) fix(sim, i);
-    else set_free(sim, i, particle);
+    p->boundary[i] = boundary;
+    if (boundary < 0) set_free(sim, i, particle);
     sim->max_reach = scree_max(sim->max_reach, p->reach[i]);
     sim->lists_stale = true;
     return true;
+}
+
+bool bodies_fix(simulation *sim, int64_t number, scree_placed pose, scree_error *error) {
+    const fixture *own = &sim->fixed[number];
+    const scene_boundary *boundary = &sim->scene->boundaries[own->boundary];
+    const scree_particles *p = &sim->store.particles;
+    if (!append(sim, &(scree_new_particle){own->species, pose.solid, pose.position, .orientation = pose.orientation},
+                own->boundary, error))
+        return false;
+    p->id[p->count - 1] = -number - 1, sim->fixed_count++;
+    if (boundary->material_name) p->material[p->count - 1] = boundary->material;
+    return true;
+}
+
+static bool add_fixed(simulation *sim, const scree_new_particle *particle, const scree_solid *solid,
+                      scree_error *error) {
+    const scree_placed *frame = &sim->equipment[sim->building].pose;
+    size_t count = (size_t)sim->fixed_made++;
+    if (!ARRAY_APPEND(sim->fixed, count,
+                      (fixture){{solid, particle->position, particle->orientation}, particle->species, sim->building}))
+        return scree_fail(error, "out of memory");
+    return bodies_fix(sim, sim->fixed_made - 1,
+                      (scree_placed){solid,
+                                     vec_add(quat_rotate(frame->orientation, particle->position), frame->position),
+                                     quat_mul(frame->orientation, particle->orientation)},
+                      error);
 }
 
 bool bodies_add(const scree_host *host, const scree_new_particle *particle, scree_error *error) {
     simulation *sim = simulation_of(host);
     scree_vec at = particle->position;
     const scree_solid *solid = particle->solid ? particle->solid : sim->species[particle->species].solid;
-    const bool is_hollow = !solid->facts.convex &&
-                           scree_solid_distance(solid, solid->facts.centre) > 0; /* so it may hang on an obstacle */
-    if (sim->building < 0 && space_distance(host, at, !is_hollow) < 0.05 * solid->facts.width) {
+    if (sim->building >= 0) return add_fixed(sim, particle, solid, error);
+    if (sim->holds_back) return sources_hold_back(sim, particle, error);
+    const bool is_hollow =
+        !solid->facts.convex && scree_solid_distance(solid, solid->facts.centre) > 0; /* so it may hang on a fitting */
+    if (space_distance(host, at, !is_hollow) < 0.05 * solid->facts.width)
         return scree_fail(error, "the %s at (%g, %g, %g) m is deep in a wall, or behind it; lengths are in metres",
                           solid->plugin->name, at.x, at.y, at.z);
-    }
-    return append(sim, particle, error);
+    if (sim->has_outlets && !ARRAY_APPEND(sim->entry_times, sim->entry_count, host->time + sim->clock_start))
+        return scree_fail(error, "out of memory");
+    return append(sim, particle, -1, error);
 }
 
-bool bodies_remove_free(simulation *sim, scree_error *error) {
+bool bodies_keep(simulation *sim, bool (*is_kept)(const simulation *sim, size_t i), scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     uint32_t *kept = malloc((p->count + 1) * sizeof *kept), count = 0;
     if (!kept) return scree_fail(error, "out of memory");
     for (uint32_t i = 0; i < p->count; i++)
-        if (p->id[i] < 0) kept[count++] = i;
+        if (is_kept(sim, i)) kept[count++] = i;
+        else sim->fixed_count -= p->id[i] < 0;
     store_select(&sim->store, kept, count);
     free(kept);
-    sim->is_restored = true;
+    sim->lists_stale = true;
     return true;
+}
+
+static bool is_fixed(const simulation *sim, size_t i) { return sim->store.particles.id[i] < 0; }
+
+bool bodies_remove_free(simulation *sim, scree_error *error) {
+    sim->is_restored = true;
+    return bodies_keep(sim, is_fixed, error);
 }
 
 bool bodies_restore(simulation *sim, int64_t id, const scree_new_particle *particle, scree_error *error) {
     const int64_t made = sim->free_made;
     sim->free_made = id;
-    bool ok = append(sim, particle, error);
+    bool ok = append(sim, particle, -1, error);
     if (made > sim->free_made) sim->free_made = made;
     return ok;
 }

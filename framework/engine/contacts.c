@@ -1,6 +1,8 @@
 #include "handover.h"
 #include "simulation.h"
 
+#include <scree/sheet.h>
+
 #include <string.h>
 
 static bool choose(simulation *sim, size_t row, size_t column, scree_error *error) {
@@ -9,6 +11,7 @@ static bool choose(simulation *sim, size_t row, size_t column, scree_error *erro
     const scree_wall *wall = is_wall ? &sim->walls[column - loaded->species_count] : NULL;
     const scree_solid *first = sim->species[row].solid,
                       *second = wall ? wall->placed.solid : sim->species[column].solid;
+    if (second->sheet) second = &scree_plane;
     scree_error why_not = {"no detector is installed"};
     int best = 0;
     /* A named detector must serve every pair of particles. A wall that it cannot serve gets the best of the rest. */
@@ -71,15 +74,21 @@ static bool store_answer(scree_manifold *manifold, scree_query *query, size_t hi
     return true;
 }
 
-void contacts_meet(const scree_host *host, size_t particle, size_t other, bool is_wall, scree_query *query) {
+static void ask(const instance *detector, scree_query *query) {
+    scree_detect *detect = ((const scree_detector *)detector->plugin)->detect;
+    if (query->second.solid->sheet) scree_detect_on_sheet(detect, detector->self, query);
+    else detect(detector->self, query);
+}
+
+void contacts_meet(const scree_host *host, int species, size_t other, bool is_wall, scree_query *query) {
     const simulation *sim = simulation_of(host);
-    const int32_t *species = host->particles->species;
-    size_t column = is_wall ? host->species_count + other : (size_t)species[other];
+
+    size_t column = is_wall ? host->species_count + other : other;
     const instance *detector =
-        &sim->scene->detectors[sim->detectors.choice[(size_t)species[particle] * sim->detectors.columns + column]];
+        &sim->scene->detectors[sim->detectors.choice[(size_t)species * sim->detectors.columns + column]];
     query->tolerance = 0, query->state = NULL, query->state_count = 0;
     query->needs_anchors = true, query->slack = 0, query->anchor_count = query->new_state_count = -1;
-    ((const scree_detector *)detector->plugin)->detect(detector->self, query);
+    ask(detector, query);
 }
 
 void contacts_detect(const scree_world *world, scree_manifold *manifold, scree_query *query) {
@@ -89,7 +98,7 @@ void contacts_detect(const scree_world *world, scree_manifold *manifold, scree_q
     query->state = manifold->state_count ? scree_point_history(manifold) + manifold->point_count * history_count : NULL;
     query->state_count = manifold->state_count;
     query->needs_anchors = false, query->slack = 0, query->anchor_count = query->new_state_count = -1;
-    ((const scree_detector *)detector->plugin)->detect(detector->self, query);
+    ask(detector, query);
     if ((query->anchor_count < 0 && query->new_state_count < 0) ||
         store_answer(manifold, query, history_count, !solver_of(sim)->is_rigid))
         return;

@@ -4,7 +4,11 @@
 
 static bool same(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
+static const char *copy_text(arena *memory, const char *text) { return text ? arena_format(memory, "%s", text) : NULL; }
+
 void findings_report(findings *found, scree_figure figure) {
+    figure.section = copy_text(found->memory, figure.section), figure.name = copy_text(found->memory, figure.name),
+    figure.unit = copy_text(found->memory, figure.unit);
     size_t k = 0;
     while (k < found->figure_count &&
            !(same(found->figures[k].section, figure.section) && same(found->figures[k].name, figure.name)))
@@ -12,8 +16,6 @@ void findings_report(findings *found, scree_figure figure) {
     if (k < found->figure_count) found->figures[k] = figure;
     else ARENA_APPEND(found->memory, found->figures, found->figure_count, figure);
 }
-
-static const char *copy_text(arena *memory, const char *text) { return text ? arena_format(memory, "%s", text) : NULL; }
 
 static const double *copy_numbers(arena *memory, const double *numbers, size_t count) {
     return count ? memcpy(arena_alloc(memory, count, sizeof *numbers), numbers, count * sizeof *numbers) : NULL;

@@ -89,6 +89,7 @@ static bool check_not_read(const folder *results, const char *name, scree_error 
     const char *path = folder_path(results, name);
     bool is_read = same_file(path, results->scene->path);
     for (size_t i = 0; i < reader->input_count; i++) is_read |= same_file(path, reader->inputs[i].path);
+    for (size_t i = 0; i < results->scene->included_count; i++) is_read |= same_file(path, results->scene->included[i]);
     return !is_read ||
            scree_fail_at(error, path, 0,
                          "the scene reads this file, so --overwrite will not remove it; choose another --out");
@@ -104,9 +105,12 @@ static bool clear(const folder *results, bool overwrite, scree_error *error) {
     file_names written = folder_written(results);
     if (written.count && !overwrite)
         return scree_fail_at(error, results->path, 0, "this folder holds results; give --overwrite, or another --out");
-    if (!folder_check_free(results, &written, RESOLVED_FILE, error)) return false;
+    if (!folder_check_free(results, &written, RESOLVED_FILE, error) ||
+        (loaded->stages->name && !folder_check_free(results, &written, STAGES_FOLDER, error)))
+        return false;
     for (size_t i = 0; i < loaded->output_count; i++)
-        if (!folder_check_free(results, &written, ((const scree_output *)loaded->outputs[i].instance.plugin)->file,
+        if (loaded->outputs[i].stage == WHOLE_RUN &&
+            !folder_check_free(results, &written, ((const scree_output *)loaded->outputs[i].instance.plugin)->file,
                                error))
             return false;
     for (size_t i = 0; i < written.count; i++)

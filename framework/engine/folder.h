@@ -5,6 +5,7 @@
 #include "../scene/scene.h"
 
 #define RESOLVED_FILE "resolved.yaml"
+#define STAGES_FOLDER "stages"
 
 typedef struct file_names {
     char **items;

@@ -27,8 +27,10 @@ static bool prepare_field(simulation *sim, const instance *field, scree_error *e
     scree_load_bounds most = {0}, *sum = &sim->host.applied;
     for (size_t i = 0; i < p->count; i++)
         if (p->id[i] >= 0) widen(&most, field, &sim->species[p->species[i]], p->solid[i]);
-    for (const scree_forecast *next = sim->forecasts; next < sim->forecasts + sim->host.source_count; next++)
-        if (next->count) widen(&most, field, &sim->species[next->species], sim->species[next->species].solid);
+    for (const scree_forecast *next = sim->forecasts; next < sim->forecasts + sim->host.forecast_count; next++)
+        for (int end = 0; next->count && end < 2; end++)
+            widen(&most, field, &sim->species[next->species],
+                  end ? sim->species[next->species].largest : sim->species[next->species].smallest);
     sum->acceleration += most.acceleration, sum->speed += most.speed, sum->rate += most.rate;
     return isfinite(most.acceleration + most.speed + most.rate) || scree_fail(error, "its bounds are not finite");
 }
@@ -38,7 +40,8 @@ bool loads_prepare(simulation *sim, scree_error *error) {
     sim->host.applied = loaded->added_loads;
     for (size_t k = 0; k < loaded->field_count; k++)
         if (!prepare_field(sim, &loaded->fields[k], error)) return instance_failed(&loaded->fields[k], error);
-    for (size_t k = 0; k < loaded->source_count; k++)
+    if (!motion_prepare(sim, error)) return false;
+    for (size_t k = 0; k < sim->host.forecast_count; k++)
         sim->forecasts[k].speed = hypot(sim->forecasts[k].speed, sim->host.applied.speed);
     if (loaded->bond_count && !solver_of(sim)->takes_bonds)
         return node_fail(error, loaded->bond_list, "the solver '%s' cannot honour bonds", solver_name(sim));

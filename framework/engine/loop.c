@@ -19,9 +19,6 @@ static void wrap(const simulation *sim, size_t begin, size_t end) {
     }
 }
 
-/* Below this height a particle is clear of every boundary, and can only fall further. */
-static double escape_height(const simulation *sim) { return sim->floor - 4 * sim->max_reach; }
-
 /* Two particles can close the skin between them by moving half of it each. A NaN fails both tests. */
 SCREE_VECTORISED static void watch(simulation *sim, size_t begin, size_t end) {
     const scree_cell cell = sim->host.cell;
@@ -41,26 +38,10 @@ SCREE_VECTORISED static void watch(simulation *sim, size_t begin, size_t end) {
 static void move(void *context, size_t begin, size_t end) {
     const stepping *now = context;
     solver_of(now->sim)->move(now->sim->scene->solver.self, &now->sim->world, begin, end, now->step);
+    if (now->sim->has_moving_fixed) equipment_carry_fixed(now->sim, begin, end, now->step);
     wrap(now->sim, begin, end);
     watch(now->sim, begin, end);
-}
-
-static bool remove_lost(simulation *sim, scree_error *error) {
-    const scree_particles *p = &sim->store.particles;
-    for (size_t i = 0; i < p->count; i++)
-        if (!isfinite(vec_norm2(scree_get(p->position, i))))
-            return scree_fail(error, "particle %ld has no finite position at %g s; the time step may be too long",
-                              (long)p->id[i], sim->host.time);
-    uint32_t *kept = malloc((p->count + 1) * sizeof *kept), count = 0;
-    if (!kept) return scree_fail(error, "out of memory");
-    for (uint32_t i = 0; i < p->count; i++)
-        if (vec_dot(scree_get(p->position, i), sim->up) > escape_height(sim)) kept[count++] = i;
-    sim->escaped += p->count - count;
-    store_select(&sim->store, kept, count);
-    free(kept);
-    sim->some_lost = false;
-    sim->lists_stale = true;
-    return true;
+    if (now->sim->has_outlets && leaving_any(now->sim, begin, end)) now->sim->some_lost = true;
 }
 
 static bool rebuild_lists(simulation *sim, scree_error *error) {
@@ -68,20 +49,8 @@ static bool rebuild_lists(simulation *sim, scree_error *error) {
         !lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors))
         return scree_fail(error, "out of memory for the contacts of %zu particles", sim->store.particles.count);
     bonds_find_particles(sim);
+    for (size_t b = 0; b < sim->scene->boundary_count; b++) sim->equipment[b].listed_travel = sim->equipment[b].travel;
     sim->lists_stale = false;
-    return true;
-}
-
-static bool feed(simulation *sim, scree_error *error) {
-    for (size_t i = 0; i < sim->scene->source_count; i++) {
-        const instance *source = &sim->scene->sources[i];
-        feeder *from = &sim->feeders[i];
-        sim->host.source = i;
-        if (from->next_time <= sim->host.time &&
-            !((const scree_source *)source->plugin)
-                 ->feed(source->self, from->state, &sim->host, &from->next_time, error))
-            return instance_failed(source, error);
-    }
     return true;
 }
 
@@ -94,26 +63,30 @@ SCREE_VECTORISED static void note_peak(simulation *sim) {
 }
 
 static bool interact(simulation *sim, double step, scree_error *error) {
-    if (sim->some_lost && !remove_lost(sim, error)) return false;
+    if (sim->some_lost && !leaving_remove(sim, error)) return false;
     if (sim->lists_stale && !rebuild_lists(sim, error)) return false;
     loads_apply(sim, step);
     solver_of(sim)->interact(sim->scene->solver.self, &sim->world, step);
+    motion_feel_loads(sim, step);
     note_peak(sim);
     return !sim->out_of_memory || scree_fail(error, "out of memory for contacts");
 }
 
 bool simulation_start(simulation *sim, scree_error *error) {
+    motion_begin_stage(sim);
+    motion_advance(sim, 0, sim->world.next_step);
+    equipment_carry_fixed(sim, 0, sim->store.particles.count, 0);
+    if (!sources_feed(sim, error)) return false;
     wrap(sim, 0, sim->store.particles.count);
-    if (!feed(sim, error)) return false;
     sim->lists_stale = true;
     return interact(sim, 0, error);
 }
 
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error) {
-    if (!feed(sim, error)) return false;
+    if (!sources_feed(sim, error)) return false;
+    sim->host.time = time_after, sim->steps++;
+    motion_advance(sim, step, sim->world.next_step);
     parallel_run(sim->store.particles.count, MOVE_GRAIN, move, &(stepping){sim, step});
-    sim->host.time = time_after;
-    sim->steps++;
     return interact(sim, step, error);
 }
 
@@ -123,10 +96,4 @@ bool simulation_find_contacts(simulation *sim, scree_error *error) {
     if (!lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors)) sim->out_of_memory = true;
     else solver_of(sim)->interact(sim->scene->solver.self, &sim->world, 0);
     return !sim->out_of_memory || scree_fail(error, "out of memory for contacts");
-}
-
-bool simulation_feeding(const simulation *sim) {
-    for (size_t i = 0; i < sim->scene->source_count; i++)
-        if (sim->feeders[i].next_time < INFINITY) return true;
-    return false;
 }

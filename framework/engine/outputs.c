@@ -16,9 +16,19 @@ static const scree_output *output_at(const outputs *all, size_t index) {
     return (const scree_output *)all->sim->scene->outputs[index].instance.plugin;
 }
 
+static int stage_at(const outputs *all, size_t index) { return all->sim->scene->outputs[index].stage; }
+
+/* What an output of one stage finds or writes goes under that stage's name. */
+static const char *within_stage(const outputs *all, const char *name, char separator) {
+    const int stage = stage_at(all, all->current);
+    return stage == WHOLE_RUN ? name
+                              : arena_format(all->found.memory, STAGES_FOLDER "%c%s%c%s", separator,
+                                             all->sim->scene->stages[stage].name, separator, name);
+}
+
 static const char *claim(scree_results *results, const char *name, scree_error *error) {
     folder *within = ((outputs *)results)->folder;
-    return within ? folder_claim(within, name, error)
+    return within ? folder_claim(within, within_stage((outputs *)results, name, '/'), error)
                   : (scree_describe(error, "there is no folder for %s", name), NULL);
 }
 
@@ -28,11 +38,17 @@ static const char *claim_folder(scree_results *results, const char *name, scree_
 }
 
 static void report(scree_results *results, scree_figure figure) {
+    figure.section = within_stage((outputs *)results, figure.section, '.');
     findings_report(&((outputs *)results)->found, figure);
 }
 
 static void publish(scree_results *results, const scree_plot *plot) {
-    findings_publish(&((outputs *)results)->found, plot);
+    outputs *all = (outputs *)results;
+    scree_plot own = *plot;
+    own.section = within_stage(all, plot->section, '.');
+    if (stage_at(all, all->current) != WHOLE_RUN)
+        own.title = arena_format(all->found.memory, "%s: %s", stage_of(all->sim)->name, plot->title);
+    findings_publish(&all->found, &own);
 }
 
 __attribute__((format(printf, 2, 3))) static void warn(scree_results *results, const char *format, ...) {
@@ -42,7 +58,7 @@ __attribute__((format(printf, 2, 3))) static void warn(scree_results *results, c
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    findings_warn(&all->found, (scree_warning){output_at(all, all->current)->plugin.name,
+    findings_warn(&all->found, (scree_warning){within_stage(all, output_at(all, all->current)->plugin.name, '.'),
                                                arena_format(all->found.memory, "%s", text)});
 }
 
@@ -68,7 +84,7 @@ void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, 
         scene_output *output = &sim->scene->outputs[i];
         bool records = output_at(all, i)->record && !(output_at(all, i)->by_default_at_end && isnan(output->every));
         all->states[i] = (output_state){.next_time = records ? 0 : INFINITY, .recorded_step = -1};
-        if (records && isnan(output->every))
+        if (records && isnan(output->every) && output->stage == WHOLE_RUN)
             node_put_number(memory, output->instance.place, "every", output->every = interval);
     }
 }
@@ -79,24 +95,35 @@ static bool take_snapshot(outputs *all, scree_error *error) {
     return true;
 }
 
-/* Makes an output the one that the services act for, and returns what it is to see. */
+static double clock_start(const outputs *all, size_t index) {
+    return stage_at(all, index) == WHOLE_RUN ? 0 : all->sim->stage_start;
+}
+
+/* Makes an output the one that the services act for, and returns what it is to see. Call `turn_back` after it. */
 static const scree_snapshot *turn_to(outputs *all, size_t index) {
     scree_snapshot *now = &all->now.view;
-    all->current = index;
+    all->current = index, all->run_time = all->sim->host.time;
+    all->sim->host.time -= now->clock_start = clock_start(all, index), now->is_stored = all->is_stored;
     now->status = all->status, now->seconds = all->is_stored ? NAN : outputs_seconds(all);
     now->findings = findings_view(&all->found), now->title = all->title, now->scene = all->scene_text;
     return now;
 }
 
+static bool turn_back(outputs *all, bool result) { return all->sim->host.time = all->run_time, result; }
+
 static void *self_at(const outputs *all, size_t index) { return all->sim->scene->outputs[index].instance.self; }
 
-bool outputs_open(outputs *all, scree_error *error) {
+bool outputs_open(outputs *all, int stage, double interval, scree_error *error) {
     if (!take_snapshot(all, error)) return false;
     for (size_t i = 0; i < all->count; i++) {
         const scree_output *output = output_at(all, i);
         output_state *state = &all->states[i];
+        if (stage_at(all, all->current = i) != stage) continue;
+        if (isnan(all->sim->scene->outputs[i].every) && state->next_time == 0)
+            all->sim->scene->outputs[i].every = interval;
         if (output->file && !state->path && !(state->path = claim(&all->results, output->file, error))) return false;
-        if (output->open && !output->open(self_at(all, i), state->path, &all->results, turn_to(all, i), error))
+        if (output->open &&
+            !turn_back(all, output->open(self_at(all, i), state->path, &all->results, turn_to(all, i), error)))
             return false;
         state->is_open = true;
     }
@@ -110,8 +137,11 @@ static bool record(outputs *all, size_t index, scree_error *error) {
     if (!output_at(all, index)->record || state->recorded_step == sim->steps) return true;
     state->recorded_step = sim->steps;
     /* Each record falls on the step nearest to its time. */
-    state->next_time = (floor((sim->host.time + sim->step / 2) / every) + 1) * every - sim->step / 2;
-    return output_at(all, index)->record(self_at(all, index), &all->results, turn_to(all, index), error);
+    state->next_time = clock_start(all, index) +
+                       (floor((sim->host.time - clock_start(all, index) + sim->step / 2) / every) + 1) * every -
+                       sim->step / 2;
+    return turn_back(all,
+                     output_at(all, index)->record(self_at(all, index), &all->results, turn_to(all, index), error));
 }
 
 bool outputs_want_frames(const outputs *all) {
@@ -123,24 +153,25 @@ bool outputs_want_frames(const outputs *all) {
 bool outputs_record_due(outputs *all, scree_error *error) {
     bool taken = false;
     for (size_t i = 0; i < all->count; i++) {
-        if (all->sim->host.time < all->states[i].next_time) continue;
+        if (!all->states[i].is_open || all->sim->host.time < all->states[i].next_time) continue;
         if ((!taken && !take_snapshot(all, error)) || !record(all, i, error)) return false;
         taken = true;
     }
     return true;
 }
 
-bool outputs_close(outputs *all, scree_error *error) {
+bool outputs_close(outputs *all, int stage, scree_error *error) {
     if (!take_snapshot(all, error)) return false;
     bool ok = true;
     for (int last = 0; last < 2; last++)
         for (size_t i = 0; i < all->count; i++) {
             const scree_output *output = output_at(all, i);
-            if (!all->states[i].is_open || output->closes_last != last) continue;
+            if (!all->states[i].is_open || stage_at(all, i) != stage || output->closes_last != last) continue;
             scree_error failure = {0};
             bool recorded = record(all, i, &failure);
-            bool closed = !output->close ||
-                          output->close(self_at(all, i), all->states[i].path, &all->results, turn_to(all, i), &failure);
+            bool closed = !output->close || turn_back(all, output->close(self_at(all, i), all->states[i].path,
+                                                                         &all->results, turn_to(all, i), &failure));
+            all->states[i].is_open = stage == WHOLE_RUN;
             if (ok && !(recorded && closed)) ok = false, *error = failure, all->status = "failed";
         }
     return ok;

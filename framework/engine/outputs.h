@@ -19,6 +19,7 @@ typedef struct outputs {
     folder *folder;
     const char *status, *title, *scene_text;
     double started;
+    double run_time; /* while an output sees its own */
     size_t count, current;
     output_state *states;
     findings found;
@@ -27,13 +28,14 @@ typedef struct outputs {
     double stored_overlap; /* the deepest then, or NaN */
 } outputs;
 
-/* Takes the first `count` of the scene's outputs. Those with no `every` are given `interval`. */
+/* Takes the first `count` of the scene's outputs. Those of the whole run with no `every` are given `interval`. */
 void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double interval);
-bool outputs_open(outputs *all, scree_error *error);
+/* Those of one stage, or of WHOLE_RUN. */
+bool outputs_open(outputs *all, int stage, double interval, scree_error *error);
 bool outputs_want_frames(const outputs *all);
 bool outputs_record_due(outputs *all, scree_error *error);
 /* Every output is closed, also after one has failed. The status is then "failed". */
-bool outputs_close(outputs *all, scree_error *error);
+bool outputs_close(outputs *all, int stage, scree_error *error);
 void outputs_release(outputs *all);
 
 double outputs_seconds(const outputs *all);

@@ -7,8 +7,9 @@
 
 typedef struct run {
     simulation *sim;
-    long total_steps; /* -1 until settled */
-    outputs written;  /* it holds the status */
+    long steps_before, stage_steps; /* of earlier stages; and of this one, or -1 until it has settled */
+    bool is_in_stage;
+    outputs written; /* it holds the status */
     settling watch;
 } run;
 

@@ -15,6 +15,8 @@ static void mark(settling_mark *since, const simulation *sim) {
     const scree_particles *p = &sim->store.particles;
     for (size_t i = 0; i < p->count; i++)
         if (p->id[i] >= 0) since->poses[p->id[i]] = (struct pose){scree_get(p->position, i), scree_orientation(p, i)};
+    for (size_t b = 0; b < sim->scene->boundary_count; b++)
+        since->poses[(size_t)sim->free_made + b].position = sim->equipment[b].pose.position;
     since->time = sim->host.time, since->moved = 0;
 }
 
@@ -30,11 +32,16 @@ static void look(settling_mark *since, const simulation *sim) {
         moved /= p->solid[i]->facts.width;
         if (moved > since->moved) since->moved = moved, since->mover = p->id[i];
     }
+    /* A free boundary may still be on its way. */
+    for (size_t b = 0; b < sim->scene->boundary_count; b++)
+        since->moved = scree_max(since->moved, vec_distance(since->poses[(size_t)sim->free_made + b].position,
+                                                            sim->equipment[b].pose.position) /
+                                                   (2 * sim->max_reach));
 }
 
 static bool begin(settling *watch, const simulation *sim, scree_error *error) {
-    watch->recent.poses = calloc((size_t)sim->free_made + 1, sizeof(struct pose));
-    watch->lasting.poses = calloc((size_t)sim->free_made + 1, sizeof(struct pose));
+    watch->recent.poses = calloc((size_t)sim->free_made + sim->scene->boundary_count + 1, sizeof(struct pose));
+    watch->lasting.poses = calloc((size_t)sim->free_made + sim->scene->boundary_count + 1, sizeof(struct pose));
     if (!watch->recent.poses || !watch->lasting.poses) return scree_fail(error, "out of memory");
     mark(&watch->recent, sim);
     mark(&watch->lasting, sim);
@@ -47,7 +54,7 @@ static bool begin(settling *watch, const simulation *sim, scree_error *error) {
 bool settling_check(settling *watch, const simulation *sim, bool *settled, scree_error *error) {
     double now = sim->host.time, span = window(sim);
     *settled = false;
-    if (now < watch->next_look || simulation_feeding(sim)) return true;
+    if (now < watch->next_look || simulation_feeding(sim) || now < motion_end(sim)) return true;
     watch->next_look = now + span / LOOKS_PER_WINDOW;
     if (!watch->recent.poses) return begin(watch, sim, error);
 
@@ -57,16 +64,16 @@ bool settling_check(settling *watch, const simulation *sim, bool *settled, scree
     if (watch->lasting.moved > ALLOWED_DRIFT) mark(&watch->lasting, sim);
     *settled = now - watch->recent.time >= span || now - watch->lasting.time >= scree_max(span, 1);
 
-    double patience =
-        isnan(sim->scene->time.patience) ? DEFAULT_PATIENCE * scree_max(span, 1) : sim->scene->time.patience;
+    double patience = isnan(stage_of(sim)->patience) ? DEFAULT_PATIENCE * scree_max(span, 1) : stage_of(sim)->patience;
     return *settled || now - watch->began < patience ||
            scree_fail(error,
                       "the particles have not settled %g s after the sources finished; particle %ld still moves. "
-                      "Give `time.patience` to wait longer, or a `duration`",
+                      "Give `patience` to wait longer, or a `duration`",
                       patience, (long)watch->recent.mover);
 }
 
 void settling_release(settling *watch) {
     free(watch->recent.poses);
     free(watch->lasting.poses);
+    *watch = (settling){0};
 }

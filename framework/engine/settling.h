@@ -9,7 +9,7 @@ typedef struct settling_mark {
     struct pose {
         scree_vec position;
         scree_quat orientation;
-    } * poses;     /* by id */
+    } * poses;     /* by id, and then of the boundaries */
     double moved;  /* the most since then, in widths */
     int64_t mover; /* the particle that did */
 } settling_mark;

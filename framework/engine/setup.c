@@ -47,6 +47,9 @@ static bool prepare_species(simulation *sim, scree_error *error) {
         if (!solid) return instance_failed(&species->shape, error);
         sim->species[i] = (scree_species){species->name, species->material,
                                           materials_density(&sim->materials, species->material), solid};
+        if (!sizes_make(&loaded->reader, &species->shape, species->spreads, species->spread_count, &sim->species[i],
+                        error))
+            return instance_failed(&species->shape, error);
         sim->world.all_balls &= solid->is_ball;
     }
     return true;
@@ -55,7 +58,7 @@ static bool prepare_species(simulation *sim, scree_error *error) {
 static double narrowest_span(const simulation *sim) {
     scree_container container;
     scree_error ignored;
-    scree_vec size = vec_sub(sim->interior.max, sim->interior.min);
+    scree_vec size = box_size(space_interior(sim));
     if (space_find_container(&sim->host, NULL, &container, &ignored))
         size = vec_with(vec_sub(container.box.max, container.box.min), container.axis, INFINITY);
     else if (isnan(size.x) || vec_norm2(sim->host.cell.length) > 0) return INFINITY;
@@ -69,7 +72,7 @@ static bool check_sizes(const simulation *sim, scree_error *error) {
     double span = narrowest_span(sim), factor;
     for (size_t i = 0; i < sim->scene->species_count; i++) {
         const instance *shape = &sim->scene->species[i].shape;
-        double width = sim->species[i].solid->facts.width;
+        double width = sim->species[i].largest->facts.width;
         if (width <= span) continue;
         scree_describe(error, "the species '%s' is %g m wide, but the container is only %g m across",
                        sim->species[i].name, width, span);
@@ -83,10 +86,11 @@ static bool check_sizes(const simulation *sim, scree_error *error) {
 
 /* Likewise. */
 static bool check_obstacles(const simulation *sim, scree_error *error) {
-    const double size = vec_norm(box_size(sim->interior));
+    const scree_box interior = space_interior(sim);
+    const double size = vec_norm(box_size(interior));
     for (size_t w = 0; w < sim->host.wall_count; w++) {
         const scree_wall *wall = &sim->walls[w];
-        const double furthest = vec_distance(wall->placed.position, vec_middle(sim->interior.min, sim->interior.max)) +
+        const double furthest = vec_distance(wall->placed.position, vec_middle(interior.min, interior.max)) +
                                 wall->placed.solid->facts.reach;
         if (scree_is_obstacle(wall) && furthest > 10 * size)
             return node_fail(error, sim->scene->boundaries[wall->boundary].instance.place,
@@ -97,41 +101,23 @@ static bool check_obstacles(const simulation *sim, scree_error *error) {
     return true;
 }
 
-static bool prepare_sources(simulation *sim, scree_error *error) {
-    scene *loaded = sim->scene;
-    sim->feeders = arena_alloc(&loaded->reader.memory, loaded->source_count, sizeof *sim->feeders);
-    sim->forecasts = arena_alloc(&loaded->reader.memory, loaded->source_count, sizeof *sim->forecasts);
-    sim->host.forecasts = sim->forecasts, sim->host.source_count = loaded->source_count;
-    size_t to_come = 0;
-    for (size_t i = 0; i < loaded->source_count; i++) {
-        const instance *made = &loaded->sources[i];
-        const scree_source *source = (const scree_source *)made->plugin;
-        scree_forecast *forecast = &sim->forecasts[i];
-        sim->host.source = i;
-        if (!source->prepare(made->self, &sim->host, forecast, error)) return instance_failed(made, error);
-        sim->feeders[i] =
-            (feeder){arena_alloc(&loaded->reader.memory, 1, source->state_size), source->feed ? 0 : INFINITY};
-        if (forecast->count)
-            sim->max_reach = scree_max(sim->max_reach, sim->species[forecast->species].solid->facts.reach);
-        to_come += forecast->count;
-    }
-    return sim->free_made || to_come || node_fail(error, loaded->source_list, "the sources give no particles");
-}
-
 bool outputs_prepare(simulation *sim, scree_error *error) {
     for (size_t i = 0; i < sim->scene->output_count; i++) {
         const instance *made = &sim->scene->outputs[i].instance;
         const scree_output *output = (const scree_output *)made->plugin;
+        const int stage = sim->scene->outputs[i].stage;
+        if (!equipment_enter_stage(sim, stage == WHOLE_RUN ? (int)sim->scene->stage_count - 1 : stage, error))
+            return false;
         if (output->prepare && !output->prepare(made->self, &sim->host, error)) return instance_failed(made, error);
     }
-    return true;
+    return equipment_enter_stage(sim, 0, error);
 }
 
 /* A pair is kept once, so it may touch through one image only. */
 static bool check_cell(const simulation *sim, scree_error *error) {
     for (int axis = 0; axis < 3; axis++) {
         double length = vec_get(sim->host.cell.length, axis);
-        if (length > 0 && length <= 4 * sim->max_reach)
+        if (length > 0 && length <= 4 * sim->max_reach + 2 * sim->materials.laws.reach)
             return node_fail(error, sim->scene->boundary_list,
                              "the periodic cell is %g m along %c; it must be over twice the largest particle's "
                              "bounding diameter of %g m",
@@ -144,7 +130,7 @@ static void choose_skin(simulation *sim) {
     const scree_particles *p = &sim->store.particles;
     double reach = 0, count = (double)p->count;
     for (size_t i = 0; i < p->count; i++) reach += p->reach[i];
-    for (size_t i = 0; i < sim->scene->source_count; i++) {
+    for (size_t i = 0; i < sim->host.forecast_count; i++) {
         const scree_forecast *forecast = &sim->forecasts[i];
         reach += (double)forecast->count * sim->species[forecast->species].solid->facts.reach;
         count += (double)forecast->count;
@@ -152,27 +138,48 @@ static void choose_skin(simulation *sim) {
     sim->lists.skin = sim->scene->contact.skin * reach / count;
 }
 
+static bool time_stage(simulation *sim, const scene_time *stage, const scree_plan *made, scree_error *error) {
+    const double step = isnan(stage->step) ? made->step : stage->step;
+    if (!(step > 0) || isinf(step)) return node_fail(error, stage->place, "no time step could be chosen; give 'step'");
+    if (step > made->limit)
+        return node_fail(error, isnan(stage->step) ? stage->place : node_get(stage->place, "step"),
+                         "a step of %g s is above the stability limit of %.3g s; without 'step' it would be %.3g s",
+                         step, made->limit, made->step);
+    if (stage->duration / step > 1e15)
+        return node_fail(error, stage->place, "the duration is over 1e15 steps of %g s", step);
+    if (isnan(stage->step)) node_put_number(&sim->scene->reader.memory, stage->place, "step", step);
+    return true;
+}
+
+/* R* is at most the larger particle's radius, which it is against a wall. */
+static bool allow_for_reach(simulation *sim, scree_error *error) {
+    const double reach = sim->materials.laws.reach = materials_reach(&sim->materials, sim->max_reach);
+    if (reach > 0 && !solver_of(sim)->takes_reach)
+        return node_fail(error, sim->scene->contact.law, "the solver '%s' cannot honour a law that acts across a gap",
+                         sim->scene->solver.plugin->name);
+    if (reach > 2 * sim->max_reach)
+        return node_fail(
+            error, sim->scene->contact.law,
+            "a law here acts across %.3g m, which is more than any particle's diameter; a number with no unit is SI",
+            reach);
+    sim->lists.lookahead += reach;
+    return true;
+}
+
 static bool plan(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
-    scree_plan made = {loaded->contact.overlap, loaded->shared_stiffness, sim->floor, loaded->time.step, 0, INFINITY};
+    scree_plan made = {loaded->contact.overlap, loaded->shared_stiffness, sim->floor, NAN, 0, INFINITY};
+    for (size_t k = 0; k < loaded->stage_count; k++) made.given_step = fmax(made.given_step, loaded->stages[k].step);
     if (!solver_of(sim)->plan(loaded->solver.self, &sim->world, &made, error)) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;
     }
     loads_shorten_step(sim, &made);
-    node *time = node_get(loaded->root, "time");
-    sim->step = isnan(loaded->time.step) ? made.step : loaded->time.step;
-    sim->world.next_step = sim->step, sim->lists.lookahead = made.lookahead;
-    if (!(sim->step > 0) || isinf(sim->step))
-        return node_fail(error, time, "no time step could be chosen; give 'step'");
-    if (sim->step > made.limit)
-        return node_fail(error, node_get(time, "step"),
-                         "a step of %g s is above the stability limit of %.3g s; without 'step' it would be %.3g s",
-                         sim->step, made.limit, made.step);
-    if (loaded->time.duration / sim->step > 1e15)
-        return node_fail(error, time, "the duration is over 1e15 steps of %g s", sim->step);
-    if (isnan(loaded->time.step)) node_put_number(&loaded->reader.memory, time, "step", sim->step);
-    return true;
+    for (size_t k = 0; k < loaded->stage_count; k++)
+        if (!time_stage(sim, &loaded->stages[k], &made, error)) return false;
+    sim->chosen_step = made.step, sim->lists.lookahead = made.lookahead;
+    sim->world.next_step = sim->step = isnan(loaded->stages->step) ? made.step : loaded->stages->step;
+    return allow_for_reach(sim, error);
 }
 
 bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
@@ -182,6 +189,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                              loaded->gravity,
                              (uint64_t)loaded->seed,
                              .particles = &sim->store.particles,
+                             .foresee = sources_foresee,
                              .add_particle = bodies_add,
                              .vary = bodies_vary,
                              .wall_distance = space_wall_distance,
@@ -207,20 +215,23 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                          "the integrator and the solver declare over %d values a particle", SCREE_MAX_PARTICLE_STATE);
     store_init(&sim->store, state_count);
     if (!materials_read(&sim->materials, loaded, error) || !check_laws(sim, error) || !prepare_species(sim, error) ||
-        !space_build(sim, error) || !check_sizes(sim, error) || !check_obstacles(sim, error) ||
-        !contacts_choose_detectors(sim, error) || !prepare_sources(sim, error) || !check_cell(sim, error) ||
-        !loads_prepare(sim, error) || !credits_list(sim, error) || !outputs_prepare(sim, error))
+        !equipment_build(sim, error) || !contacts_choose_detectors(sim, error) ||
+        !equipment_enter_stage(sim, 0, error) || !check_sizes(sim, error) || !check_obstacles(sim, error) ||
+        !sources_prepare(sim, error) || !loads_prepare(sim, error) || !credits_list(sim, error) ||
+        !outputs_prepare(sim, error))
         return false;
     sim->lists.history_count = sim->materials.laws.history_count + solver_of(sim)->history_count;
     if (sim->lists.history_count > SCREE_MAX_HISTORY)
         return node_fail(error, loaded->solver.place, "the laws and the solver keep over %d values a point",
                          SCREE_MAX_HISTORY);
     choose_skin(sim);
-    return plan(sim, error) && overruns_check(sim, error);
+    return plan(sim, error) && check_cell(sim, error) && overruns_check(sim, error);
 }
 
 void simulation_release(simulation *sim) {
     bonds_release(&sim->bonds);
+    for (size_t k = 0; sim->feeders && k < sim->scene->source_count; k++) free(sim->feeders[k].held);
+    free(sim->fixed), free(sim->entry_times), free(sim->departures);
     for (int k = 0; k < SCREE_WORKSPACES; k++) free(sim->workspaces[k].data);
     lists_release(&sim->lists);
     store_release(&sim->store);

@@ -4,17 +4,27 @@
 
 #include "../scene/materials.h"
 #include "bonds.h"
+#include "equipment.h"
 #include "lists.h"
 
 #include <scree/boundary.h>
+#include <scree/output.h>
 #include <scree/source.h>
 
 #include <stdatomic.h>
 
 typedef struct feeder {
     void *state;
-    double next_time;
+    double next_time;         /* on its own clock */
+    scree_new_particle *held; /* what it gave at the start, for a later stage */
+    size_t held_count;
 } feeder;
+
+/* A fixed particle, in its boundary's frame. */
+typedef struct fixture {
+    scree_placed pose;
+    int species, boundary;
+} fixture;
 
 struct simulation {
     scree_host host; /* first, so that a service finds the simulation from it */
@@ -28,18 +38,35 @@ struct simulation {
     buffer workspaces[SCREE_WORKSPACES];
 
     scree_species *species;
+    equipment *equipment; /* one for each boundary */
     scree_wall *walls;
+    const scree_solid **wall_solids; /* each wall's, also while it is absent */
+    scree_solid nothing;             /* stands in for that */
+    fixture *fixed;                  /* that with the id -1 first */
+    bool has_moving_fixed, has_outlets;
 
-    int building;       /* the boundary that is adding particles, or -1 */
-    scree_box interior; /* of the first boundary that is a container; NaN if none is */
-    scree_vec up;       /* zero without gravity */
-    double floor;       /* see scree_plan */
+    int building; /* the boundary that is adding particles, or -1 */
+
+    scree_vec up; /* zero without gravity */
+    double floor; /* see scree_plan */
     double max_reach;
     int64_t free_made, fixed_made;
+    size_t fixed_count; /* in the store now */
+
+    int stage;
+    double stage_start;
+    double stage_motion[MAX_STAGES]; /* for how long each has motion that ends */
 
     feeder *feeders;
+    bool holds_back;     /* a source of a later stage is being prepared */
+    double clock_start;  /* of the source that is being called */
+    double *entry_times; /* by id, in a scene with outlets */
+    size_t entry_count;
+    scree_departure *departures;
+    size_t departure_count;
     scree_forecast *forecasts;
-    double step, peak_overlap;
+    double step, chosen_step; /* this stage's, and that of any which gives none */
+    double peak_overlap;
     long steps, builds;
     size_t escaped;
     bool is_restored; /* its particles have been put back from a file, and their contacts not yet found */
@@ -52,17 +79,32 @@ static inline const scree_solver *solver_of(const simulation *sim) {
     return (const scree_solver *)sim->scene->solver.plugin;
 }
 
+static inline const scene_time *stage_of(const simulation *sim) { return &sim->scene->stages[sim->stage]; }
+/* Below this height a particle is clear of every boundary, and can only fall further. */
+static inline double escape_height(const simulation *sim) { return sim->floor - 4 * sim->max_reach; }
+
 /* setup.c. Every failure here is bad input. Release the simulation even after one, and before its scene. */
 bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error);
 bool outputs_prepare(simulation *sim, scree_error *error);
 void simulation_release(simulation *sim);
 
 /* loop.c */
+/* Begins the stage that the equipment is in. */
 bool simulation_start(simulation *sim, scree_error *error);
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error);
 /* Finds those of restored particles, and leaves their order as it is. */
 bool simulation_find_contacts(simulation *sim, scree_error *error);
+
+/* sources.c */
+bool sources_prepare(simulation *sim, scree_error *error);
+bool sources_feed(simulation *sim, scree_error *error);
+void sources_foresee(const scree_host *host, const scree_forecast *forecast);
+bool sources_hold_back(simulation *sim, const scree_new_particle *particle, scree_error *error);
 bool simulation_feeding(const simulation *sim);
+
+/* leaving.c. The first says whether any of a range of particles is in an outlet, on any thread. */
+bool leaving_any(const simulation *sim, size_t begin, size_t end);
+bool leaving_remove(simulation *sim, scree_error *error);
 
 /* loads.c */
 bool loads_prepare(simulation *sim, scree_error *error);
@@ -81,16 +123,19 @@ bool credits_list(simulation *sim, scree_error *error);
 
 /* bodies.c: the services that make solids and particles */
 bool bodies_add(const scree_host *host, const scree_new_particle *particle, scree_error *error);
+/* Puts one of `fixed` into the store. */
+bool bodies_fix(simulation *sim, int64_t number, scree_placed pose, scree_error *error);
+bool bodies_keep(simulation *sim, bool (*is_kept)(const simulation *sim, size_t i), scree_error *error);
 /* For a stored run: these two replace the free particles. */
 bool bodies_remove_free(simulation *sim, scree_error *error);
 bool bodies_restore(simulation *sim, int64_t id, const scree_new_particle *particle, scree_error *error);
 const scree_solid *bodies_vary(const scree_host *host, int species, size_t count, const scree_param *const *params,
                                const double *values, scree_error *error);
 
-/* space.c: walls, the periodic cell and the container */
-bool space_build(simulation *sim, scree_error *error);
-scree_placed space_boundary_pose(const scene_boundary *boundary);
-double space_distance(const scree_host *host, scree_vec point, bool with_obstacles);
+/* container.c */
+/* The extent of the boundary that is the container; NaN if none is. */
+scree_box space_interior(const simulation *sim);
+double space_distance(const scree_host *host, scree_vec point, bool with_fittings);
 double space_wall_distance(const scree_host *host, scree_vec point);
 bool space_find_container(const scree_host *host, const scree_vec *inside, scree_container *container,
                           scree_error *error);
@@ -98,7 +143,7 @@ bool space_find_container(const scree_host *host, const scree_vec *inside, scree
 /* contacts.c: the choice of detectors, and the state that they keep */
 bool contacts_choose_detectors(simulation *sim, scree_error *error);
 void contacts_detect(const scree_world *world, scree_manifold *manifold, scree_query *query);
-void contacts_meet(const scree_host *host, size_t particle, size_t other, bool is_wall, scree_query *query);
+void contacts_meet(const scree_host *host, int species, size_t other, bool is_wall, scree_query *query);
 void contacts_forget(scree_manifold *manifold);
 
 #endif

@@ -9,7 +9,7 @@ static void order_by_id(const simulation *sim, uint32_t *by_id, uint32_t *order,
     for (uint32_t i = 0; i < p->count; i++) by_id[p->id[i] >= 0 ? p->id[i] : sim->free_made - p->id[i] - 1] = i;
     for (size_t k = 0; k < made; k++)
         if (by_id[k] != UINT32_MAX) order[count++] = by_id[k];
-    *free_count = count - (size_t)sim->fixed_made;
+    *free_count = count - sim->fixed_count;
 }
 
 static void add_load(scree_boundary_load *load, scree_vec position, scree_vec force, scree_vec torque) {
@@ -40,6 +40,14 @@ static void add_solver_figures(snapshot *now, const simulation *sim) {
     now->view.solver_figures = now->solver_figures, now->view.solver_figure_count = count;
 }
 
+static scree_boundary_load describe_boundary(const equipment *own) {
+    const scene_boundary *described = own->described;
+    return (scree_boundary_load){described->name,
+                                 .turn = quat_mul(own->pose.orientation, quat_inverse(described->orientation)),
+                                 .shift = vec_sub(own->pose.position, described->translate),
+                                 .moves = described->motion_count > 0, .is_outlet = own->layout.outlet != NULL};
+}
+
 bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     const scene *loaded = sim->scene;
@@ -55,11 +63,12 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
                              .escaped = sim->escaped,
                              .peak_overlap = sim->peak_overlap,
                              .boundaries = loads,
-                             .boundary_count = loaded->boundary_count};
+                             .boundary_count = loaded->boundary_count,
+                             .departures = sim->departures,
+                             .departure_count = sim->departure_count};
     order_by_id(sim, by_id, order, &view->free_count);
     add_solver_figures(now, sim);
-    for (size_t b = 0; b < loaded->boundary_count; b++)
-        loads[b] = (scree_boundary_load){.name = loaded->boundaries[b].name};
+    for (size_t b = 0; b < loaded->boundary_count; b++) loads[b] = describe_boundary(&sim->equipment[b]);
 
     for (size_t k = 0; k < p->count; k++) {
         uint32_t i = order[k];

@@ -35,15 +35,15 @@ void contact_stage(contact_rig *rig, contact_pose to, double step) {
     put(rig, block->force, vec(0, 0, rig->preload * scree_max(to.overlap, 0)));
     put(rig, block->torque, vec(0, 0, 0));
     block->overlap[0] = to.overlap, block->radius[0] = rig->radius, block->mass[0] = rig->mass;
-    block->footprint[0] = rig->footprint, block->energy[0] = 0, block->count = 1, block->step = step;
+    block->footprint[0] = rig->footprint, block->energy[0] = block->load[0] = block->secant[0] = 0, block->count = 1,
+    block->step = step;
 }
 
 void contact_resolve(contact_rig *rig, contact_pose to) {
     scree_batch *batch = &rig->batch;
-    for (int k = 0; to.overlap > 0 && k < rig->laws->count; k++)
-        rig->laws->stack[k].law->apply(&batch->contacts, batch->coefficients + rig->laws->stack[k].first_coefficient,
-                                       batch->history + rig->laws->stack[k].first_history);
-    for (int h = 0; to.overlap <= 0 && h < rig->laws->history_count; h++) batch->history[h][0] = 0;
+    const bool acts = to.overlap > -rig->laws->reach;
+    for (int k = 0; acts && k < rig->laws->count; k++) scree_apply_law(batch, rig->laws, k);
+    for (int h = 0; !acts && h < rig->laws->history_count; h++) batch->history[h][0] = 0;
     const scree_vec force = get(rig, batch->contacts.force), torque = get(rig, batch->contacts.torque);
     rig->work -= vec_dot(vec_middle(force, rig->force), shift(rig->pose, to)) +
                  vec_dot(vec_middle(torque, rig->torque), rotation(rig->pose, to));

@@ -100,6 +100,19 @@ static void set_key(json_t *map, const char *key, json_t *made) {
     else json_object_set_new(keys, key, made);
 }
 
+static json_t *defined(const char *name) { return json_pack("{so}", "$ref", json_sprintf("#/definitions/%s", name)); }
+
+static void allow_distributions(json_t *map, const scree_param *params) {
+    const char *key;
+    json_t *own;
+    double factor;
+    json_object_foreach(json_object_get(map, "properties"), key, own) {
+        if (scree_find_number(params, key, &factor))
+            json_object_update_new(own, json_pack("{s[sss] so so}", "type", "number", "string", "object", "if",
+                                                  typed("object"), "then", defined("distribution")));
+    }
+}
+
 /* `name`, or `{type: name, ...}`. Each plugin's keys apply once its type is written, so errors point at the key. */
 static json_t *plugin_of_kind(const registry *plugins, scree_kind kind) {
     json_t *names = json_array(), *bare = json_array(), *cases = json_array();
@@ -107,7 +120,9 @@ static json_t *plugin_of_kind(const registry *plugins, scree_kind kind) {
         const scree_plugin *plugin = entry->plugin;
         if (plugin->kind != kind) continue;
         json_t *keys = record(plugin->params);
-        if (kind != SCREE_OUTPUT || ((const scree_output *)plugin)->record) add_keys(keys, scene_shared_params(kind));
+        add_keys(keys, reference_shared(plugin));
+        if (kind == SCREE_SHAPE) allow_distributions(keys, plugin->params);
+        if (kind == SCREE_BOUNDARY) set_key(keys, "motion", either(defined("motion"), list_of(defined("motion"))));
         set_key(keys, "type", json_pack("{ss}", "description", plugin->help));
         json_array_append_new(names, json_string(plugin->name));
         if (!json_object_get(keys, "allOf")) json_array_append_new(bare, json_string(plugin->name));
@@ -146,6 +161,16 @@ void reference_schema(const registry *plugins, FILE *to) {
     json_t *contact = json_object_get(json_object_get(root, "properties"), "contact");
     set_key(species, "material", any_name()), set_key(species, "shape", refer(SCREE_SHAPE));
     json_object_set_new(species, "required", json_pack("[ss]", "material", "shape"));
+    set_key(root, "time", record(scene_stage_params() + 1)),
+        set_key(root, "stages", list_of(record(scene_stage_params())));
+    set_key(root, "include", either(any_name(), list_of(any_name())));
+    /* Included files may hold the materials and the species. */
+    json_object_set_new(
+        root, "allOf",
+        json_pack("[ooo]", needing("sources"), either(needing("time"), needing("stages")),
+                  either(needing("include"), json_pack("{s[ss]}", "required", "materials", "species"))));
+    json_object_set_new(definitions, "motion", record(scene_motion_params()));
+    json_object_set_new(definitions, "distribution", record(spreads_params()));
     set_key(root, "requires", map_of(any_name()));
     set_key(root, "materials", map_of(material(plugins, false))),
         set_key(root, "pairs", list_of(material(plugins, true)));

@@ -57,13 +57,19 @@ static const char *usual_interval(const scree_output *output) {
     return output->by_default_at_end ? "the end alone" : "at each hundredth of the run";
 }
 
+/* `every` comes first among an output's. */
+const scree_param *reference_shared(const scree_plugin *plugin) {
+    const scree_param *shared = scene_shared_params(plugin->kind);
+    return as_output(plugin) && !as_output(plugin)->record ? shared + 1 : shared;
+}
+
 void reference_show(const registry_entry *entry, FILE *to) {
     const scree_plugin *plugin = entry->plugin;
     const scree_output *output = as_output(plugin);
     fprintf(to, "%s %s %s: %s\nfrom %s\n", scree_kind_name(plugin->kind), plugin->name, plugin->version, plugin->help,
             entry->file);
     show_params(plugin->params, 2, to);
-    if (!output || output->record) show_params(scene_shared_params(plugin->kind), 2, to);
+    show_params(reference_shared(plugin), 2, to);
     if (output && output->record) fprintf(to, "without 'every', it records %s\n", usual_interval(output));
     if (properties_of(plugin)) fputs("material properties:\n", to);
     for (const scree_property *property = properties_of(plugin); property && property->param.name; property++)

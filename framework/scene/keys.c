@@ -3,18 +3,22 @@
 #include "scene.h"
 
 static const char *const UNTIL[] = {"settled", NULL};
-static const scree_param TIME[] = {{SCREE_PARAM(scene_time, duration), SCREE_NUMBER, "s", SCREE_NOT_NEGATIVE,
-                                    .fallback = SCREE_OPTIONAL, .help = "the time to stop at"},
-                                   {SCREE_PARAM(scene_time, steps), SCREE_INTEGER, NULL, SCREE_NOT_NEGATIVE,
-                                    .fallback = SCREE_OPTIONAL, .help = "or the number of steps"},
-                                   {SCREE_PARAM(scene_time, until), SCREE_CHOICE, .fallback = SCREE_OPTIONAL,
-                                    .choices = UNTIL, .help = "or the state to stop in"},
-                                   {SCREE_PARAM(scene_time, step), SCREE_NUMBER, "s", SCREE_POSITIVE,
-                                    .fallback = SCREE_OPTIONAL, .help = "by default the solver chooses it"},
-                                   {SCREE_PARAM(scene_time, patience), SCREE_NUMBER, "s", SCREE_POSITIVE,
-                                    .fallback = SCREE_OPTIONAL,
-                                    .help = "how long to wait for it to settle, once the sources have finished"},
-                                   {0}};
+/* Those of `time` are the same, less the first. */
+static const scree_param STAGE[] = {
+    {SCREE_PARAM(scene_time, name), SCREE_TEXT, .help = "for 'during', and in the results"},
+    {SCREE_PARAM(scene_time, duration), SCREE_NUMBER, "s", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
+     .help = "how long it lasts"},
+    {SCREE_PARAM(scene_time, revolutions), SCREE_NUMBER, NULL, SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
+     .help = "or the turns of the boundary that spins"},
+    {SCREE_PARAM(scene_time, steps), SCREE_INTEGER, NULL, SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
+     .help = "or the number of steps"},
+    {SCREE_PARAM(scene_time, until), SCREE_CHOICE, .fallback = SCREE_OPTIONAL, .choices = UNTIL,
+     .help = "or the state to stop in"},
+    {SCREE_PARAM(scene_time, step), SCREE_NUMBER, "s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
+     .help = "by default the solver chooses it"},
+    {SCREE_PARAM(scene_time, patience), SCREE_NUMBER, "s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
+     .help = "how long to wait for it to settle, once the sources have finished"},
+    {0}};
 
 static const scree_param CONTACT[] = {
     {SCREE_PARAM(scene_contact, solver), SCREE_DEFERRED, .fallback = DEFAULT_SOLVER,
@@ -32,6 +36,8 @@ static const scree_param CONTACT[] = {
 static const scree_param TOP[] = {
     {SCREE_KEY("requires", scene, requirements), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
      .help = "a map of plugins' names, and scree, to the versions needed"},
+    {SCREE_KEY("include", scene, includes), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "files of materials, species, pairs or boundaries"},
     {SCREE_PARAM(scene, gravity), SCREE_VECTOR, "m/s2", .fallback = "[0, 0, -9.81]", .help = "its acceleration"},
     {SCREE_PARAM(scene, seed), SCREE_INTEGER, .fallback = "1", .help = "for random places and turns"},
     {SCREE_PARAM(scene, materials), SCREE_DEFERRED, .help = "a map of names to properties"},
@@ -48,10 +54,19 @@ static const scree_param TOP[] = {
      .help = "the solver, the detector and the law"},
     {SCREE_KEY("integrator", scene, integrator_name), SCREE_DEFERRED, .fallback = DEFAULT_INTEGRATOR,
      .help = "how a step advances a body"},
-    {SCREE_PARAM(scene, time), SCREE_RECORD, .help = "one of duration, steps and `until: settled`", .fields = TIME},
+    {SCREE_PARAM(scene, time), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "one of duration, steps, revolutions and `until: settled`"},
+    {SCREE_KEY("stages", scene, stage_list), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "or a list of such times, each with a name"},
     {SCREE_KEY("outputs", scene, output_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of what to write, beside the summary and the final table"},
     {0}};
+
+#define DURING(type)                                                       \
+    SCREE_PARAM(type, during), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL, \
+                                               .help = "the stages in which it acts; by default all"
+
+static const scree_param SOURCE[] = {{DURING(scene_source)}, {0}};
 
 static const scree_param BOUNDARY[] = {{SCREE_PARAM(scene_boundary, name), SCREE_TEXT, .fallback = SCREE_OPTIONAL,
                                         .help = "in the results; by default the type"},
@@ -61,6 +76,9 @@ static const scree_param BOUNDARY[] = {{SCREE_PARAM(scene_boundary, name), SCREE
                                        {SCREE_TURN(scene_boundary, rotate), .help = "turns it"},
                                        {SCREE_PARAM(scene_boundary, translate), SCREE_VECTOR, "m",
                                         .fallback = "[0, 0, 0]", .help = "moves it, after turning"},
+                                       {SCREE_KEY("motion", scene_boundary, motion_list), SCREE_DEFERRED,
+                                        .fallback = SCREE_OPTIONAL, .help = "how it moves, or a list of motions"},
+                                       {DURING(scene_boundary)},
                                        {0}};
 
 static const scree_param BOND[] = {
@@ -72,10 +90,16 @@ static const scree_param BOND[] = {
 
 static const scree_param OUTPUT[] = {{SCREE_PARAM(scene_output, every), SCREE_NUMBER, "s", SCREE_POSITIVE,
                                       .fallback = SCREE_OPTIONAL, .help = "the interval between records"},
+                                     {DURING(scene_output)},
                                      {0}};
 
 const scree_param *scene_params(void) { return TOP; }
+const scree_param *scene_stage_params(void) { return STAGE; }
 
 const scree_param *scene_shared_params(scree_kind kind) {
-    return kind == SCREE_BOUNDARY ? BOUNDARY : kind == SCREE_BOND ? BOND : kind == SCREE_OUTPUT ? OUTPUT : NULL;
+    return kind == SCREE_BOUNDARY ? BOUNDARY
+           : kind == SCREE_BOND   ? BOND
+           : kind == SCREE_OUTPUT ? OUTPUT
+           : kind == SCREE_SOURCE ? SOURCE
+                                  : NULL;
 }

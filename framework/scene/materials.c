@@ -113,7 +113,9 @@ static bool check_material(materials *table, int material, scree_error *error) {
             isnan(own ? *own : values[property_index(table, law->stiffness)]))
             table->stiffness_open[material] = true, table->stiffness_name = law->stiffness;
         for (const scree_property *property = law->properties; property && property->param.name; property++)
-            if (!property->param.fallback && isnan(values[property_index(table, property->param.name)]))
+            /* A wall's material may leave out what a rigid wall has a value for. */
+            if (!property->param.fallback && (table->of_species[material] || isnan(property->rigid)) &&
+                isnan(values[property_index(table, property->param.name)]))
                 return node_fail(error, entry.key, "the material '%s' needs '%s' for the law '%s': %s", entry.key->text,
                                  property->param.name, law->plugin.name, property->param.help);
     }
@@ -187,15 +189,14 @@ static bool read_pairs(materials *table, scree_error *error) {
 }
 
 /* Sets each material's value too. */
-static double mix_property(const materials *table, const scree_law *law, const scree_property *property, int a, int b,
-                           double *first, double *second) {
+static double mix_property(const materials *table, const scree_property *property, int a, int b, double *first,
+                           double *second) {
     int count = table->laws.material_count;
     size_t column = property_index(table, property->param.name);
     *first = row(table, table->values, a)[column];
     *second = b < count - 1 ? row(table, table->values, b)[column] : isnan(property->rigid) ? *first : property->rigid;
     /* A wall whose material gives no stiffness is rigid. */
-    if (law->stiffness && strcmp(law->stiffness, property->param.name) == 0)
-        *first = isnan(*first) ? property->rigid : *first, *second = isnan(*second) ? property->rigid : *second;
+    *first = isnan(*first) ? property->rigid : *first, *second = isnan(*second) ? property->rigid : *second;
     double given = row(table, table->pair_values, a * count + b)[column];
     if (!isnan(given) || property->mixing == SCREE_UNMIXED) return given;
     return property->mixing == SCREE_LESSER ? fmin(*first, *second) : sqrt(*first * *second);
@@ -205,7 +206,7 @@ double materials_mixed(const materials *table, const char *name, int a, int b) {
     double first, second;
     for (size_t i = 0; i < table->scene->law_count; i++) {
         const scree_property *property = find_property(law_at(table, i), name);
-        if (property) return mix_property(table, law_at(table, i), property, a, b, &first, &second);
+        if (property) return mix_property(table, property, a, b, &first, &second);
     }
     return NAN;
 }
@@ -215,7 +216,7 @@ static void mix_pair(materials *table, size_t index, int a, int b) {
     int count = table->laws.material_count;
     double first[SCREE_MAX_PROPERTIES], second[SCREE_MAX_PROPERTIES], mixed[SCREE_MAX_PROPERTIES];
     for (int k = 0; law->properties && law->properties[k].param.name; k++)
-        mixed[k] = mix_property(table, law, &law->properties[k], a, b, &first[k], &second[k]);
+        mixed[k] = mix_property(table, &law->properties[k], a, b, &first[k], &second[k]);
     size_t at = (size_t)(a * count + b) * (size_t)table->laws.coefficient_count +
                 (size_t)table->laws.stack[index].first_coefficient;
     double coefficients[2 * SCREE_MAX_COEFFICIENTS];
@@ -232,6 +233,19 @@ static void mix_all(materials *table) {
         for (int a = 0; a < rigid; a++)
             for (int b = 0; b <= rigid; b++)
                 if (table->used[a] && (b == rigid || table->used[b])) mix_pair(table, i, a, b);
+}
+
+double materials_reach(const materials *table, double radius) {
+    const scree_laws *laws = &table->laws;
+    double reach = 0;
+    for (int k = 0; k < laws->count; k++)
+        for (int a = 0; laws->stack[k].law->reach && a < laws->material_count - 1; a++)
+            for (int b = 0; table->used[a] && b < laws->material_count; b++)
+                if (table->used[b])
+                    reach = scree_max(reach,
+                                      laws->stack[k].law->reach(
+                                          scree_coefficients(laws, a, b) + laws->stack[k].first_coefficient, radius));
+    return reach;
 }
 
 void materials_set_stiffness(materials *table, double value) {

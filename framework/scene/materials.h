@@ -22,6 +22,8 @@ typedef struct materials {
 bool materials_read(materials *table, scene *loaded, scree_error *error);
 double materials_density(const materials *table, int material);
 double materials_mixed(const materials *table, const char *name, int a, int b);
+/* The widest gap across which a law acts, for contacts up to this R*. */
+double materials_reach(const materials *table, double radius);
 /* Fills in every open stiffness, in the coefficients and in the resolved scene. */
 void materials_set_stiffness(materials *table, double value);
 

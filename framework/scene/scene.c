@@ -13,12 +13,6 @@ static bool expect(const node *value, node_kind kind, const char *key, scree_err
                      kind == NODE_LIST ? "a list, with `- ` before each item" : "a map of names");
 }
 
-static bool choose_ending(node *time, scree_error *error) {
-    if (!time || time->kind != NODE_MAP) return true; /* binding words these errors */
-    return bind_exclusive(time, "duration", "steps", error) && bind_exclusive(time, "duration", "until", error) &&
-           bind_exclusive(time, "steps", "until", error);
-}
-
 static bool read_species(scene *loaded, scree_error *error) {
     typedef struct parts {
         node *material, *shape;
@@ -35,7 +29,7 @@ static bool read_species(scene *loaded, scree_error *error) {
         if (!bind_map(reader, entry.value, arena_format(&reader->memory, "the species '%s'", species.name),
                       &(binding){PARTS, &given}, 1, error) ||
             !bind_name(loaded->materials, given.material, "material", &species.material, error) ||
-            !bind_plugin(reader, given.shape, SCREE_SHAPE, (binding){0}, &species.shape, error))
+            !spreads_bind(reader, given.shape, &species.shape, &species.spreads, &species.spread_count, error))
             return false;
         ARENA_APPEND(&reader->memory, loaded->species, loaded->species_count, species);
     }
@@ -72,7 +66,9 @@ static bool read_boundaries(scene *loaded, scree_error *error) {
                          (binding){scene_shared_params(SCREE_BOUNDARY), &boundary}, &boundary.instance, error) ||
             (boundary.material_name &&
              !bind_name(loaded->materials, boundary.material_name, "material", &boundary.material, error)) ||
-            !name_boundary(loaded, &boundary, error))
+            !name_boundary(loaded, &boundary, error) ||
+            !scene_read_during(loaded, boundary.during, &boundary.stages, error) ||
+            !scene_read_motions(loaded, &boundary, error))
             return false;
         if (!scree_read_turn(boundary.rotate, &boundary.orientation, error))
             return node_fail(error, item, "%s", error->message);
@@ -97,6 +93,34 @@ static bool add_instances(scene *loaded, node *value, scree_kind kind, instance 
     for (size_t i = 0; i < value->count; i++)
         if (!add_instance(loaded, value->entries[i].value, kind, instances, count, error)) return false;
     return true;
+}
+
+/* The stage after `stage` that an item with `during` has an instance in; start from WHOLE_RUN. Returns it after the
+ * last. */
+static int next_stage(const node *during, stage_set stages, int stage) {
+    while (during && ++stage < MAX_STAGES)
+        if (stages >> stage & 1) return stage;
+    return WHOLE_RUN;
+}
+
+static bool add_source(scene *loaded, node *item, scree_error *error) {
+    for (int stage = WHOLE_RUN;;) {
+        scene_source source = {0};
+        stage_set stages;
+        if (!bind_plugin(&loaded->reader, item, SCREE_SOURCE, (binding){scene_shared_params(SCREE_SOURCE), &source},
+                         &source.instance, error) ||
+            !scene_read_during(loaded, source.during, &stages, error))
+            return false;
+        source.stage = stage = next_stage(source.during, stages, stage);
+        ARENA_APPEND(&loaded->reader.memory, loaded->sources, loaded->source_count, source);
+        if (next_stage(source.during, stages, stage) == WHOLE_RUN) return true;
+    }
+}
+
+static bool read_sources(scene *loaded, scree_error *error) {
+    for (size_t i = 0; i < loaded->source_list->count; i++)
+        if (!add_source(loaded, loaded->source_list->entries[i].value, error)) return false;
+    return loaded->source_count || node_fail(error, loaded->source_list, "this list needs at least one source");
 }
 
 static bool needs_parameters(const scree_plugin *plugin) {
@@ -149,19 +173,30 @@ static bool read_bonds(scene *loaded, scree_error *error) {
     return true;
 }
 
-bool scene_add_output(scene *loaded, node *item, scree_error *error) {
-    scene_output output;
-    if (!bind_plugin(&loaded->reader, item, SCREE_OUTPUT, (binding){scene_shared_params(SCREE_OUTPUT), &output},
-                     &output.instance, error))
-        return false;
-    const scree_plugin *plugin = output.instance.plugin;
-    if (!isnan(output.every) && !((const scree_output *)plugin)->record)
+static bool check_output(const scene *loaded, const scene_output *output, scree_error *error) {
+    const scree_plugin *plugin = output->instance.plugin;
+    const node *item = output->instance.place;
+    if (!isnan(output->every) && !((const scree_output *)plugin)->record)
         return node_fail(error, item, "the output '%s' is made once, at the end, so it takes no 'every'", plugin->name);
     for (size_t i = 0; i < loaded->output_count; i++)
-        if (loaded->outputs[i].instance.plugin == plugin)
+        if (loaded->outputs[i].instance.plugin == plugin && loaded->outputs[i].stage == output->stage)
             return node_fail(error, item, "the output '%s' is listed twice", plugin->name);
-    ARENA_APPEND(&loaded->reader.memory, loaded->outputs, loaded->output_count, output);
     return true;
+}
+
+bool scene_add_output(scene *loaded, node *item, scree_error *error) {
+    for (int stage = WHOLE_RUN;;) {
+        scene_output output = {0};
+        stage_set stages;
+        if (!bind_plugin(&loaded->reader, item, SCREE_OUTPUT, (binding){scene_shared_params(SCREE_OUTPUT), &output},
+                         &output.instance, error) ||
+            !scene_read_during(loaded, output.during, &stages, error))
+            return false;
+        output.stage = stage = next_stage(output.during, stages, stage);
+        if (!check_output(loaded, &output, error)) return false;
+        ARENA_APPEND(&loaded->reader.memory, loaded->outputs, loaded->output_count, output);
+        if (next_stage(output.during, stages, stage) == WHOLE_RUN) return true;
+    }
 }
 
 static const char *const STANDING[] = STANDING_OUTPUTS;
@@ -183,14 +218,34 @@ static bool read_outputs(scene *loaded, scree_error *error) {
         node_expand_type(memory, item);
         const node *type = node_get(item, "type");
         size_t k = type && type->kind == NODE_SCALAR ? standing_place(type->text) : STANDING_COUNT;
+        if (k < STANDING_COUNT && node_get(item, "during"))
+            return node_fail(error, item, "every run writes '%s', so it takes no 'during'", type->text);
         if (k < STANDING_COUNT) standing[k] = item;
         else if (!scene_add_output(loaded, item, error)) return false;
+    }
+    for (size_t stage = 0; stage < loaded->stage_names->count; stage++) {
+        node *item = node_new(memory, NODE_SCALAR, STAGE_OUTPUT, loaded->root);
+        node_expand_type(memory, item);
+        node_put(memory, item, "during", loaded->stage_names->entries[stage].key);
+        if (!scene_add_output(loaded, item, error)) return false;
     }
     for (size_t k = 0; k < STANDING_COUNT; k++)
         if (!scene_add_output(
                 loaded, standing[k] ? standing[k] : node_new(memory, NODE_SCALAR, STANDING[k], loaded->root), error))
             return false;
     return true;
+}
+
+/* A change may name the files to include, and any other may change what they hold. */
+static bool include_and_change(scene *loaded, const node *changes, scree_error *error) {
+    arena *memory = &loaded->reader.memory;
+    node parts[2] = {{NODE_MAP}, {NODE_MAP}};
+    for (size_t k = 0; k < changes->count; k++) {
+        node *part = &parts[strncmp(changes->entries[k].key->text, "include", strlen("include")) != 0];
+        ARENA_APPEND(memory, part->entries, part->count, changes->entries[k]);
+    }
+    return node_apply_changes(memory, loaded->root, &parts[0], error) && scene_include(loaded, error) &&
+           node_apply_changes(memory, loaded->root, &parts[1], error);
 }
 
 bool scene_load(scene *loaded, const registry *plugins, const char *path, const node *changes, scree_error *error) {
@@ -200,14 +255,12 @@ bool scene_load(scene *loaded, const registry *plugins, const char *path, const 
     if (!root) return false;
     if (root->kind != NODE_MAP)
         return node_fail(error, root, "a scene is a map with materials, species, sources and time");
-    if (!node_apply_changes(&reader->memory, root, changes, error)) return false;
+    if (!include_and_change(loaded, changes, error)) return false;
     /* A scene for a later Scree may have keys that this one lacks, so the versions come first. */
-    if (!requires_check(node_get(root, "requires"), plugins, error) || !choose_ending(node_get(root, "time"), error) ||
-        !bind_map(reader, root, "the scene", &(binding){scene_params(), loaded}, 1, error))
+    if (!requires_check(node_get(root, "requires"), plugins, error) || !bind_exclusive(root, "time", "stages", error) ||
+        !bind_map(reader, root, "the scene", &(binding){scene_params(), loaded}, 1, error) ||
+        !scene_read_stages(loaded, error))
         return false;
-    if (isnan(loaded->time.duration) && loaded->time.steps < 0 && loaded->time.until < 0)
-        return node_fail(error, node_get(root, "time"), "'time' needs one of duration, steps and `until: settled`");
-
     reader->species = loaded->species_map;
     return expect(loaded->materials, NODE_MAP, "materials", error) &&
            expect(loaded->pairs, NODE_LIST, "pairs", error) &&
@@ -215,8 +268,7 @@ bool scene_load(scene *loaded, const registry *plugins, const char *path, const 
            expect(loaded->boundary_list, NODE_LIST, "boundaries", error) &&
            expect(loaded->source_list, NODE_LIST, "sources", error) &&
            expect(loaded->output_list, NODE_LIST, "outputs", error) && read_species(loaded, error) &&
-           read_boundaries(loaded, error) &&
-           add_instances(loaded, loaded->source_list, SCREE_SOURCE, &loaded->sources, &loaded->source_count, error) &&
+           read_boundaries(loaded, error) && read_sources(loaded, error) &&
            bind_plugin(reader, loaded->contact.solver, SCREE_SOLVER, (binding){0}, &loaded->solver, error) &&
            read_detectors(loaded, error) &&
            add_instances(loaded, loaded->contact.law, SCREE_LAW, &loaded->laws, &loaded->law_count, error) &&

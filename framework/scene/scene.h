@@ -3,6 +3,8 @@
 #define SCENE_H
 
 #include "bind.h"
+#include "motion.h"
+#include "sizes.h"
 
 #include <scree/solver.h>
 
@@ -10,6 +12,8 @@ typedef struct scene_species {
     const char *name;
     int material;
     instance shape;
+    size_spread *spreads; /* of those of the shape's numbers that vary */
+    size_t spread_count;
 } scene_species;
 
 typedef struct scene_boundary {
@@ -20,7 +24,18 @@ typedef struct scene_boundary {
     scree_turn rotate;
     scree_quat orientation; /* the same */
     scree_vec translate;
+    node *during, *motion_list;
+    stage_set stages;
+    scene_motion *motions;
+    size_t motion_count;
 } scene_boundary;
+
+/* One with `during` has an instance for each of those stages. */
+typedef struct scene_source {
+    instance instance;
+    node *during;
+    int stage; /* or WHOLE_RUN */
+} scene_source;
 
 typedef struct scene_bond {
     instance instance;
@@ -32,12 +47,17 @@ typedef struct scene_bond {
 typedef struct scene_output {
     instance instance;
     double every; /* NaN if not given */
+    node *during;
+    int stage; /* as of a source */
 } scene_output;
 
+/* A stage, or the whole of a run that has none. */
 typedef struct scene_time {
-    double duration, step; /* NaN if not given */
-    long steps;            /* -1 if not given */
-    int until;             /* 0 for `settled`, -1 if not given */
+    const char *name; /* NULL for the latter */
+    node *place;
+    double duration, revolutions, step; /* NaN if not given */
+    long steps;                         /* -1 if not given */
+    int until;                          /* 0 for `settled`, -1 if not given */
     double patience;
 } scene_time;
 
@@ -49,11 +69,15 @@ typedef struct scene_contact {
 typedef struct scene {
     binder reader;
     const char *path;
+    const char **included; /* the paths of the files that it includes */
+    size_t included_count;
     node *root;
 
     scree_vec gravity;
     long seed;
-    scene_time time;
+    scene_time *stages; /* at least one */
+    size_t stage_count;
+    node *time, *stage_list, *stage_names, *includes;
     scene_contact contact;
     double shared_stiffness;       /* that a study gives to what is left open; 0 if there is none */
     scree_load_bounds added_loads; /* of what a driving program will add */
@@ -61,7 +85,8 @@ typedef struct scene {
     node *materials, *pairs, *species_map, *boundary_list, *source_list, *output_list, *integrator_name;
 
     instance solver, integrator;
-    instance *laws, *detectors, *sources; /* the detectors are any named one, and then every installed one */
+    scene_source *sources;
+    instance *laws, *detectors; /* the detectors are any named one, and then every installed one */
     size_t law_count, detector_count, source_count;
     bool names_detector;
     bool shares_detection; /* a named detector leaves the pairs that it cannot serve to the others */
@@ -78,11 +103,21 @@ typedef struct scene {
 bool scene_load(scene *loaded, const registry *plugins, const char *path, const node *changes, scree_error *error);
 void scene_release(scene *loaded);
 bool scene_add_output(scene *loaded, node *item, scree_error *error);
+/* stages.c */
+bool scene_read_stages(scene *loaded, scree_error *error);
+/* Without `during`, all of them. */
+bool scene_read_during(const scene *loaded, const node *during, stage_set *stages, scree_error *error);
+/* motion.c */
+bool scene_read_motions(scene *loaded, scene_boundary *boundary, scree_error *error);
+/* include.c. Adds what the included files hold to the tree. */
+bool scene_include(scene *loaded, scree_error *error);
+
 /* Whether every run writes this output. */
 bool scene_is_standing(const char *output);
 
 /* The keys of a scene. */
 const scree_param *scene_params(void);
+const scree_param *scene_stage_params(void);
 /* The keys that the host reads for every plugin of a kind, or NULL. */
 const scree_param *scene_shared_params(scree_kind kind);
 

@@ -27,11 +27,47 @@ bool replay_read_table(ending *end, simulation *sim, const char *path, scree_err
     return true;
 }
 
+static double stage_start(const ending *end, const scene_time *stage) {
+    const json_t *start =
+        json_object_get(json_object_get(json_object_get(end->summary, STAGES_FOLDER), stage->name), "start");
+    return json_is_number(start) ? json_number_value(start) : INFINITY;
+}
+
+/* Brings the boundaries to a time, which is never earlier than the last. A frame on which a stage ends belongs to it.
+ */
+static bool move_equipment(const ending *end, simulation *sim, double time, scree_error *error) {
+    while (sim->stage + 1 < (int)sim->scene->stage_count && stage_start(end, stage_of(sim) + 1) < time) {
+        sim->host.time = stage_start(end, stage_of(sim) + 1);
+        motion_advance(sim, 0, sim->step);
+        motion_begin_stage(sim);
+        sim->stage_start = sim->host.time;
+        if (!equipment_enter_stage(sim, sim->stage + 1, error)) return false;
+    }
+    sim->host.time = time;
+    motion_advance(sim, 0, sim->step);
+    return true;
+}
+
+/* Where a free boundary went is stored for the end alone. */
+static void place_free_boundaries(const ending *end, simulation *sim) {
+    for (size_t b = 0; b < sim->scene->boundary_count; b++) {
+        equipment *own = &sim->equipment[b];
+        scree_vec shift;
+        if (json_unpack((json_t *)end->summary, "{s{s{s[FFF]}}}", "boundaries", own->described->name, "shift", &shift.x,
+                        &shift.y, &shift.z) != 0)
+            continue;
+        own->pose.position = vec_add(own->described->translate, shift);
+        equipment_place(sim, own);
+    }
+}
+
 bool replay_end(const ending *end, simulation *sim, scree_error *error) {
-    if (!bodies_remove_free(sim, error)) return false;
+    if (!move_equipment(end, sim, end->time, error) || !bodies_remove_free(sim, error)) return false;
+    place_free_boundaries(end, sim);
+    equipment_carry_fixed(sim, 0, sim->store.particles.count, 0);
     for (size_t k = 0; k < end->count; k++)
         if (!bodies_restore(sim, end->rows[k].id, &end->rows[k].particle, error)) return false;
-    sim->host.time = end->time, sim->steps = end->steps;
+    sim->steps = end->steps;
     return simulation_find_contacts(sim, error);
 }
 
@@ -61,10 +97,11 @@ static bool show_frame(void *context, const scree_stored_frame *frame, scree_err
     const showing *show = context;
     simulation *sim = show->all->sim;
     if (frame->time >= show->end->time) return true;
-    if (!bodies_remove_free(sim, error)) return false;
+    if (!move_equipment(show->end, sim, frame->time, error) || !bodies_remove_free(sim, error)) return false;
+    equipment_carry_fixed(sim, 0, sim->store.particles.count, 0);
     for (size_t k = 0; k < frame->count; k++)
         if (!(frame->id[k] < 0) && !restore(show->end, sim, frame, k, error)) return false;
-    sim->host.time = frame->time, sim->steps = lround(frame->time / sim->step);
+    sim->steps = lround(frame->time / sim->step);
     return outputs_record_due(show->all, error);
 }
 

@@ -4,6 +4,8 @@
 
 #include "../engine/outputs.h"
 
+#include <jansson.h>
+
 typedef struct stored_row {
     int64_t id;
     scree_new_particle particle;
@@ -15,6 +17,7 @@ typedef struct ending {
     size_t count, room;
     double time;
     long steps;
+    const json_t *summary; /* says when each stage began, and where the boundaries ended */
 } ending;
 
 bool replay_read_table(ending *end, simulation *sim, const char *path, scree_error *error);

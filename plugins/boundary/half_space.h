@@ -18,6 +18,16 @@ static inline int half_space_faces(const void *self, scree_vec point, scree_face
     return 1;
 }
 
+/* Of the space in front of it. */
+static inline scree_box half_space_extent(const half_space *plane) {
+    scree_box box = box_around(vec(0, 0, 0), INFINITY);
+    for (int axis = 0; axis < 3; axis++) {
+        scree_vec *side = vec_get(plane->normal, axis) > 0 ? &box.min : &box.max;
+        if (fabs(vec_get(plane->normal, axis)) == 1) *side = vec_with(*side, axis, vec_get(plane->point, axis));
+    }
+    return box;
+}
+
 static inline void add_half_space(scree_layout *layout, const half_space *plane) {
     layout->walls[layout->wall_count++] = (scree_wall_shape){plane, half_space_distances, half_space_faces, true, true};
 }

@@ -17,7 +17,8 @@ static bool build(void *self, const scree_host *host, scree_layout *layout, scre
 }
 
 static const scree_boundary BOUNDARY = {{sizeof BOUNDARY, SCREE_BOUNDARY, "obstacle", SCREE_VERSION,
-                                         "a shape that stands still, such as a thermowell", PARAMS, sizeof(obstacle)},
+                                         "a shape among the particles, such as a thermowell or a blade", PARAMS,
+                                         sizeof(obstacle)},
                                         build};
 
 SCREE_EXPORT(&BOUNDARY.plugin);

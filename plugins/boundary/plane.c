@@ -11,11 +11,7 @@ static bool build(void *self, const scree_host *host, scree_layout *layout, scre
     if (vec_norm2(plane->normal) == 0) return scree_fail(error, "'normal' must not be zero");
     plane->normal = vec_unit(plane->normal);
     add_half_space(layout, plane);
-    layout->extent = (scree_box){layout->extent.max, layout->extent.min}; /* from nothing to everything */
-    for (int axis = 0; axis < 3; axis++) {
-        scree_vec *side = vec_get(plane->normal, axis) > 0 ? &layout->extent.min : &layout->extent.max;
-        if (fabs(vec_get(plane->normal, axis)) == 1) *side = vec_with(*side, axis, vec_get(plane->point, axis));
-    }
+    layout->extent = half_space_extent(plane);
     return true;
 }
 

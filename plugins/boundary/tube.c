@@ -69,7 +69,8 @@ static bool build(void *self, const scree_host *host, scree_layout *layout, scre
                              {{self, wall_distances, wall_faces, false, .draw = draw_wall},
                               {self, floor_distances, floor_faces, true, .draw = draw_floor}},
                              {vec(-radius, -radius, 0), vec(radius, radius, shape->height)},
-                             true};
+                             true,
+                             .axis = vec(0, 0, 1)};
     return true;
 }
 

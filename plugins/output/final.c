@@ -11,10 +11,6 @@ typedef struct columns {
     size_t count;
 } columns;
 
-typedef struct final_table {
-    const char *fixed_path;
-} final_table;
-
 static double value_of(const scree_solid *solid, const scree_param *param) {
     return *(const double *)((const char *)solid->self + param->offset);
 }
@@ -70,25 +66,18 @@ static bool write_table(const char *path, const scree_host *host, const uint32_t
 }
 
 /* Fixed particles have a table of their own, so that a scene which starts from final.csv does not set them free. */
-static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)path;
-    return now->host->particles->count == now->free_count ||
-           (((final_table *)self)->fixed_path = results->claim(results, "fixed.csv", error));
-}
-
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
-    (void)results;
+    (void)self;
     size_t fixed = now->host->particles->count - now->free_count;
     return write_table(path, now->host, now->order, now->free_count, error) &&
-           (fixed == 0 ||
-            write_table(((final_table *)self)->fixed_path, now->host, now->order + now->free_count, fixed, error));
+           (fixed == 0 || ((path = results->claim(results, "fixed.csv", error)) &&
+                           write_table(path, now->host, now->order + now->free_count, fixed, error)));
 }
 
-static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "final", SCREE_VERSION,
-                                     "final.csv: every particle at the end; always written", NULL, sizeof(final_table)},
-                                    "final.csv",
-                                    start,
-                                    .close = finish};
+static const scree_output OUTPUT = {
+    {sizeof OUTPUT, SCREE_OUTPUT, "final", SCREE_VERSION, "final.csv: every particle at the end; always written"},
+    "final.csv",
+    .close = finish};
 
 SCREE_EXPORT(&OUTPUT.plugin);

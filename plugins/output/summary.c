@@ -22,10 +22,14 @@ static json_t *describe_species(const scree_snapshot *now) {
 
 static json_t *describe_boundaries(const scree_snapshot *now) {
     json_t *all = json_object();
-    for (const scree_boundary_load *load = now->boundaries; load < now->boundaries + now->boundary_count; load++)
-        json_object_set_new(
-            all, load->name,
-            json_pack("{so so}", "force", scree_json_vector(load->force), "torque", scree_json_vector(load->torque)));
+    for (const scree_boundary_load *load = now->boundaries; load < now->boundaries + now->boundary_count; load++) {
+        json_t *own =
+            json_pack("{so so}", "force", scree_json_vector(load->force), "torque", scree_json_vector(load->torque));
+        if (load->moves)
+            json_object_update_new(own, json_pack("{so s[ffff]}", "shift", scree_json_vector(load->shift), "turn",
+                                                  load->turn.w, load->turn.x, load->turn.y, load->turn.z));
+        json_object_set_new(all, load->name, own);
+    }
     return all;
 }
 

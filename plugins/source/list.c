@@ -1,3 +1,4 @@
+#include <scree/random.h>
 #include <scree/source.h>
 
 typedef struct list_source {
@@ -27,6 +28,7 @@ static bool prepare(void *self, const scree_host *host, scree_forecast *forecast
     for (size_t i = 0; i < source->particles.count; i++) {
         scree_new_particle particle = ((const scree_new_particle *)source->particles.items)[i];
         particle.species = source->species;
+        particle.solid = scree_draw_size(&host->species[source->species], scree_even_draw(host->seed, host->source, i));
         if (!host->add_particle(host, &particle, error)) return false;
     }
     return true;

@@ -1,5 +1,7 @@
 #include <scree/batch.h>
 
+#include <string.h>
+
 SCREE_VECTORISED static void turn(scree_column *vectors, scree_column *normals, const double *twist, size_t count,
                                   double step) {
     SCREE_INDEPENDENT
@@ -21,8 +23,38 @@ SCREE_VECTORISED static void clear(scree_contact_block *contacts) {
     for (size_t i = 0; i < count; i++) {
         scree_set_column_vec(contacts->force, i, vec(0, 0, 0));
         scree_set_column_vec(contacts->torque, i, vec(0, 0, 0));
-        contacts->energy[i] = 0;
+        contacts->energy[i] = contacts->load[i] = contacts->secant[i] = 0;
     }
+}
+
+enum {
+    RESULT_COLUMNS =
+        (offsetof(scree_contact_block, count) - offsetof(scree_contact_block, force)) / sizeof(scree_column)
+};
+
+/* The law is promised a positive overlap, so a gap gets a stand-in, and what it gives there is undone. */
+SCREE_VECTORISED static void apply_where_touching(const scree_law *law, scree_contact_block *contacts,
+                                                  scree_column *coefficients, scree_column *history) {
+    const size_t count = contacts->count;
+    scree_column overlap, before[RESULT_COLUMNS],
+        *results = (scree_column *)((char *)contacts + offsetof(scree_contact_block, force));
+    memcpy(overlap, contacts->overlap, count * sizeof(double));
+    for (int c = 0; c < RESULT_COLUMNS; c++) memcpy(before[c], results[c], count * sizeof(double));
+    for (size_t i = 0; i < count; i++) contacts->overlap[i] = scree_max(fabs(overlap[i]), SCREE_TINY);
+    law->apply(contacts, coefficients, history);
+    memcpy(contacts->overlap, overlap, count * sizeof(double));
+    for (int c = 0; c < RESULT_COLUMNS; c++)
+        for (size_t i = 0; i < count; i++) results[c][i] = overlap[i] > 0 ? results[c][i] : before[c][i];
+    for (int h = 0; h < law->history_count; h++)
+        for (size_t i = 0; i < count; i++) history[h][i] = overlap[i] > 0 ? history[h][i] : 0;
+}
+
+void scree_apply_law(scree_batch *batch, const scree_laws *laws, int number) {
+    const scree_law *law = laws->stack[number].law;
+    scree_column *coefficients = batch->coefficients + laws->stack[number].first_coefficient;
+    scree_column *history = batch->history + laws->stack[number].first_history;
+    if (laws->reach > 0 && !law->reach) apply_where_touching(law, &batch->contacts, coefficients, history);
+    else law->apply(&batch->contacts, coefficients, history);
 }
 
 void scree_apply_laws(scree_batch *batch, const scree_laws *laws) {
@@ -33,6 +65,6 @@ void scree_apply_laws(scree_batch *batch, const scree_laws *laws) {
         scree_column *history = batch->history + laws->stack[k].first_history;
         for (size_t v = 0; v < (size_t)law->tangent_vectors; v++)
             turn(history + 3 * v, contacts->normal, batch->twist, contacts->count, contacts->step);
-        law->apply(contacts, batch->coefficients + laws->stack[k].first_coefficient, history);
+        scree_apply_law(batch, laws, k);
     }
 }

@@ -121,7 +121,9 @@ static void meet(const search *from, size_t other, bool is_wall, const scree_pla
     const scree_snapshot *now = from->now;
     scree_query query;
     query.first = from->placed, query.second = *image, query.margin = from->gap;
-    now->host->meet(now->host, now->order[from->own], is_wall ? other : now->order[other], is_wall, &query);
+    const int32_t *species = now->host->particles->species;
+    now->host->meet(now->host, species[now->order[from->own]], is_wall ? other : (size_t)species[now->order[other]],
+                    is_wall, &query);
     const scree_frame first = frame_of(query.first.orientation), second = frame_of(query.second.orientation);
     scree_meeting found;
     found.other = other, found.is_wall = is_wall, found.count = 0;

@@ -92,7 +92,7 @@ void scree_bvh_release(scree_bvh *bvh) {
     free(bvh);
 }
 
-static scree_vec nearest_on_triangle(const scree_mesh *mesh, uint32_t triangle, scree_vec point) {
+scree_vec scree_nearest_on_triangle(const scree_mesh *mesh, uint32_t triangle, scree_vec point) {
     scree_vec area = scree_mesh_area(mesh, triangle);
     scree_vec best = vec_step(point, vec_dot(vec_sub(corner(mesh, triangle, 0), point), area) / vec_norm2(area), area);
     double least = INFINITY;
@@ -114,7 +114,7 @@ typedef struct search {
 } search;
 
 static void consider(const scree_bvh *bvh, uint32_t triangle, search *so_far) {
-    scree_vec on = nearest_on_triangle(bvh->mesh, triangle, so_far->point);
+    scree_vec on = scree_nearest_on_triangle(bvh->mesh, triangle, so_far->point);
     double square = vec_norm2(vec_sub(on, so_far->point));
     if (square < so_far->square) so_far->square = square, so_far->nearest = (scree_nearest){on, triangle};
 }
@@ -142,6 +142,75 @@ scree_nearest scree_bvh_nearest(const scree_bvh *bvh, scree_vec point, uint32_t 
     descend(bvh, bvh->branches, &so_far);
     return so_far.nearest;
 }
+
+scree_nearest scree_bvh_nearest_within(const scree_bvh *bvh, scree_vec point, double range) {
+    search so_far = {point, {.triangle = SCREE_NO_TRIANGLE}, range * range};
+    descend(bvh, bvh->branches, &so_far);
+    return so_far.nearest;
+}
+
+static void visit_branch(const scree_bvh *bvh, const branch *at, const search *ball, const scree_visitor *visitor) {
+    if (!(square_to_box(at->box, ball->point) <= ball->square) ||
+        (visitor->is_near && !visitor->is_near(visitor->context, at->centre, at->radius)))
+        return;
+    if (at->count > LEAF_SIZE) {
+        visit_branch(bvh, at + 1, ball, visitor), visit_branch(bvh, bvh->branches + at->second, ball, visitor);
+        return;
+    }
+    for (const entry *own = bvh->entries + at->begin; own < bvh->entries + at->begin + at->count; own++) {
+        const scree_vec on = scree_nearest_on_triangle(bvh->mesh, own->triangle, ball->point);
+        if (vec_norm2(vec_sub(on, ball->point)) <= ball->square)
+            visitor->visit(visitor->context, (scree_nearest){on, own->triangle});
+    }
+}
+
+void scree_bvh_visit(const scree_bvh *bvh, scree_vec point, double range, const scree_visitor *visitor) {
+    visit_branch(bvh, bvh->branches, &(search){point, .square = range * range}, visitor);
+}
+
+/* Each triangle is taken a little larger, so that no ray slips between two. */
+static const double SEAM = 1e-9;
+
+static bool ray_meets_box(scree_box box, scree_vec from, scree_vec direction, double limit) {
+    double enters = 0;
+    box = box_grown(box, SEAM * vec_norm(box_size(box)));
+    for (int axis = 0; axis < 3; axis++) {
+        const double speed = vec_get(direction, axis), low = vec_get(vec_sub(box.min, from), axis),
+                     high = vec_get(vec_sub(box.max, from), axis);
+        if (speed == 0 && (low > 0 || high < 0)) return false;
+        if (speed != 0)
+            enters = scree_max(enters, (speed > 0 ? low : high) / speed),
+            limit = scree_min(limit, (speed > 0 ? high : low) / speed);
+    }
+    return enters <= limit;
+}
+
+static double cast_at_triangle(const scree_mesh *mesh, uint32_t triangle, scree_vec from, scree_vec direction) {
+    const scree_vec area = scree_mesh_area(mesh, triangle);
+    const double length = vec_dot(vec_sub(corner(mesh, triangle, 0), from), area) / vec_dot(direction, area);
+    if (!(length >= 0) || isinf(length)) return INFINITY;
+    for (int k = 0; k < 3; k++) {
+        const scree_vec start = corner(mesh, triangle, k), edge = vec_sub(corner(mesh, triangle, (k + 1) % 3), start);
+        if (vec_dot(vec_cross(edge, vec_sub(vec_step(from, length, direction), start)), area) < -SEAM * vec_norm2(area))
+            return INFINITY;
+    }
+    return length;
+}
+
+static double cast(const scree_bvh *bvh, const branch *at, scree_vec from, scree_vec direction, double limit) {
+    if (!ray_meets_box(at->box, from, direction, limit)) return limit;
+    if (at->count > LEAF_SIZE)
+        return cast(bvh, bvh->branches + at->second, from, direction, cast(bvh, at + 1, from, direction, limit));
+    for (size_t i = at->begin; i < at->begin + at->count; i++)
+        limit = scree_min(limit, cast_at_triangle(bvh->mesh, bvh->entries[i].triangle, from, direction));
+    return limit;
+}
+
+double scree_bvh_cast(const scree_bvh *bvh, scree_vec from, scree_vec direction, double limit) {
+    return cast(bvh, bvh->branches, from, direction, limit);
+}
+
+const scree_mesh *scree_bvh_mesh(const scree_bvh *bvh) { return bvh->mesh; }
 
 /* Van Oosterom and Strackee's formula. */
 static double triangle_angle(const scree_mesh *mesh, uint32_t triangle, scree_vec point) {

@@ -4,6 +4,7 @@
 
 #include <resolv.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FINDINGS_FORMAT = 1 };
 
@@ -69,8 +70,13 @@ json_t *scree_json_findings(const scree_findings *findings) {
 void scree_add_figures(json_t *summary, const scree_findings *findings) {
     for (size_t k = 0; k < findings->figure_count; k++) {
         const scree_figure *figure = &findings->figures[k];
-        json_object_set_new(scree_json_section(summary, figure->section), figure->name,
-                            scree_json_number(figure->value));
+        json_t *section = summary;
+        for (const char *part = figure->section; *part; part += *part == '.') {
+            char key[256];
+            snprintf(key, sizeof key, "%.*s", (int)strcspn(part, "."), part);
+            section = scree_json_section(section, key), part += strcspn(part, ".");
+        }
+        json_object_set_new(section, figure->name, scree_json_number(figure->value));
     }
 }
 

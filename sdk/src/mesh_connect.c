@@ -1,4 +1,4 @@
-#include "mesh_repair.h"
+#include <scree/mesh.h>
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,11 +3,7 @@
 
 #include <scree/mesh.h>
 
-/* Both return false only if memory ran out. */
-
-/* Welds the vertices, drops triangles that have no area or are repeated, closes seams, and fills `across`. */
-bool scree_mesh_connect(scree_mesh *mesh);
-/* Winds every shell so that its normals point out of the solid. */
+/* Winds every shell so that its normals point out of the solid. Returns false if memory ran out. */
 bool scree_mesh_orient(scree_mesh *mesh);
 
 #endif

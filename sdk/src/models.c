@@ -131,6 +131,7 @@ static double free_space(const void *context, scree_vec point) {
 bool scree_draw_wall(scree_models *models, const scree_wall *wall, scree_box clip, scree_take_triangle *take,
                      void *context, scree_error *error) {
     wall_view view = {&wall->placed, box_shared(clip, wall->extent), take, context};
+    if (wall->is_absent) return true;
     if (scree_is_obstacle(wall)) return scree_draw_solid(models, &wall->placed, take, context, error);
     if (wall->draw) return wall->draw(wall->placed.solid->self, take_placed, &view), true;
     if (!(box_least_side(view.clip) > 0)) return true;

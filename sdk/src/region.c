@@ -1,3 +1,4 @@
+#include <scree/container.h>
 #include <scree/region.h>
 
 #include <stdlib.h>
@@ -41,8 +42,11 @@ static scree_box find_bounds(scree_region *region) {
         const scree_vec g = host->gravity;
         const int axis = fabs(g.z) >= scree_max(fabs(g.x), fabs(g.y)) ? 2 : fabs(g.y) >= fabs(g.x);
         *container = (scree_container){scree_fit_to_cell(&host->cell, box_around(vec(0, 0, 0), INFINITY)), axis,
-                                       vec_get(g, axis) > 0 ? -1 : 1};
+                                       vec_get(g, axis) > 0 ? -1 : 1, .centre = container->centre,
+                                       .boundary = region->is_enclosed ? container->boundary : -1};
     }
+    for (size_t w = 0; w < host->wall_count; w++)
+        region->has_sheets |= region->is_enclosed && host->walls[w].placed.solid->sheet;
     const scree_box bounds = has_box(keys) ? box_shared(container->box, keys->region) : container->box;
     region->is_whole_section =
         region->has_container &&
@@ -152,11 +156,26 @@ bool scree_find_region(const scree_region_keys *keys, const scree_snapshot *now,
     return true;
 }
 
+static bool is_beyond_sheet(const scree_region *region, scree_vec point) {
+    return (region->container.radius == 0 && !scree_container_holds(region->host, &region->container, point)) ||
+           scree_fitting_encloses(region->host, &region->container, point);
+}
+
+/* A block that no wall passes through is all on one side. */
+static uint64_t samples_beyond_sheets(const scree_region *region, const scree_samples *samples) {
+    if (region->host->wall_distance(region->host, samples->centre) > samples->radius)
+        return is_beyond_sheet(region, samples->centre) ? ~(uint64_t)0 : 0;
+    uint64_t mask = 0;
+    for (int i = 0; i < SCREE_BLOCK; i++) mask |= (uint64_t)is_beyond_sheet(region, scree_sample(samples, i)) << i;
+    return mask;
+}
+
 uint64_t scree_samples_outside(const scree_region *region, const scree_samples *samples) {
     const scree_container *container = &region->container;
     const double radius = container->radius > 0 ? container->radius : INFINITY;
     uint64_t mask =
         scree_samples_in_walls(region->host, samples, false) | scree_samples_in_walls(region->host, samples, true);
+    if (region->has_sheets) mask |= samples_beyond_sheets(region, samples);
     for (int i = 0; i < SCREE_BLOCK; i++) {
         const scree_vec point = scree_sample(samples, i);
         mask |= (uint64_t)(box_beyond(region->whole, point) > 0 ||

@@ -74,6 +74,7 @@ uint64_t scree_samples_within(const scree_bins *bins, const scree_samples *sampl
 uint64_t scree_samples_in_walls(const scree_host *host, const scree_samples *samples, bool obstacles) {
     marking found = {samples};
     for (size_t w = 0; w < host->wall_count; w++)
-        if (scree_is_obstacle(&host->walls[w]) == obstacles) mark(&found, w, &host->walls[w].placed);
+        if (scree_is_obstacle(&host->walls[w]) == obstacles && !host->walls[w].placed.solid->sheet)
+            mark(&found, w, &host->walls[w].placed);
     return found.mask;
 }

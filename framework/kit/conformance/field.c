@@ -36,7 +36,7 @@ static bool bounds(trial *tried, scree_error *error) {
     const scree_box speeds = {vec(-0.5, -0.5, -0.5), vec(0.5, 0.5, 0.5)};
     scree_random random = {4};
     for (long n = 0; n < 1000; n++) {
-        const scree_vec at = scree_random_in_box(&random, sim->interior),
+        const scree_vec at = scree_random_in_box(&random, space_interior(sim)),
                         velocity = scree_random_in_box(&random, speeds);
         sim->host.time = 10 * scree_random_uniform(&random);
         const double still = vec_norm(respond(sim, (body_state){at}).velocity);

@@ -300,6 +300,7 @@ static bool small_moves(const contact_rig *rig, scree_law_bounds most, scree_err
     const double at = rig->pose.overlap, nudge = DEPTH * 1e-6;
     const double critical =
         2 * sqrt(PROBE_MASS * scree_max(most.normal_stiffness + rig->preload, most.tangential_stiffness));
+    most.turning_stiffness += most.turning_area * (most.normal_stiffness + rig->preload);
     const struct {
         const char *name;
         contact_pose to;

@@ -21,6 +21,7 @@ static void copy_coefficients(probe *held) {
     for (int k = 0; k < 2; k++)
         memcpy(held->coefficients[k], scree_coefficients(all, k, !k) + all->stack[all->count - 1].first_coefficient,
                (size_t)held->law->coefficient_count * sizeof(double));
+    if (held->law->reach) held->laws.reach = held->law->reach(held->coefficients[0], PROBE_RADIUS);
 }
 
 void probe_set_stiffness(probe *held, double value) {

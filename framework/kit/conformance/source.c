@@ -3,10 +3,11 @@
 
 static bool forecast(trial *tried, scree_error *error) {
     const simulation *sim = tried->sim;
-    const int64_t at_start = sim->free_made, promised = (int64_t)sim->forecasts[0].count;
+    int64_t at_start = sim->free_made, promised = 0;
+    for (size_t k = 0; k < sim->host.forecast_count; k++) promised += (int64_t)sim->forecasts[k].count;
     if (!run_to_end(tried, &(uint64_t){0}, error)) return false;
     const int64_t fed = sim->free_made - at_start;
-    return fed == promised || (fed < promised && simulation_feeding(sim)) ||
+    return fed == promised || sim->forecasts->fills_to_level || (fed < promised && simulation_feeding(sim)) ||
            scree_fail(error,
                       "it forecasts %ld particles and feeds %ld; the stiffness and the step are chosen from that",
                       (long)promised, (long)fed);

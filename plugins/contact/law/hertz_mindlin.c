@@ -1,7 +1,6 @@
-#include <scree/spring.h>
+#include "elastic.h"
 
-enum { RESTITUTION, FRICTION, YOUNGS_MODULUS, POISSON_RATIO };
-enum { NORMAL_MODULUS, SHEAR_MODULUS, DAMPING_RATIO, SLIDING, COEFFICIENTS };
+enum { COEFFICIENTS = ELASTIC_COEFFICIENTS };
 enum { GRIP, LAST_CONTACT_RADIUS = GRIP + 3, HISTORY };
 
 static const char *const HISTORY_NAMES[] = {"grip_x", "grip_y", "grip_z", "contact_radius"};
@@ -13,26 +12,8 @@ static const scree_property PROPERTIES[] = {
       .help = "if left out, the softest that holds contact.overlap", .example = "100 MPa"},
      SCREE_UNMIXED,
      INFINITY},
-    {{SCREE_PROPERTY("poisson_ratio"), NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"},
-     SCREE_UNMIXED,
-     NAN},
+    POISSON_PROPERTY,
     {{0}}};
-
-static double normal_compliance(const double *material) {
-    return (1 - material[POISSON_RATIO] * material[POISSON_RATIO]) / material[YOUNGS_MODULUS];
-}
-
-static double shear_compliance(const double *material) {
-    return 2 * (2 - material[POISSON_RATIO]) * (1 + material[POISSON_RATIO]) / material[YOUNGS_MODULUS];
-}
-
-static void mix(const void *self, const scree_material_pair *materials, double *coefficients) {
-    (void)self;
-    coefficients[NORMAL_MODULUS] = 1 / (normal_compliance(materials->first) + normal_compliance(materials->second));
-    coefficients[SHEAR_MODULUS] = 1 / (shear_compliance(materials->first) + shear_compliance(materials->second));
-    coefficients[DAMPING_RATIO] = scree_damping_ratio(materials->mixed[RESTITUTION], 1.5);
-    coefficients[SLIDING] = materials->mixed[FRICTION];
-}
 
 static scree_law_bounds bounds(const double *coefficients, double radius, double overlap) {
     double contact_radius = sqrt(radius * overlap);
@@ -63,7 +44,7 @@ static const scree_law LAW = {{sizeof LAW, SCREE_LAW, "hertz_mindlin", SCREE_VER
                               .stiffness = "youngs_modulus",
                               .tangent_vectors = 1,
                               .is_plain = true,
-                              .mix = mix,
+                              .mix = mix_elastic,
                               .bounds = bounds,
                               SCREE_APPLY_LAW(apply),
                               .history_names = HISTORY_NAMES};

@@ -3,6 +3,8 @@
 #include "coat.h"
 #include "holes.h"
 
+#include <scree/container.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,7 +71,7 @@ static void see_body(void *context, size_t body, const scree_placed *image) {
 }
 
 static bool is_side_wall(const scree_region *region, const scree_wall *wall, scree_vec near) {
-    if (scree_is_obstacle(wall)) return false;
+    if (wall->is_fitting || wall->is_absent || wall->placed.solid->sheet) return false;
     const scree_vec normal = scree_solid_nearest_part(wall->placed.solid, scree_to_solid(&wall->placed, near)).normal;
     return fabs(vec_get(quat_rotate(wall->placed.orientation, normal), region->container.axis)) < 0.7;
 }
@@ -82,6 +84,15 @@ static void side_distances(const scree_region *region, const scree_samples *samp
                           : INFINITY;
     for (size_t w = 0; container->radius == 0 && w < region->host->wall_count; w++) {
         scree_seen_samples seen;
+        const scree_wall *wall = &region->host->walls[w];
+        /* A sheet has its floor in the same wall, so each point is taken at the height of the container's middle. */
+        for (int i = 0; wall->placed.solid->sheet && !scree_is_fitting(container, wall) && i < SCREE_BLOCK; i++) {
+            const scree_vec level =
+                vec_with(scree_sample(samples, i), container->axis, vec_get(container->centre, container->axis));
+            distance[i] =
+                scree_min(distance[i],
+                          scree_solid_nearest_part(wall->placed.solid, scree_to_solid(&wall->placed, level)).distance);
+        }
         if (!is_side_wall(region, &region->host->walls[w], samples->centre)) continue;
         scree_see_samples(&region->host->walls[w].placed, samples, INFINITY, &seen);
         for (int i = 0; i < SCREE_BLOCK; i++) distance[i] = scree_min(distance[i], seen.distance[i]);

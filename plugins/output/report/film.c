@@ -17,7 +17,8 @@ static bool add_body(film *reel, body added) {
 }
 
 bool film_open(film *reel, const scree_host *host, scree_error *error) {
-    bool ok = (reel->frames = calloc(MOST_FRAMES + 2, sizeof *reel->frames)) != NULL;
+    bool ok = (reel->frames = calloc(MOST_FRAMES + 2, sizeof *reel->frames)) &&
+              (reel->walls = calloc(host->wall_count + 1, sizeof *reel->walls));
     for (size_t s = 0; ok && s < host->species_count; s++) ok = add_body(reel, (body){host->species[s].solid, (int)s});
     reel->stride = 1;
     return ok || scree_fail(error, "out of memory");
@@ -66,13 +67,15 @@ static double bytes_used(const film *reel) {
     return (double)bytes;
 }
 
+static void drop(const film_frame *frame) { free(frame->poses), free(frame->walls); }
+
 /* Drops every second frame, but keeps the newest if it is the last. */
 static void thin(film *reel, bool is_last) {
     size_t kept = 0;
     for (size_t k = 0; k < reel->count; k++) {
         if (is_last && k + 1 == reel->count ? true : k % 2 == 0 && !(is_last && reel->count == 2))
             reel->frames[kept++] = reel->frames[k];
-        else free(reel->frames[k].poses);
+        else drop(&reel->frames[k]);
     }
     reel->count = kept, reel->stride *= 2;
 }
@@ -83,21 +86,27 @@ bool film_offer(film *reel, scree_results *results, const scree_snapshot *now, b
     /* One frame, with the sizes of its particles, must fit by itself. */
     const size_t one_in = (size_t)((double)p->count * (sizeof(pose) + BYTES_PER_BODY) / reel->budget) + 1;
     film_frame *made = &reel->frames[reel->count++];
-    *made = (film_frame){now->host->time, 0, p->count, malloc((p->count / one_in + 1) * sizeof(pose))};
+    *made = (film_frame){now->host->time, 0, p->count, malloc((p->count / one_in + 1) * sizeof(pose)),
+                         calloc(now->host->wall_count + 1, sizeof(scree_placed))};
+    for (size_t w = 0; made->walls && w < now->host->wall_count; w++) {
+        const scree_wall *wall = &now->host->walls[w];
+        if (!wall->is_absent) made->walls[w] = wall->placed;
+        if (!wall->is_absent && !reel->walls[w].placed.solid) reel->walls[w] = *wall;
+    }
     double *forces = sum_forces(results, p->count, error);
-    bool ok = forces && (made->poses || scree_fail(error, "out of memory"));
+    bool ok = forces && ((made->poses && made->walls) || scree_fail(error, "out of memory"));
     for (size_t k = 0; ok && k < p->count; k += one_in) {
         pose *own = &made->poses[made->count++];
         *own = pose_of(p, now->order[k], forces[now->order[k]]);
         ok = find_body(reel, p, now->order[k], &own->body) || scree_fail(error, "out of memory");
     }
     free(forces);
-    if (!ok) free(reel->frames[--reel->count].poses);
+    if (!ok) drop(&reel->frames[--reel->count]);
     while (reel->count > 1 && (reel->count > MOST_FRAMES || bytes_used(reel) > reel->budget)) thin(reel, is_last);
     return ok;
 }
 
 void film_release(film *reel) {
-    for (size_t k = 0; k < reel->count; k++) free(reel->frames[k].poses);
-    free(reel->frames), free(reel->bodies), free(reel->body_of_id);
+    for (size_t k = 0; k < reel->count; k++) drop(&reel->frames[k]);
+    free(reel->frames), free(reel->bodies), free(reel->body_of_id), free(reel->walls);
 }

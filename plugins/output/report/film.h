@@ -16,6 +16,7 @@ typedef struct film_frame {
     double time;
     size_t count, particles; /* those that are drawn, and all */
     pose *poses;
+    scree_placed *walls; /* the solid is NULL for one that is absent */
 } film_frame;
 
 /* What a particle looks like. The first are the species as the scene gives them. */
@@ -32,6 +33,7 @@ typedef struct film {
     size_t body_count, body_room;
     uint32_t *body_of_id; /* 0 until a particle with a size of its own is seen */
     size_t id_room;
+    scree_wall *walls; /* each as it was first seen; until then it has no solid */
 } film;
 
 bool film_open(film *reel, const scree_host *host, scree_error *error);

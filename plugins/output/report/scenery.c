@@ -78,17 +78,31 @@ static scree_box find_clip(const film *reel, const scree_host *host) {
                 box = box_joined(box, box_around(vec(own->position[0], own->position[1], own->position[2]),
                                                  reel->bodies[own->body].solid->facts.reach));
     for (size_t w = 0; w < host->wall_count; w++)
-        if (isfinite(box_volume(host->walls[w].extent))) box = box_joined(box, host->walls[w].extent);
+        if (reel->walls[w].placed.solid && isfinite(box_volume(reel->walls[w].extent)))
+            box = box_joined(box, reel->walls[w].extent);
     if (!(box_least_side(box) > 0)) box = box_around(vec(0, 0, 0), 10 * host->species->solid->facts.reach);
     const scree_vec middle = vec_middle(box.min, box.max);
     for (size_t w = 0; w < host->wall_count; w++) {
-        const scree_placed *wall = &host->walls[w].placed;
+        const scree_placed *wall = &reel->walls[w].placed;
+        if (!wall->solid || !wall->solid->is_plane) continue;
         const scree_face face = scree_solid_nearest_part(wall->solid, scree_to_solid(wall, middle));
-        if (wall->solid->is_plane)
-            box = box_joined(
-                box, box_around(vec_step(middle, -face.distance, quat_rotate(wall->orientation, face.normal)), 0));
+        box = box_joined(box,
+                         box_around(vec_step(middle, -face.distance, quat_rotate(wall->orientation, face.normal)), 0));
     }
     return scree_fit_to_cell(&host->cell, box_grown(box, 0.15 * vec_norm(box_size(box))));
+}
+
+/* For each frame: null if the wall is absent, or else the shift and the turn from where it is drawn. */
+static json_t *describe_moves(const film *reel, size_t w) {
+    json_t *all = json_array();
+    for (const film_frame *frame = reel->frames; frame < reel->frames + reel->count; frame++) {
+        const scree_quat turn = quat_mul(frame->walls[w].orientation, quat_inverse(reel->walls[w].placed.orientation));
+        const scree_vec shift = vec_sub(frame->walls[w].position, quat_rotate(turn, reel->walls[w].placed.position));
+        json_array_append_new(all, frame->walls[w].solid ? json_pack("[o[ffff]]", scree_json_vector(shift), turn.x,
+                                                                     turn.y, turn.z, turn.w)
+                                                         : json_null());
+    }
+    return all;
 }
 
 static bool describe_equipment(json_t *data, const film *reel, const scree_snapshot *now, scree_error *error) {
@@ -98,12 +112,15 @@ static bool describe_equipment(json_t *data, const film *reel, const scree_snaps
     json_t *all = json_array();
     bool ok = true;
     for (size_t w = 0; ok && w < host->wall_count; w++) {
+        const scree_wall *wall = &reel->walls[w];
         floats corners;
+        if (!wall->placed.solid) continue;
         if (!(ok = floats_open(&corners, error))) break;
-        ok = scree_draw_wall(&models, &host->walls[w], clip, take_triangle, &corners, error);
-        json_array_append_new(all, json_pack("{ss sb so}", "name", now->boundaries[host->walls[w].boundary].name,
-                                             "is_obstacle", scree_is_obstacle(&host->walls[w]), "corners",
-                                             floats_close(&corners)));
+        ok = scree_draw_wall(&models, wall, clip, take_triangle, &corners, error);
+        json_array_append_new(all,
+                              json_pack("{ss sb sb so so}", "name", now->boundaries[wall->boundary].name, "is_obstacle",
+                                        wall->is_fitting, "is_sheet", wall->placed.solid->sheet != NULL, "moves",
+                                        describe_moves(reel, w), "corners", floats_close(&corners)));
     }
     json_object_set_new(data, "equipment", all);
     if (vec_norm2(host->cell.length) > 0)

@@ -32,7 +32,8 @@ static void bridge(void *context, const scree_meeting *meeting) {
     const builder *at = context;
     bridges *made = at->made;
     const size_t first = made->count;
-    const bool is_container = meeting->is_wall && !scree_is_obstacle(&at->region->host->walls[meeting->other]);
+    const bool is_container =
+        meeting->is_wall && !scree_is_fitting(&at->region->container, &at->region->host->walls[meeting->other]);
     for (int k = 0; (meeting->is_wall || meeting->other > at->body) && k < meeting->count; k++) {
         bool is_needed = !is_container || fabs(vec_get(meeting->points[k].normal, at->region->container.axis)) < 0.7;
         for (size_t other = first; other < made->count; other++)

@@ -2,6 +2,7 @@
 #ifndef EXPORT_H
 #define EXPORT_H
 
+#include <scree/container.h>
 #include <scree/region.h>
 #include <scree/stl.h>
 #include <scree/surface.h>

@@ -138,12 +138,12 @@ static bool write_obstacles(const geometry *bed, scree_results *results, scree_e
     scree_models models = {bed->chosen->tolerance};
     bool ok = true;
     for (size_t w = 0; ok && w < host->wall_count; w++) {
-        if (!scree_is_obstacle(&host->walls[w])) continue;
+        if (host->walls[w].is_absent || !scree_is_fitting(&bed->region.container, &host->walls[w])) continue;
         if (!file.file &&
             (!(file.path = results->claim(results, "obstacles.stl", error)) || !scree_stl_open(&file, "", error)))
             return false;
         scree_stl_solid(&file, bed->now->boundaries[host->walls[w].boundary].name);
-        ok = scree_draw_solid(&models, &host->walls[w].placed, scree_stl_triangle, &file, error);
+        ok = scree_draw_wall(&models, &host->walls[w], host->walls[w].extent, scree_stl_triangle, &file, error);
     }
     scree_models_release(&models);
     return (!file.file || scree_stl_close(&file, error)) && ok;

@@ -1,5 +1,6 @@
 /* Boundaries: walls, periodic faces and fixed particles. A boundary describes itself in its own frame. The host reads
- * the keys that all share (`name`, `material`, `rotate`, `translate`), and places what it builds. */
+ * the keys that all share (`name`, `material`, `rotate`, `translate`, `motion`, `during`), and places and moves what it
+ * builds. */
 #ifndef SCREE_BOUNDARY_H
 #define SCREE_BOUNDARY_H
 
@@ -16,8 +17,10 @@ typedef struct scree_wall_shape {
     scree_distances *distances;
     int (*faces)(const void *self, scree_vec point, scree_face *faces);
     bool convex;
-    bool is_plane;    /* one endless flat face */
-    scree_draw *draw; /* optional; without it, the wall is drawn from its distances, within the extent */
+    bool is_plane;          /* one endless flat face */
+    scree_draw *draw;       /* optional; without it, the wall is drawn from its distances, within the extent */
+    bool is_fitting;        /* see scree_wall */
+    const scree_bvh *sheet; /* set by scree_sheet_wall */
 } scree_wall_shape;
 
 typedef struct scree_layout {
@@ -28,8 +31,12 @@ typedef struct scree_layout {
     scree_box extent;
     bool is_container; /* the middle of `extent` is inside it */
     scree_cell cell;   /* for a periodic boundary */
-    /* A shape that stands still, or NULL. It meets particles as one of them would, so it may be concave. */
+    /* A shape, or NULL. It meets particles as one of them would, so it may be concave. */
     const scree_solid *obstacle;
+    bool may_contain; /* it is a container if the scene has no other */
+    scree_vec axis;   /* about which it usually turns, or zero */
+    /* For an outlet, with the boundary's instance: a particle is removed once this is negative at its centre. */
+    scree_distances *outlet;
 } scree_layout;
 
 typedef struct scree_boundary {

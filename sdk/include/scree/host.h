@@ -8,12 +8,31 @@
 
 SCREE_BEGIN
 
+/* One size of a species whose shape has a distribution. */
+typedef struct scree_size_class {
+    const scree_solid *solid;
+    double up_to; /* the share, by number, of this class and those before it */
+} scree_size_class;
+
 typedef struct scree_species {
     const char *name;
     int material;
     double density;
-    const scree_solid *solid; /* with the parameters in the scene; single particles may differ */
+    const scree_solid *solid; /* with the parameters in the scene, or their means; single particles may differ */
+    size_t class_count;       /* 1 if it has no distribution */
+    const scree_size_class *classes;
+    const scree_solid *smallest, *largest; /* of the classes, by volume */
+    double mean_volume, most_reach;
 } scree_species;
+
+/* The size for a draw from 0 up to 1. Keep it until the particle is placed, or small ones would be favoured. */
+static inline const scree_solid *scree_draw_size(const scree_species *species, double draw) {
+    size_t low = 0, high = species->class_count - 1;
+    while (low < high)
+        if (draw < species->classes[(low + high) / 2].up_to) high = (low + high) / 2;
+        else low = (low + high) / 2 + 1;
+    return species->classes[low].solid;
+}
 
 /* The corners run anticlockwise, seen from outside the solid. */
 typedef void scree_take_triangle(void *context, scree_vec a, scree_vec b, scree_vec c);
@@ -25,6 +44,12 @@ typedef struct scree_wall {
     int boundary, material;
     scree_box extent; /* of its boundary, in the world; infinite where it has no end */
     scree_draw *draw; /* or NULL */
+    bool is_fitting;  /* it stands among the particles, as a lifter or an obstacle does, and holds none */
+    bool is_absent;   /* in this stage; its solid is then infinitely far from every point */
+    /* Of `placed`: the means over the last step or, for a solver that works ahead, over the coming one. */
+    scree_vec velocity, spin;
+    double speed;  /* a bound on that of its surface, wherever a particle can meet it */
+    double travel; /* a bound on how far that surface has moved */
 } scree_wall;
 
 /* An obstacle stands among the particles, as a thermowell does. Its solid is a shape, with all of a shape's facts. */
@@ -59,7 +84,7 @@ static inline scree_box scree_fit_to_cell(const scree_cell *cell, scree_box box)
 /* The space that holds a bed. Obstacles take nothing from it. */
 typedef struct scree_container {
     scree_box box; /* infinite at the top if nothing marks it */
-    int axis;      /* that gravity runs along */
+    int axis;      /* that gravity runs along; with none, z */
     double up;     /* 1 or -1 */
     double area;   /* of the cross-section */
     /* How far the cross-section reaches from `centre`, along each scree_outline_ray. */
@@ -67,6 +92,7 @@ typedef struct scree_container {
     double outline[SCREE_OUTLINE_RAYS];
     double radius; /* 0 unless it is round */
     bool is_prism; /* it has that section all the way down */
+    int boundary;  /* the one that holds the bed, or -1 if several do together */
 } scree_container;
 
 /* They turn by the right-hand rule about the axis. */
@@ -108,10 +134,12 @@ typedef struct scree_new_particle {
 typedef struct scree_forecast {
     int species;
     size_t count;
-    double speed;    /* the greatest at which a particle will land */
-    double duration; /* roughly how long it will feed */
-    bool is_unpaced; /* it has no rate of its own, and `duration` is what it would take alone */
-    bool makes_heap; /* it feeds from one place, so its particles can pile up deeper than a level bed */
+    double speed;        /* the greatest at which a particle will land */
+    double duration;     /* roughly how long it will feed */
+    bool is_unpaced;     /* it has no rate of its own, and `duration` is what it would take alone */
+    bool makes_heap;     /* it feeds from one place, so its particles can pile up deeper than a level bed */
+    int stage;           /* in which it begins; set by the host, also for `prepare` to read */
+    bool fills_to_level; /* its count is an estimate */
 } scree_forecast;
 
 /* What loads other than gravity and contacts can do to a particle. The stiffness and the step are chosen from it. */
@@ -130,16 +158,18 @@ struct scree_host {
     size_t size;
     scree_vec gravity;
     uint64_t seed;
-    double time;
+    double time; /* for a source or an output with `during`, since its stage began */
     const scree_species *species;
     size_t species_count;
     const scree_wall *walls;
     size_t wall_count;
     scree_cell cell;
     const scree_particles *particles;
-    const scree_forecast *forecasts; /* of every source; complete once all are prepared */
-    size_t source_count;
-    size_t source; /* during a call to a source, its place in the scene */
+    const scree_forecast *forecasts; /* complete once all the sources are prepared */
+    size_t forecast_count;
+    /* From a source's `prepare`: one more forecast, beside its own, as for another species. */
+    void (*foresee)(const scree_host *host, const scree_forecast *forecast);
+    size_t source; /* during a call to a source, its number; its own forecast has the same */
 
     /* From a boundary, the particle is fixed; from a source, free. It moves the arrays of `particles`. */
     bool (*add_particle)(const scree_host *host, const scree_new_particle *particle, scree_error *error);
@@ -155,11 +185,12 @@ struct scree_host {
     void (*parallel)(size_t count, size_t grain, scree_task *task, void *context);
     const char *data_folder; /* holds the pages and the scripts that are installed with Scree */
 
+    /* Asks the scene's detector afresh about a body of one species and one of another, or a wall. Set the query's two
+     * solids and its margin; it gets the anchors within that. No contact is changed. Any thread. */
+    void (*meet)(const scree_host *host, int species, size_t other, bool is_wall, scree_query *query);
     /* These are set once the sources are prepared. */
-    scree_load_bounds applied;
-    /* Asks the scene's detector afresh about a particle and another, or a wall. Set the query's two solids and its
-     * margin; it gets the anchors within that. No contact is changed. Any thread. */
-    void (*meet)(const scree_host *host, size_t particle, size_t other, bool is_wall, scree_query *query);
+    scree_load_bounds applied;          /* also by moving boundaries */
+    double wall_load;                   /* the greatest force with which a free boundary is pressed on the particles */
     const char *version;                /* of Scree */
     const scree_plugin *const *plugins; /* all that the run uses, by kind and then by name */
     size_t plugin_count;

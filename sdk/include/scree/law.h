@@ -14,7 +14,7 @@ SCREE_BEGIN
 
 typedef struct scree_contact {
     scree_vec normal;   /* the way the first body is pushed */
-    double overlap;     /* positive */
+    double overlap;     /* positive, unless the law has a `reach` */
     scree_vec velocity; /* of the first body's surface against the second's */
     scree_vec spin;     /* of the first body against the second */
     double radius;      /* R*, from the radii of equal volume */
@@ -24,10 +24,14 @@ typedef struct scree_contact {
     /* Add to these. They hold what the laws earlier in the scene's list gave. */
     scree_vec force, torque; /* on the first body; the second gets the opposite */
     double energy;           /* stored elastically */
+    /* Of the normal law, before any attraction: its push, and its spring's force over the overlap. scree_push adds to
+     * them; read them with scree_load and scree_secant. */
+    double load, secant;
 } scree_contact;
 
 typedef struct scree_contact_block {
-    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, footprint, force[3], torque[3], energy;
+    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, footprint, force[3], torque[3], energy, load,
+        secant;
     size_t count;
     double step;
     bool overran; /* set if a kernel wrote past its declared history */
@@ -59,9 +63,10 @@ typedef struct scree_law_bounds {
     double normal_stiffness, tangential_stiffness; /* the greatest, up to the given overlap */
     double damping_ratio, friction;                /* the ratio is of either damper, taken with the greater stiffness */
     double turning_stiffness;                      /* against rolling or twisting, in N m/rad */
+    double turning_area;                           /* adds to that, times the normal stiffness of all the laws */
 } scree_law_bounds;
 
-enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4 };
+enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4, SCREE_TWISTING_PART = 8 };
 
 typedef struct scree_law {
     scree_plugin plugin;
@@ -84,6 +89,9 @@ typedef struct scree_law {
     /* SCREE_APPLY_LAW sets these three. Any thread. */
     int coefficient_count, history_count;
     void (*apply)(scree_contact_block *block, scree_column *coefficients, scree_column *history);
+    /* Optional: the widest gap across which it acts, which must not fall as the radius grows. It is then also called
+     * with negative overlaps, perhaps wider ones too, and keeps its history across them. */
+    double (*reach)(const double *coefficients, double radius);
 } scree_law;
 
 SCREE_KERNEL scree_vec scree_column_vec(scree_column *columns, size_t i) {
@@ -134,12 +142,14 @@ SCREE_KERNEL long scree_keep_lane(scree_column *columns, const double values[SCR
                                step,                                                                               \
                                scree_column_vec(b->force, i),                                                      \
                                scree_column_vec(b->torque, i),                                                     \
-                               b->energy[i]};                                                                      \
+                               b->energy[i],                                                                       \
+                               b->load[i],                                                                         \
+                               b->secant[i]};                                                                      \
             name##_of_one(&c, given, kept);                                                                        \
             overruns += scree_keep_lane(history, kept, history_count, i);                                          \
             scree_set_column_vec(b->force, i, c.force);                                                            \
             scree_set_column_vec(b->torque, i, c.torque);                                                          \
-            b->energy[i] = c.energy;                                                                               \
+            b->energy[i] = c.energy, b->load[i] = c.load, b->secant[i] = c.secant;                                 \
         }                                                                                                          \
         if (overruns) b->overran = true;                                                                           \
     }

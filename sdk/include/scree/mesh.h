@@ -1,4 +1,4 @@
-/* Helpers for triangle meshes: reading, and nearest-point and inside queries. Link Scree::mesh to use them. */
+/* Helpers for triangle meshes: reading, and nearest-point and inside queries. Link Scree::mesh to read one. */
 #ifndef SCREE_MESH_H
 #define SCREE_MESH_H
 
@@ -26,6 +26,10 @@ bool scree_mesh_read(scree_mesh *mesh, const char *path, scree_error *error);
 static inline void scree_mesh_release(scree_mesh *mesh) {
     free(mesh->vertices), free(mesh->triangles), free(mesh->across);
 }
+
+/* For a mesh whose vertices and triangles are set: welds it, drops triangles with no area, and sets the rest. Returns
+ * false if memory ran out. */
+bool scree_mesh_connect(scree_mesh *mesh);
 
 /* Turns the mesh about the origin, and then moves it. SCREE_MESH_PLACE declares the two keys for that. */
 bool scree_mesh_place(scree_mesh *mesh, scree_turn rotate, scree_vec shift, scree_error *error);
@@ -72,6 +76,19 @@ typedef struct scree_nearest {
 /* `guess` is one of its triangles that is likely to be near, or SCREE_NO_TRIANGLE. */
 scree_nearest scree_bvh_nearest(const scree_bvh *bvh, scree_vec point, uint32_t guess);
 
+/* The same within a range; if nothing is, the triangle is SCREE_NO_TRIANGLE. */
+scree_nearest scree_bvh_nearest_within(const scree_bvh *bvh, scree_vec point, double range);
+/* Visits the triangles that come within a range of a point. `is_near`, if given, may turn down any ball of them. */
+typedef struct scree_visitor {
+    void (*visit)(void *context, scree_nearest found);
+    bool (*is_near)(void *context, scree_vec centre, double radius);
+    void *context;
+} scree_visitor;
+void scree_bvh_visit(const scree_bvh *bvh, scree_vec point, double range, const scree_visitor *visitor);
+/* How far a ray of unit direction goes before it meets a triangle; `limit` if it meets none sooner. */
+double scree_bvh_cast(const scree_bvh *bvh, scree_vec from, scree_vec direction, double limit);
+const scree_mesh *scree_bvh_mesh(const scree_bvh *bvh);
+scree_vec scree_nearest_on_triangle(const scree_mesh *mesh, uint32_t triangle, scree_vec point);
 /* The generalised winding number: about 1 inside and 0 outside, even where the mesh has holes. */
 double scree_bvh_winding(const scree_bvh *bvh, scree_vec point);
 

@@ -10,11 +10,22 @@ SCREE_BEGIN
 typedef struct scree_boundary_load {
     const char *name;
     scree_vec force, torque; /* on the boundary; the torque is about the world's origin */
+    /* How its motion has moved it from where the scene placed it: a turn about its own origin, and a shift of that. */
+    scree_quat turn;
+    scree_vec shift;
+    bool moves, is_outlet;
 } scree_boundary_load;
+
+/* A particle that an outlet took. The times are on the run's clock. */
+typedef struct scree_departure {
+    int64_t id;
+    int species, boundary;
+    double mass, entered, left;
+} scree_departure;
 
 /* A number for `summary.json`. NaN is written as null. */
 typedef struct scree_figure {
-    const char *section, *name; /* they must outlive the instance, as must the unit */
+    const char *section, *name; /* a point in a section nests it */
     double value;
     const char *unit; /* NULL for a pure number */
     bool is_detail;   /* it is left out where there is room for only a few, as on the terminal */
@@ -65,7 +76,11 @@ typedef struct scree_snapshot {
     scree_findings findings;            /* so far */
     const scree_figure *solver_figures; /* the same ones at every instant */
     size_t solver_figure_count;
-    const char *title, *scene; /* a name for the run, and the text of resolved.yaml */
+    const char *title, *scene;         /* a name for the run, and the text of resolved.yaml */
+    const scree_departure *departures; /* by time, and then by id; a stored run has none */
+    size_t departure_count;
+    double clock_start; /* the run's time at which this output's clock was 0 */
+    bool is_stored;
 } scree_snapshot;
 
 typedef struct scree_results scree_results;
@@ -78,7 +93,7 @@ struct scree_results {
     /* Lists a scree_touch for every contact point now, in the order of the bodies' ids. The host owns the list, until
      * the next call. */
     bool (*touches)(scree_results *results, scree_list *touches, scree_error *error);
-    /* These two copy all that they are given. */
+    /* These two copy all that they are given, as `report` does. */
     void (*publish)(scree_results *results, const scree_plot *plot);
     void (*warn)(scree_results *results, const char *format, ...) __attribute__((format(printf, 2, 3)));
     /* Claims a name, and makes a folder of it. */

@@ -31,8 +31,9 @@ SCREE_KERNEL int scree_pair_materials(const scree_world *world, const scree_pair
            (is_wall ? world->host->walls[pair->second].material : material[pair->second]);
 }
 
-SCREE_KERNEL double scree_pair_travel(const scree_particles *p, const scree_pair *pair, bool is_wall) {
-    return p->travel[pair->first] + p->travel[is_wall ? pair->first : pair->second] * !is_wall;
+SCREE_KERNEL double scree_pair_travel(const scree_host *host, const scree_pair *pair, bool is_wall) {
+    const double *travel = host->particles->travel;
+    return travel[pair->first] + *(is_wall ? &host->walls[pair->second].travel : &travel[pair->second]);
 }
 
 /* The gap between the bounding spheres, or between one and the wall. */

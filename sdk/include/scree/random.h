@@ -31,6 +31,11 @@ static inline double scree_random_uniform(scree_random *random) {
     return (double)(scree_random_bits(random) >> 11) / 9007199254740992.0;
 }
 
+/* The nth of a row of such draws that covers the range evenly, so that even a few keep a distribution's shares. */
+static inline double scree_even_draw(uint64_t seed, uint64_t key, uint64_t n) {
+    return (double)((scree_random_stream(seed, key).counter + n * 0x9e3779b97f4a7c15U) >> 11) / 9007199254740992.0;
+}
+
 static inline scree_vec scree_random_in_box(scree_random *random, scree_box box) {
     double x = scree_random_uniform(random), y = scree_random_uniform(random), z = scree_random_uniform(random);
     scree_vec size = vec_sub(box.max, box.min);

@@ -35,6 +35,7 @@ typedef struct scree_region {
     const scree_host *host;
     const scree_region_keys *keys;
     scree_container container; /* with none, only its axis and its `up` are set */
+    bool has_sheets;           /* so the walls' distances do not tell what is outside */
     bool has_container;        /* with one section all the way down */
     bool is_enclosed;          /* by that, or by a container of any other form */
     bool is_whole_section;     /* of the container; the keys leave none of it out */

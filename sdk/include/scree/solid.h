@@ -29,6 +29,7 @@ typedef struct scree_nodes {
 } scree_nodes;
 
 typedef struct scree_solid scree_solid;
+typedef struct scree_bvh scree_bvh;
 
 /* A solid with its centre of mass at `position`. For an endless wall, that is the origin of its frame. */
 typedef struct scree_placed {
@@ -61,6 +62,7 @@ struct scree_solid {
     const scree_support_table *convex; /* or NULL */
     scree_parts parts;                 /* none unless it is a union */
     scree_nodes nodes;                 /* none for a ball or a wall */
+    const scree_bvh *sheet;            /* the triangles of a wall that is solid from both sides, or NULL; see sheet.h */
 };
 
 /* Conversions between the world and a placed solid's own frame. */

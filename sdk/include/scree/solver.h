@@ -67,7 +67,7 @@ typedef struct scree_pairs {
 } scree_pairs;
 
 /* The scene's laws, in order. Their coefficients and history lie side by side. */
-#define SCREE_MAX_LAWS 4
+#define SCREE_MAX_LAWS 8
 typedef struct scree_laws {
     int count, coefficient_count, history_count;
     struct {
@@ -77,6 +77,7 @@ typedef struct scree_laws {
     int material_count;         /* the last is that of a rigid wall */
     const double *coefficients; /* see scree_coefficients */
     const bool *stiffness_open; /* for each material: the scene gave it none */
+    double reach;               /* the widest gap across which any of them acts; history is kept within it */
 } scree_laws;
 
 static inline const double *scree_coefficients(const scree_laws *laws, int first_material, int second_material) {
@@ -154,6 +155,9 @@ typedef struct scree_solver {
     bool takes_loads;
     /* Bonds are such loads too, but they need an integrator's short steps, and its velocities within one. */
     bool takes_bonds;
+    bool takes_motion; /* it honours the velocity, the spin and the travel of walls and fixed particles */
+    bool works_ahead;  /* `interact` works out the coming step, so it is given the boundaries' motion over that */
+    bool takes_reach;  /* it hands the laws the gaps that are under their `reach` */
 } scree_solver;
 
 SCREE_END

@@ -18,6 +18,31 @@ SCREE_BEGIN
             SCREE_LESSER, NAN                                                                               \
     }
 
+#define SCREE_ROLLING_FRICTION                                          \
+    {                                                                   \
+        {SCREE_PROPERTY("rolling_friction"),                            \
+         NULL,                                                          \
+         SCREE_BETWEEN,                                                 \
+         0,                                                             \
+         2,                                                             \
+         NULL,                                                          \
+         "the greatest torque against rolling, over the load times R*", \
+         "0.1"},                                                        \
+            SCREE_LESSER, NAN                                           \
+    }
+#define SCREE_ADHESION                                       \
+    {                                                        \
+        {SCREE_PROPERTY("work_of_adhesion"),                 \
+         "J/m2",                                             \
+         SCREE_NOT_NEGATIVE,                                 \
+         0,                                                  \
+         0,                                                  \
+         NULL,                                               \
+         "to part a unit of area; twice the surface energy", \
+         "0.5"},                                             \
+            SCREE_GEOMETRIC_MEAN, NAN                        \
+    }
+
 /* The usual parameter of a linear law, whose `type` has a `double stiffness`. Name it as the law's `stiffness`. */
 #define SCREE_STIFFNESS(type)                                                                \
     SCREE_PARAM(type, stiffness), SCREE_NUMBER, "N/m", SCREE_POSITIVE, 0, 0, SCREE_OPTIONAL, \
@@ -32,10 +57,20 @@ double scree_damping_ratio(double restitution, double exponent);
 SCREE_KERNEL double scree_push(scree_contact *contact, double spring_force, double damper) {
     double push = scree_max(spring_force - damper * vec_dot(contact->velocity, contact->normal), 0);
     contact->force = vec_step(contact->force, push, contact->normal);
+    contact->load += push, contact->secant += spring_force / scree_max(contact->overlap, SCREE_TINY);
     double spread = scree_max(contact->footprint * contact->footprint - 2 * contact->radius * contact->overlap, 0) / 4;
     contact->torque =
         vec_step(contact->torque, push > 0 ? -damper * spread : 0, vec_across(contact->spin, contact->normal));
     return push;
+}
+
+/* For a law that stacks on any normal law, also on one that does not use scree_push. */
+SCREE_KERNEL double scree_load(const scree_contact *contact) {
+    return contact->secant > 0 ? contact->load : scree_max(vec_dot(contact->force, contact->normal), 0);
+}
+
+SCREE_KERNEL double scree_secant(const scree_contact *contact) {
+    return contact->secant > 0 ? contact->secant : scree_load(contact) / scree_max(contact->overlap, SCREE_TINY);
 }
 
 /* Adds the friction of the footprint against twisting: a damper spread evenly over it, up to the torque at which a

@@ -17,6 +17,12 @@ typedef bool scree_take_row(void *context, int64_t id, const scree_new_particle 
 bool scree_read_stored_particles(const scree_host *host, const char *path, scree_take_row *take, void *context,
                                  scree_error *error);
 
+/* Reads the columns that a table has of those in `names`, which ends with NULL. `take` gets each row's numbers in that
+ * order, with NaN for a column that the table lacks. The header is the first row that has one of the first `keys`. */
+typedef bool scree_take_numbers(void *context, const double *numbers, scree_error *error);
+bool scree_read_columns(const char *path, const char *const *names, int keys, scree_take_numbers *take, void *context,
+                        scree_error *error);
+
 /* Writes columns of numbers under a heading such as "x,y". What is not finite is left empty. */
 bool scree_write_columns(const char *path, const char *heading, size_t rows, size_t count, const double *const *columns,
                          scree_error *error);

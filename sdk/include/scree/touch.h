@@ -16,8 +16,8 @@ typedef struct scree_touch {
     uint8_t feature[2];   /* a scree_feature_type for each body */
     scree_vec position;   /* midway between the surfaces, beside the first body */
     scree_vec normal;     /* the way the first body is pushed */
-    double depth;
-    scree_vec force; /* on the first body */
+    double depth;         /* negative for a force across a gap */
+    scree_vec force;      /* on the first body */
 } scree_touch;
 
 typedef void scree_take_touch(void *context, const scree_touch *touch);

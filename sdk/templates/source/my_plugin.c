@@ -1,3 +1,4 @@
+#include <scree/random.h>
 #include <scree/source.h>
 
 typedef struct gun {
@@ -24,7 +25,7 @@ static const scree_param PARAMS[] = {
 static bool prepare(void *self, const scree_host *host, scree_forecast *forecast, scree_error *error) {
     const gun *source = self;
     double duration = (double)source->count * source->interval, g = vec_norm(host->gravity), fall = 0;
-    if (host->wall_distance(host, source->position) < host->species[source->species].solid->facts.reach)
+    if (host->wall_distance(host, source->position) < host->species[source->species].most_reach)
         return scree_fail(error, "a particle at the muzzle would touch a wall");
     /* Down to the nearest wall below, as far as a kilometre. */
     for (int k = 0; g > 0 && k < 1000 && fall < 1000; k++)
@@ -46,9 +47,11 @@ static bool is_clear(const scree_host *host, scree_vec point, double reach) {
 static bool feed(const void *self, void *state, const scree_host *host, double *next_time, scree_error *error) {
     const gun *source = self;
     progress *done = state;
-    if (!is_clear(host, source->position, host->species[source->species].solid->facts.reach))
+    if (!is_clear(host, source->position, host->species[source->species].most_reach))
         return scree_fail(error, "the muzzle is blocked after %ld shots", done->fired);
-    scree_new_particle shot = {source->species, .position = source->position, .velocity = source->velocity,
+    const double draw = scree_even_draw(host->seed, host->source, (uint64_t)done->fired);
+    scree_new_particle shot = {source->species, scree_draw_size(&host->species[source->species], draw),
+                               .position = source->position, .velocity = source->velocity,
                                .orientation = quat(1, 0, 0, 0)};
     done->fired++;
     *next_time = done->fired < source->count ? (double)done->fired * source->interval : INFINITY;

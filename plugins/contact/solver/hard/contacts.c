@@ -26,7 +26,8 @@ static double margin_of(const stepping *now, const scree_pair *pair, bool is_wal
     double fall = scree_greatest_acceleration(now->world->host) * now->step * now->step -
                   TOLERANCE * p->solid[pair->first]->facts.width;
     double speed = vec_norm(scree_get(p->spin, pair->first)) * p->reach[pair->first];
-    if (!is_wall)
+    if (is_wall) speed += now->world->host->walls[pair->second].speed;
+    else
         closing = vec_sub(closing, scree_get(p->velocity, pair->second)),
         speed += vec_norm(scree_get(p->spin, pair->second)) * p->reach[pair->second];
     return scree_min(HASTE * now->step * (speed + vec_norm(closing)) + scree_max(fall, 0), now->solver->lookahead);
@@ -103,7 +104,7 @@ void find_points(void *context, size_t begin, size_t end) {
         scree_manifold *manifold = &lists->manifolds[k];
         if (manifold->touching) lists->slots[pair->slot[0]] = lists->slots[pair->slot[1]] = (scree_slot){0};
         manifold->touching = false;
-        double travel = scree_pair_travel(host->particles, pair, manifold->is_wall);
+        double travel = scree_pair_travel(host, pair, manifold->is_wall);
         if (manifold->is_marked || (!manifold->anchors && travel + now->solver->lookahead < manifold->due)) continue;
         double clearance = scree_pair_clearance(host, pair, manifold->is_wall),
                margin = margin_of(now, pair, manifold->is_wall);

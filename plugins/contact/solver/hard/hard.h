@@ -79,7 +79,7 @@ typedef struct stepping {
     const hard *solver;
     const scree_world *world;
     double step;
-    rigid_body *bodies; /* the particles, and then one for all the walls */
+    rigid_body *bodies; /* the particles, and then the walls */
     contact *contacts;
     island *islands;
     size_t contact_count, island_count;

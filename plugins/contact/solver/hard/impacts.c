@@ -175,6 +175,7 @@ void resolve_impacts(const stepping *now, island *own) {
     for (contact *next; (next = &waiting.contacts[waiting.winners[1]])->time < now->step;) {
         const double time = next->time;
         strike(now, next);
-        for (int b = 0; b < 2; b++) reschedule(&waiting, next->bodies[b], time);
+        for (int b = 0; b < 2; b++)
+            if (next->bodies[b]->inverse_mass > 0) reschedule(&waiting, next->bodies[b], time);
     }
 }

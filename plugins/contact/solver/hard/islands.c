@@ -30,7 +30,7 @@ typedef struct workspace {
 static size_t lay_out(char *block, stepping *now, workspace *work, size_t points) {
     const size_t bodies = now->world->host->particles->count + 1, contacts = now->contact_count;
     size_t used = 0;
-    now->bodies = carve(block, &used, bodies, sizeof *now->bodies);
+    now->bodies = carve(block, &used, bodies + now->world->host->wall_count, sizeof *now->bodies);
     now->contacts = carve(block, &used, contacts, sizeof *now->contacts);
     now->islands = carve(block, &used, contacts, sizeof *now->islands);
     now->first_link = carve(block, &used, bodies + 1, sizeof *now->first_link);
@@ -107,8 +107,10 @@ static void count_islands(stepping *now, workspace *work) {
 
 static void place_contacts(stepping *now, workspace *work) {
     const scree_pairs *lists = now->world->pairs;
-    rigid_body *wall = &now->bodies[now->world->host->particles->count];
-    *wall = (rigid_body){0};
+    const scree_host *host = now->world->host;
+    rigid_body *walls = &now->bodies[host->particles->count];
+    for (size_t w = 0; w < host->wall_count; w++)
+        walls[w] = (rigid_body){{host->walls[w].velocity, host->walls[w].spin}};
     uint32_t first[COLOURS + 1] = {0};
     for (size_t k = 0; k < now->contact_count; k++) first[work->entries[k].colour + 1]++;
     for (int colour = 1; colour < COLOURS; colour++) first[colour] += first[colour - 1];
@@ -119,7 +121,7 @@ static void place_contacts(stepping *now, workspace *work) {
         island *home = &now->islands[own->island];
         now->by_rank[work->by_colour[k]] = (uint32_t)(home->begin + home->count);
         now->contacts[home->begin + home->count++] = (contact){
-            {&now->bodies[pair->first], lists->manifolds[own->pair].is_wall ? wall : &now->bodies[pair->second]},
+            {&now->bodies[pair->first], (lists->manifolds[own->pair].is_wall ? walls : now->bodies) + pair->second},
             .count = lists->manifolds[own->pair].point_count,
             .colour = own->colour == COLOURS - 1 ? CROWDED : own->colour,
             .pair = own->pair,

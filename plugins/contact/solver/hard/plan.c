@@ -38,11 +38,12 @@ static extremes survey(const scree_host *host, double floor) {
     for (size_t i = 0; i < p->count; i++)
         include(&seen, p->solid[i], p->id[i] < 0 ? 0 : scree_landing_speed(host, &start, i),
                 p->id[i] < 0 ? 0 : p->mass[i]);
-    for (const scree_forecast *forecast = host->forecasts; forecast < host->forecasts + host->source_count;
+    for (const scree_forecast *forecast = host->forecasts; forecast < host->forecasts + host->forecast_count;
          forecast++) {
         const scree_species *species = &host->species[forecast->species];
-        if (forecast->count)
-            include(&seen, species->solid, forecast->speed, species->density * species->solid->facts.volume);
+        for (size_t k = 0; forecast->count && k < species->class_count; k++)
+            include(&seen, species->classes[k].solid, forecast->speed,
+                    species->density * species->classes[k].solid->facts.volume);
     }
     return seen;
 }

@@ -26,6 +26,8 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hard", SCREE_
                                     .is_rigid = true,
                                     .history_count = HISTORY,
                                     .state_count = STATE,
-                                    .takes_loads = true};
+                                    .takes_loads = true,
+                                    .takes_motion = true,
+                                    .works_ahead = true};
 
 SCREE_EXPORT(&SOLVER.plugin);

@@ -66,6 +66,7 @@ static size_t lay_out(char *block, crowd *made, room *lists, census size) {
         *columns[k] = carve(block, &used, (size.particles + 7) / 8 * 8 | 8, sizeof(double));
     p->material = carve(block, &used, size.particles, sizeof *p->material);
     p->solid = carve(block, &used, size.particles, sizeof(const scree_solid *));
+    made->walls = carve(block, &used, made->host.wall_count, sizeof *made->walls);
     made->members = carve(block, &used, size.particles, sizeof *made->members);
     made->origins = carve(block, &used, size.others, sizeof *made->origins);
     made->ball_origins = carve(block, &used, size.balls, sizeof *made->ball_origins);
@@ -125,7 +126,8 @@ static void copy_particles(crowd *made) {
     for (size_t k = 0, count = list_columns(made, to, targets); k < count; k++)
         for (size_t i = 0; i < to->count; i++) (*targets[k])[i] = (*sources[k])[made->members[i]];
     for (size_t i = 0; i < to->count; i++)
-        to->material[i] = from.material[made->members[i]], to->solid[i] = from.solid[made->members[i]];
+        to->material[i] = from.material[made->members[i]], to->solid[i] = from.solid[made->members[i]],
+        made->fixed_count += to->inverse_mass[i] == 0;
 }
 
 /* Going through the contacts in the order of ids gives each particle its partners in order. The first pass counts. */
@@ -219,10 +221,25 @@ bool crowd_gather(crowd *made, const stepping *outer) {
     made->particles.count = size.particles, made->host.particles = &made->particles;
     made->world.host = &made->host, made->world.pairs = &made->pairs, made->world.scratch = outer_scratch,
     made->world.detect = outer_detect;
+    for (size_t w = 0; w < made->host.wall_count; w++) made->walls[w] = world->host->walls[w];
+    made->host.walls = made->walls;
     copy_particles(made);
     build_lists(made, &lists, size);
     made->numbers = NULL;
     return true;
+}
+
+void crowd_move_boundaries(const crowd *made, double step) {
+    for (scree_wall *wall = made->walls; wall < made->walls + made->host.wall_count; wall++) {
+        if (wall->speed == 0) continue;
+        wall->placed.position = vec_step(wall->placed.position, step, wall->velocity);
+        wall->placed.orientation =
+            quat_mul(quat_about(wall->spin, step * vec_norm(wall->spin)), wall->placed.orientation);
+        wall->travel += step * wall->speed;
+    }
+    const scree_particles *own = &made->particles, *outer = made->outer->world->host->particles;
+    for (size_t i = 0; made->fixed_count && i < own->count; i++)
+        if (own->inverse_mass[i] == 0) scree_set(own->spin, i, scree_get(outer->spin, made->members[i]));
 }
 
 void crowd_return_pairs(const crowd *done) {

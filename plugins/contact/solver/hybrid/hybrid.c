@@ -113,6 +113,7 @@ static void step_crowd(hybrid *solver, crowd *soft_side, double step) {
     report_start(soft_side);
     for (long k = 0; k < count; k++) {
         now.world->host->parallel(soft_side->particles.count, MOVE_GRAIN, move_crowd, &now);
+        crowd_move_boundaries(soft_side, now.step);
         soft_interact(&solver->springs, now.world, now.step);
     }
     crowd_return_pairs(soft_side);
@@ -202,6 +203,8 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hybrid", SCRE
                                     .state_count = HYBRID_STATE,
                                     .figures = FIGURES,
                                     .measure = measure,
-                                    .takes_loads = true};
+                                    .takes_loads = true,
+                                    .takes_motion = true,
+                                    .works_ahead = true};
 
 SCREE_EXPORT(&SOLVER.plugin);

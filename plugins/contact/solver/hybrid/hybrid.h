@@ -26,6 +26,8 @@ typedef struct crowd {
     scree_host host;
     scree_particles particles;
     scree_pairs pairs;
+    scree_wall *walls;
+    size_t fixed_count;
     uint32_t *members;      /* each particle's index in the outer world */
     uint32_t *numbers;      /* each outer particle's index here, or NO_MEMBER */
     uint32_t *origins;      /* each pair's index in the outer list */
@@ -43,6 +45,8 @@ static inline bool is_pair_of_balls(const scree_world *world, size_t index) {
 
 /* crowd.c. Copies the contacts that were taken out of the step, with their bodies. Returns false if memory ran out. */
 bool crowd_gather(crowd *made, const stepping *outer);
+/* Takes the walls over a short step, and gives the fixed particles back the spin that the integrator took. */
+void crowd_move_boundaries(const crowd *made, double step);
 /* Gives the pairs their history back, and marks those that still touch. */
 void crowd_return_pairs(const crowd *done);
 

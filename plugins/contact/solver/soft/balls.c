@@ -77,7 +77,7 @@ SCREE_KERNEL void close_block(ball_batch *block, size_t count) {
     block->balls.count = block->laws.contacts.count = count;
 }
 
-/* Fills the block with pairs that overlap, and returns the first pair not yet looked at. */
+/* Fills the block with pairs within the laws' reach, and returns the first pair not yet looked at. */
 SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scree_tile *tile, const packed *local,
                                             ball_batch *block, size_t index) {
     const scree_tile own = *tile;
@@ -85,6 +85,7 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
     const bool periodic = vec_norm2(cell.length) > 0;
     const size_t stride = world->pairs->history_stride;
     const quad *place = local->place;
+    const double reach = world->laws->reach;
     size_t count = 0;
     for (; index < own.pair_count && count <= SCREE_BLOCK - RUN; index += RUN) {
         uint32_t touching = 0, parted = 0;
@@ -92,7 +93,7 @@ SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scre
             const double *a = (const double *)&place[own.pairs[k][0]], *b = (const double *)&place[own.pairs[k][1]];
             scree_vec offset = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
             if (periodic) offset = scree_nearest_image(&cell, offset);
-            bool touches = vec_norm2(offset) < (a[3] + b[3]) * (a[3] + b[3]);
+            bool touches = vec_norm2(offset) < (a[3] + b[3] + reach) * (a[3] + b[3] + reach);
             /* The history comes from far out in memory, and `gather` skips through it too unevenly for the processor to
              * foresee. */
             __builtin_prefetch(own.history + (k + SCREE_BLOCK < own.pair_count ? k + SCREE_BLOCK : k) * stride, 1);
@@ -125,7 +126,7 @@ static size_t select_due_pairs(const scree_world *world, const scree_tile *tile,
             const uint32_t k = (uint32_t)index + (uint32_t)__builtin_ctz(awake), *ends = own.pairs[k];
             const double *a = (const double *)&local->place[ends[0]], *b = (const double *)&local->place[ends[1]];
             double gap = vec_norm(scree_nearest_image(&world->host->cell, vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]))) -
-                         (a[3] + b[3]);
+                         (a[3] + b[3] + world->laws->reach);
             own.due[k] = local->travel[ends[0]] + local->travel[ends[1]] + gap;
             if (own.touching[k] && gap >= 0) memset(own.history + k * stride, 0, stride * sizeof(double));
             if ((own.touching[k] = gap < 0)) block->pair[count++] = k;
@@ -173,7 +174,7 @@ static void set_coefficients(const scree_laws *laws, ball_batch *block, size_t l
     for (int k = 0; k < laws->coefficient_count; k++) block->laws.coefficients[k][lane] = coefficients[k];
 }
 
-SCREE_VECTORISED static void describe(ball_batch *block) {
+SCREE_VECTORISED static void describe(ball_batch *block, double reach) {
     scree_ball_block *balls = &block->balls;
     scree_contact_block *contacts = &block->laws.contacts;
     const size_t count = balls->count;
@@ -187,7 +188,7 @@ SCREE_VECTORISED static void describe(ball_batch *block) {
         scree_set_column_vec(contacts->normal, i, normal);
         scree_set_column_vec(contacts->spin, i, vec_sub(first, second));
         block->laws.twist[i] = vec_dot(vec_middle(first, second), normal);
-        contacts->overlap[i] = scree_max(-balls->gap[i], 0);
+        contacts->overlap[i] = scree_max(-balls->gap[i], -reach);
         contacts->radius[i] = balls->radius[0][i] * balls->radius[1][i] / (balls->radius[0][i] + balls->radius[1][i]);
         contacts->mass[i] = 1 / block->inverse_mass[i], contacts->footprint[i] = 0;
     }
@@ -252,7 +253,7 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
         for (size_t lane = 0; !local.one_material && lane < block.balls.count; lane++)
             set_coefficients(world->laws, &block, lane, block.material[0][lane], block.material[1][lane]);
         world->ball_detector->detect(&block.balls);
-        describe(&block);
+        describe(&block, world->laws->reach);
         scree_apply_laws(&block.laws, world->laws);
         scatter(world, tile, &local, &block);
     }

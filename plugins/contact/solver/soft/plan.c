@@ -33,6 +33,7 @@ typedef struct survey {
     double heaviest, impact_energy; /* the greatest of any one */
     double height;                  /* from the lowest starting particle to the highest */
     double layers;                  /* whose weight the bottom of the bed carries */
+    double per_layer;               /* one over the count of particles across the bed */
     double limit;                   /* the step at which even one undamped, head-on impact blows up */
 } survey;
 
@@ -66,10 +67,11 @@ static scree_law_bounds bounds(const scree_laws *laws, const double *coefficient
         scree_law_bounds one =
             laws->stack[k].law->bounds(coefficients + laws->stack[k].first_coefficient, radius, overlap);
         sum.normal_stiffness += one.normal_stiffness, sum.tangential_stiffness += one.tangential_stiffness;
-        sum.turning_stiffness += one.turning_stiffness;
+        sum.turning_stiffness += one.turning_stiffness, sum.turning_area += one.turning_area;
         sum.damping_ratio = scree_max(sum.damping_ratio, one.damping_ratio),
         sum.friction = scree_max(sum.friction, one.friction);
     }
+    sum.turning_stiffness += sum.turning_area * sum.normal_stiffness;
     return sum;
 }
 
@@ -104,11 +106,22 @@ static double count_layers(const survey *scene) {
     return scree_max(-screening * expm1(-depth / screening), scree_min(column, 2 * cbrt(scene->count)));
 }
 
+static double share_of_layer(const survey *scene) {
+    scree_container container;
+    const double pitch = cbrt(scene->bulk / scene->count / SOLID_FRACTION), of_cube = pow(scene->count, -2.0 / 3);
+    return scene->world->host->wall_load > 0 &&
+                   scene->world->host->find_container(scene->world->host, NULL, &container, &(scree_error){0})
+               ? scree_max(pitch * pitch / container.area, of_cube)
+               : of_cube;
+}
+
 /* The greatest force that a resting particle of this size has to bear. */
 static double load(const survey *scene, const scree_solid *solid) {
     double mean_bulk = scene->bulk / scene->count, g = scree_greatest_acceleration(scene->world->host);
     double share = scree_max(pow(solid->facts.volume / mean_bulk, 2.0 / 3), 1);
-    return g * scree_max(scree_min(FORCE_CHAIN * (scene->layers + WEDGED_LAYERS) * share * scene->mass / scene->count,
+    const double pressed = scene->world->host->wall_load * scree_min(FORCE_CHAIN * share * scene->per_layer, 1);
+    return pressed +
+           g * scree_max(scree_min(FORCE_CHAIN * (scene->layers + WEDGED_LAYERS) * share * scene->mass / scene->count,
                                    2 * scene->mass),
                          FORCE_CHAIN * scene->heaviest);
 }
@@ -260,8 +273,23 @@ static double push_at(const survey *scene, const group *kind, double stiffness) 
 static bool is_proportional(const survey *scene) {
     for (const group *kind = scene->groups; kind < scene->groups + scene->world->host->species_count; kind++)
         if (kind->smallest && scene->world->laws->stiffness_open[kind->material] &&
-            !(fabs(push_at(scene, kind, 4) / push_at(scene, kind, 1) - 4) < 1e-6))
+            !(fabs(push_at(scene, kind, 4) / push_at(scene, kind, 1) - 4) < 1e-9))
             return false;
+    return true;
+}
+
+static bool holds_apart(const survey *scene, scree_error *error) {
+    const scree_laws *laws = scene->world->laws;
+    for (size_t s = 0; s < scene->world->host->species_count; s++) {
+        const group *kind = &scene->groups[s];
+        if (kind->smallest && press((spring){laws, scree_coefficients(laws, kind->material, kind->material),
+                                             kind->smallest->equal_radius / 2},
+                                    IMPACT_DEPTH * kind->smallest->facts.width, false) < 0)
+            return scree_fail(error,
+                              "the attraction between two of '%s' would pull them over %g%% into each other; stiffen "
+                              "the contact, or weaken the attraction",
+                              scene->world->host->species[s].name, 100 * IMPACT_DEPTH);
+    }
     return true;
 }
 
@@ -269,18 +297,20 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     const scree_world *world = scene->world;
     include_present(scene, plan->floor);
     double heaped = 0;
-    for (size_t f = 0; f < world->host->source_count; f++) {
+    for (size_t f = 0; f < world->host->forecast_count; f++) {
         const scree_forecast *forecast = &world->host->forecasts[f];
         heaped += forecast->makes_heap ? (double)forecast->count : 0;
-        if (forecast->count)
-            include(scene, forecast->species, world->host->species[forecast->species].solid, (double)forecast->count,
+        const scree_species *species = &world->host->species[forecast->species];
+        for (size_t k = 0; forecast->count && k < species->class_count; k++)
+            include(scene, forecast->species, species->classes[k].solid,
+                    (double)forecast->count * (species->classes[k].up_to - (k ? species->classes[k - 1].up_to : 0)),
                     forecast->speed);
     }
     bool open = false;
     for (int m = 0; m < world->laws->material_count; m++) open |= world->laws->stiffness_open[m];
     const bool can_choose = is_proportional(scene);
     if (open) world->set_stiffness(world, 1);
-    scene->layers = scree_max(count_layers(scene), HEAP_DEPTH * cbrt(heaped));
+    scene->layers = scree_max(count_layers(scene), HEAP_DEPTH * cbrt(heaped)), scene->per_layer = share_of_layer(scene);
     if (open) {
         double stiffness = plan->stiffness > 0 ? plan->stiffness : softest(scene, plan->overlap);
         const char *name = "stiffness";
@@ -294,6 +324,7 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
                               name);
         world->set_stiffness(world, stiffness);
     }
+    if (!holds_apart(scene, error)) return false;
     scene->limit = INFINITY;
     plan->step = choose_step(scene), plan->limit = scene->limit;
     return choose_tolerances(solver, world->laws, cbrt(scene->bulk / scene->count)) ||

@@ -11,6 +11,8 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_
                                     .interact = soft_interact,
                                     .list_touches = soft_list_touches,
                                     .takes_loads = true,
-                                    .takes_bonds = true};
+                                    .takes_bonds = true,
+                                    .takes_motion = true,
+                                    .takes_reach = true};
 
 SCREE_EXPORT(&SOLVER.plugin);

@@ -90,14 +90,15 @@ static void set_walls(point_queue *q, const scree_host *host) {
     for (size_t k = 0, lane = 0; k < q->pair_count; lane += q->pairs[k++].manifold->point_count) {
         const scree_manifold *manifold = q->pairs[k].manifold;
         for (size_t n = 0, i = lane; manifold->is_wall && n < manifold->point_count; n++, i++) {
-            const scree_placed *wall = &host->walls[q->pairs[k].pair->second].placed;
+            const scree_wall *moving = &host->walls[q->pairs[k].pair->second];
+            const scree_placed *wall = &moving->placed;
             const int b = manifold->anchors[n].flatter;
             scree_set_column_vec(q->centre[!b], i, scree_get(host->particles->position, q->pairs[k].pair->first));
             scree_set_column_vec(q->centre[b], i, wall->position);
             q->turn[b][0][i] = wall->orientation.w;
             scree_set_column_vec(q->turn[b] + 1, i, vec(wall->orientation.x, wall->orientation.y, wall->orientation.z));
-            scree_set_column_vec(q->velocity[b], i, vec(0, 0, 0));
-            scree_set_column_vec(q->spin[b], i, vec(0, 0, 0));
+            scree_set_column_vec(q->velocity[b], i, moving->velocity);
+            scree_set_column_vec(q->spin[b], i, moving->spin);
         }
     }
 }
@@ -107,7 +108,7 @@ SCREE_KERNEL scree_frame frame_in_lane(scree_column *turn, size_t i) {
 }
 
 /* Works as if the sharper body came first, and then gives each vector its true sign. */
-SCREE_VECTORISED static void place(point_queue *q) {
+SCREE_VECTORISED static void place(point_queue *q, bool takes_gaps) {
     scree_contact_block *contacts = &q->laws.contacts;
     const size_t count = contacts->count;
     SCREE_INDEPENDENT
@@ -131,19 +132,20 @@ SCREE_VECTORISED static void place(point_queue *q) {
         scree_set_column_vec(contacts->velocity, i, vec_scale(slip, side));
         scree_set_column_vec(contacts->spin, i, vec_scale(vec_sub(sharper, flatter), side));
         q->laws.twist[i] = vec_dot(vec_middle(sharper, flatter), normal);
-        /* A law is promised a positive overlap, so an open point gets a stand-in. */
+        /* A law with no reach is promised a positive overlap, so an open point gets a stand-in. */
         q->gap[i] = point.gap, contacts->overlap[i] = scree_max(fabs(point.gap), SCREE_TINY);
         contacts->footprint[i] =
             scree_min(sqrt(vec_norm2(scree_column_vec(q->roll[1], i)) * contacts->overlap[i]), contacts->radius[i]);
+        contacts->overlap[i] = takes_gaps ? -point.gap : contacts->overlap[i];
     }
 }
 
-SCREE_VECTORISED static void weigh(point_queue *q, int history_count) {
+SCREE_VECTORISED static void weigh(point_queue *q, int history_count, double reach) {
     scree_contact_block *contacts = &q->laws.contacts;
     const size_t count = contacts->count;
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
-        const double weight = q->gap[i] < 0 ? q->weight[i] : 0;
+        const double weight = q->gap[i] < reach ? q->weight[i] : 0;
         scree_vec force = vec_scale(scree_column_vec(contacts->force, i), weight);
         scree_vec torque = vec_scale(scree_column_vec(contacts->torque, i), weight);
         scree_set_column_vec(contacts->force, i, force);
@@ -152,14 +154,14 @@ SCREE_VECTORISED static void weigh(point_queue *q, int history_count) {
         contacts->energy[i] *= weight;
     }
     for (int h = 0; h < history_count; h++)
-        for (size_t i = 0; i < count; i++) q->laws.history[h][i] *= q->gap[i] < 0 ? 1 : 0;
+        for (size_t i = 0; i < count; i++) q->laws.history[h][i] *= q->gap[i] < reach ? 1 : 0;
 }
 
 void queue_resolve(point_queue *queue, const scree_world *world) {
     gather(queue, world);
     fold(queue, &world->host->cell);
     set_walls(queue, world->host);
-    place(queue);
+    place(queue, world->laws->reach > 0);
     scree_apply_laws(&queue->laws, world->laws);
-    weigh(queue, world->laws->history_count);
+    weigh(queue, world->laws->history_count, world->laws->reach);
 }

@@ -37,7 +37,7 @@ static inline bool queue_has_room(const point_queue *queue, const scree_manifold
 /* Each point takes the next lane. */
 void queue_add(point_queue *queue, const scree_world *world, const scree_pair *pair, scree_manifold *manifold);
 /* Finds every lane's gap, and its weighted force, torques and energy. These and the history are zero where the gap is
- * open. */
+ * beyond the laws' reach. */
 void queue_resolve(point_queue *queue, const scree_world *world);
 static inline void queue_clear(point_queue *queue) { queue->laws.contacts.count = queue->pair_count = 0; }
 

@@ -23,14 +23,14 @@ SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const qu
     sum.energy *= manifold->is_wall ? 1 : 0.5, sum.overlap = scree_max(-gap, 0);
     slots[pair->slot[1]] = (scree_slot){vec_scale(sum.force, -1), reaction, sum.energy, sum.overlap};
     slots[pair->slot[0]] = sum;
-    manifold->touching = sum.overlap > 0;
+    manifold->touching = gap < world->laws->reach;
     if (manifold->touching) return;
-    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall);
+    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall) - world->laws->reach;
     /* A point that rolls on a wide radius can close faster than the bodies travel. */
     if (clearance >= 0) world->forget(manifold);
     else
-        manifold->open_until =
-            scree_pair_travel(world->host->particles, pair, manifold->is_wall) + scree_min(gap / 2, -clearance);
+        manifold->open_until = scree_pair_travel(world->host, pair, manifold->is_wall) +
+                               scree_min((gap - world->laws->reach) / 2, -clearance);
 }
 
 static void flush(const scree_world *world, point_queue *queue) {
@@ -46,24 +46,25 @@ static void flush(const scree_world *world, point_queue *queue) {
 /* Returns the travel allowed until the next call. */
 static double redetect(const interaction *now, const scree_pair *pair, scree_manifold *manifold, scree_query *query) {
     const scree_world *world = now->world;
-    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall);
+    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall) - world->laws->reach;
     if (clearance >= 0) {
         if (manifold->anchors) world->forget(manifold);
         return clearance;
     }
     scree_pose_pair(world->host, pair, manifold->is_wall, &query->first, &query->second);
-    query->tolerance = now->solver->tolerances[scree_pair_materials(world, pair, manifold->is_wall)], query->margin = 0;
+    query->tolerance = now->solver->tolerances[scree_pair_materials(world, pair, manifold->is_wall)],
+    query->margin = world->laws->reach;
     world->detect(world, manifold, query);
     if (query->anchor_count >= 0) manifold->mass_due = manifold->open_until = 0;
     /* A pair with no points must be looked at on the step that its bounds part. */
-    return manifold->point_count ? query->slack : scree_min(query->slack, -clearance);
+    return manifold->point_count ? query->slack : scree_min(query->slack - query->margin, -clearance);
 }
 
 void collide_shapes(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
     const scree_pairs lists = *world->pairs;
-    const scree_particles *p = world->host->particles;
+
     scree_query query;
     point_queue queue;
     queue_open(&queue, now->step);
@@ -73,7 +74,7 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     for (size_t index = begin; index < end; index++) {
         const scree_pair *pair = &lists.pairs[index];
         const scree_manifold *manifold = &lists.manifolds[index];
-        double travel = scree_pair_travel(p, pair, manifold->is_wall);
+        double travel = scree_pair_travel(world->host, pair, manifold->is_wall);
         uint64_t is_due = travel >= manifold->due,
                  may_touch = (uint64_t)(manifold->point_count > 0) & (uint64_t)(travel >= manifold->open_until);
         masks[(index - begin) / 64] |= (is_due | may_touch | (uint64_t)manifold->touching) << (index - begin) % 64;
@@ -89,7 +90,7 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     for (size_t k = 0; k < count; k++) {
         const scree_pair *pair = &lists.pairs[busy[k]];
         scree_manifold *manifold = &lists.manifolds[busy[k]];
-        double travel = scree_pair_travel(p, pair, manifold->is_wall);
+        double travel = scree_pair_travel(world->host, pair, manifold->is_wall);
         if (travel >= manifold->due) manifold->due = travel + redetect(now, pair, manifold, &query);
         if (manifold->point_count == 0) {
             if (manifold->touching) lists.slots[pair->slot[0]] = lists.slots[pair->slot[1]] = (scree_slot){0};

@@ -19,7 +19,7 @@ static void list_pair(listing *list, const scree_pair *pair, scree_manifold *man
     scree_vec centre = scree_get(list->world->host->particles->position, pair->first);
     for (uint8_t k = 0; k < manifold->point_count; k++) {
         const scree_anchor *anchor = &manifold->anchors[k];
-        if (queue->gap[k] < 0)
+        if (queue->gap[k] < 0 || vec_norm2(scree_column_vec(contacts->force, k)) > 0)
             list->take(list->context, &(scree_touch){pair->first,
                                                      pair->second,
                                                      manifold->is_wall,

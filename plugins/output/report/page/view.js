@@ -110,10 +110,13 @@ class View {
       /* A wall shows only its far side, so that it hides nothing. */
       const look = part.is_obstacle ? {color: 0xb4bac2, side: THREE.DoubleSide, clippingPlanes} :
                                       {color: 0xc9d2dc, transparent: true, opacity: 0.55, depthWrite: false};
-      group.add(new THREE.Mesh(geometry, new THREE.MeshLambertMaterial(look)));
+ if (part.is_sheet && !part.is_obstacle) Object.assign(look, {side: THREE.DoubleSide, opacity: 0.25});
+ const own = Object.assign(new THREE.Group(), {moves: part.moves});
+ group.add(own);
+      own.add(new THREE.Mesh(geometry, new THREE.MeshLambertMaterial(look)));
       const outline = this.outlineOf(geometry);
       if (!part.is_obstacle && outline.attributes.position.count)
-        group.add(new THREE.LineSegments(outline, new THREE.LineBasicMaterial({color: 0x8793a0})));
+        own.add(new THREE.LineSegments(outline, new THREE.LineBasicMaterial({color: 0x8793a0})));
     }
     if (data.cell)
       group.add(new THREE.Box3Helper(
@@ -122,14 +125,23 @@ class View {
     return group;
   }
 
-  /* EdgesGeometry welds vertices to four decimals, whatever their unit. */
+  placeEquipment(number) {
+        for (const part of this.equipment.children.filter(child => child.moves)) {
+            part.visible = part.moves[number] !== null;
+            if (!part.visible) continue;
+            part.position.fromArray(part.moves[number][0]);
+            part.quaternion.fromArray(part.moves[number][1]);
+        }
+    }
+
+    /* EdgesGeometry welds vertices to four decimals, whatever their unit. */
   outlineOf(geometry) {
     geometry.computeBoundingSphere();
     const size = geometry.boundingSphere.radius / 100;
     return new THREE.EdgesGeometry(geometry.clone().scale(1 / size, 1 / size, 1 / size), 40).scale(size, size, size);
   }
 
-  /* The view is fitted to the last frame. Equipment counts only in a preview, or if there is nothing else. */
+  /* The view is fitted to the last frame. Equipment counts only in a preview, if it moves, or if particles have left. */
   findBounds(isPreview) {
     const bounds = new THREE.Box3(), frame = this.frames[this.frames.length - 1], point = new THREE.Vector3();
     for (let k = 0; k < frame.count; k++) {
@@ -140,7 +152,9 @@ class View {
     const withEquipment = bounds.clone().expandByObject(this.equipment);
     if (withEquipment.isEmpty()) withEquipment.setFromCenterAndSize(point.setScalar(0), new THREE.Vector3(1, 1, 1));
     this.reach = withEquipment.getSize(point).length();
-    return isPreview || bounds.isEmpty() ? withEquipment : bounds;
+    const moves = this.equipment.children.some(part => part.moves && part.moves.some(move => move && Math.abs(move[1][3]) < 0.99));
+ const hasEmptied = this.frames.some(earlier => earlier.count > 2 * frame.count);
+ return isPreview || moves || hasEmptied || bounds.isEmpty() ? withEquipment : bounds;
   }
 
   addCamera(up) {
@@ -186,6 +200,7 @@ class View {
   /* `quantity` is "species", or one that is coloured from 0 to `highest`. */
   setFrame(frame, quantity, highest) {
     const counts = this.batches.map(() => 0), blended = new THREE.Color();
+ this.placeEquipment(this.frames.indexOf(frame));
     for (let k = 0; k < frame.count; k++) {
       const body = this.bodies.subarray(BODY_FLOATS * frame.body(k), BODY_FLOATS * (frame.body(k) + 1));
       const values = this.batches[body[0]].instances.array, at = INSTANCE_FLOATS * counts[body[0]]++;

@@ -1,0 +1,48 @@
+/* The boundaries as they stand now: where their motion has taken them, and whether they are in this stage. */
+#ifndef EQUIPMENT_H
+#define EQUIPMENT_H
+
+#include "../scene/scene.h"
+
+#include <scree/boundary.h>
+
+typedef struct simulation simulation;
+
+typedef struct equipment {
+    const scene_boundary *described;
+    scree_layout layout;
+    size_t first_wall, wall_count;
+    int64_t first_fixed, fixed_count; /* its fixed particles, among `fixed` */
+    bool is_present;
+    scree_placed pose, at_stage_start; /* of its own frame */
+    scree_vec velocity, spin;          /* as a wall's */
+    double speed;
+    double listed_travel, travel;  /* the first is as of the last build of the lists */
+    scree_box extent;              /* in the world; empty if it has none */
+    double free_shift, free_speed; /* along the line on which it is free, in this stage */
+} equipment;
+
+/* equipment.c */
+bool equipment_build(simulation *sim, scree_error *error);
+/* Makes the walls and the fixed particles those of a stage. */
+bool equipment_enter_stage(simulation *sim, int stage, scree_error *error);
+/* Brings a boundary's walls and extent to its pose. */
+void equipment_place(simulation *sim, equipment *own);
+/* The same for those of a range of particles that are fixed. Any thread. */
+void equipment_carry_fixed(const simulation *sim, size_t begin, size_t end, double step);
+/* The furthest that any of it is from a line; if it has no end, the furthest that a particle is. */
+double equipment_radius(const simulation *sim, const equipment *own, scree_vec centre, scree_vec axis);
+
+/* motion_plan.c. Turns Froude numbers into spins and revolutions into durations, and bounds what the motion can do. */
+bool motion_prepare(simulation *sim, scree_error *error);
+/* On the run's clock: when the last motion of this stage ends. */
+double motion_end(const simulation *sim);
+
+/* motion.c */
+void motion_begin_stage(simulation *sim);
+/* Takes the boundaries over a step that ends at the host's time; `next_step` is the one after it. */
+void motion_advance(simulation *sim, double step, double next_step);
+/* Lets the particles' forces act on the boundaries that are free. */
+void motion_feel_loads(simulation *sim, double step);
+
+#endif

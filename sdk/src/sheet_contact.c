@@ -1,0 +1,104 @@
+/* Contacts with a sheet. Each is a place where the gap is least, so it does not matter how many triangles share it. */
+#include "sheet_search.h"
+
+static const double MARGIN = 0.05;        /* of the width */
+static const double FILE_ROUNDING = 2e-7; /* of a coordinate in single precision, with some to spare */
+
+typedef struct footing {
+    const sheet_search *search;
+    scree_vec point;
+    sheet_foot *feet;
+    int count;
+} footing;
+
+/* What lies on or under the tangent plane of a nearer foot is only the flank of that one. */
+static bool is_hidden(const sheet_foot *foot, const sheet_foot *nearer, double noise) {
+    return vec_dot(vec_sub(foot->at.point, nearer->at.point), nearer->normal) <= noise;
+}
+
+/* From a true foot, the point is not above any other part of the sheet that is close by. */
+static bool is_least(const footing *list, const sheet_foot *foot) {
+    const scree_vec flat = vec_unit(scree_mesh_area(list->search->mesh, foot->at.triangle));
+    if (fabs(vec_dot(flat, foot->normal)) > 1 - 1e-12) return true;
+    const double lift = 0.01 * foot->distance;
+    return scree_bvh_nearest_within(list->search->bvh, vec_step(foot->at.point, lift, foot->normal), lift * (1 - 1e-6))
+               .triangle == SCREE_NO_TRIANGLE;
+}
+
+static void take_foot(void *context, scree_nearest at) {
+    footing *list = context;
+    const scree_vec away = vec_sub(list->point, at.point);
+    const sheet_foot fresh = {
+        at, vec_unit(vec_norm2(away) > 0 ? away : scree_mesh_area(list->search->mesh, at.triangle)), vec_norm(away)};
+    int place = 0;
+    for (; place < list->count && list->feet[place].distance <= fresh.distance; place++)
+        if (is_hidden(&fresh, &list->feet[place], list->search->noise)) return;
+    if (place == MAX_FEET) return;
+    sheet_foot carried = fresh;
+    int kept = place;
+    for (int k = place; k < list->count; k++) {
+        const sheet_foot further = list->feet[k];
+        if (!is_hidden(&further, &fresh, list->search->noise)) list->feet[kept++] = carried, carried = further;
+    }
+    if (kept < MAX_FEET) list->feet[kept++] = carried;
+    list->count = kept;
+}
+
+int scree_find_feet(const sheet_search *search, scree_vec point, double range, sheet_foot feet[MAX_FEET]) {
+    footing list = {search, point, feet};
+    scree_bvh_visit(search->bvh, point, range, &(scree_visitor){take_foot, NULL, &list});
+    int kept = list.count > 0;
+    for (int k = 1; k < list.count; k++)
+        if (is_least(&list, &feet[k])) feet[kept++] = feet[k];
+    return kept;
+}
+
+static void meet_ball(sheet_search *search, bool was_touching) {
+    const double radius = search->part.solid->facts.reach;
+    /* One that touches will be looked at again within the tolerance, so nothing further off matters. */
+    const double range = was_touching ? search->range : search->margin;
+    sheet_foot feet[MAX_FEET];
+    const int count = scree_find_feet(search, search->part.position, radius + range, feet);
+    search->least_gap = scree_min(search->least_gap, range);
+    for (const sheet_foot *foot = feet; foot < feet + count; foot++, search->found.next_origin++)
+        if (foot->distance - radius > search->range)
+            search->least_gap = scree_min(search->least_gap, foot->distance - radius);
+        else
+            scree_gather(&search->found, search->index,
+                         (scree_anchor){{{0}, foot->at.point}, foot->normal, radius, 1, .flatter = 1});
+}
+
+typedef struct sheet_state {
+    scree_mark mark;
+    double anchor_count;
+} sheet_state;
+
+static bool is_ball(const scree_solid *part) { return part->is_ball; }
+
+void scree_detect_on_sheet(scree_detect *detect, const void *self, scree_query *query) {
+    const scree_solid *solid = query->first.solid;
+    const scree_mark seen = scree_mark_now(query);
+    scree_mark now = seen;
+    if (solid->is_ball) now.orientation = quat(1, 0, 0, 0); /* how it has turned makes no difference */
+    double travel;
+    if (scree_answer_holds(query, &now, &travel)) return;
+
+    sheet_search search;
+    scree_gather_open(&search.found, query);
+    search.detect = detect, search.self = self, search.bvh = query->second.solid->sheet,
+    search.mesh = scree_bvh_mesh(search.bvh);
+    search.tolerance = query->tolerance * solid->facts.width, search.range = 1.5 * search.tolerance + query->margin;
+    search.margin = MARGIN * solid->facts.width + query->margin, search.least_gap = INFINITY;
+    search.noise = FILE_ROUNDING * (vec_norm(seen.position) + solid->facts.reach);
+    const scree_placed whole = {solid, seen.position, seen.orientation};
+    for (size_t k = 0; k < part_count(&whole); k++) {
+        search.part = placed_part(&whole, k), search.index[0] = k, search.index[1] = 0;
+        if (search.part.solid->is_ball)
+            meet_ball(&search, query->state && ((const sheet_state *)query->state)->anchor_count > 0);
+        else scree_meet_facets(&search), scree_meet_edges(&search);
+    }
+    scree_gather_close(&search.found, solid->is_ball || scree_find_unfit(solid, is_ball));
+    query->slack = now.budget = query->anchor_count ? search.tolerance : scree_max(search.least_gap, search.tolerance);
+    *(sheet_state *)query->new_state = (sheet_state){now, query->anchor_count};
+    query->new_state_count = sizeof(sheet_state) / sizeof(double);
+}
