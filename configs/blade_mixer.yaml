@@ -4,6 +4,7 @@ materials:
 species:
   lower: {material: granule, shape: &granule {type: sphere, diameter: 4 mm}}
   upper: {material: granule, shape: *granule}
+contact: {overlap: 2%} # a flow needs less stiffness than a bed that is to be measured
 boundaries:
   - {type: tube, name: bowl, diameter: 90 mm, height: 100 mm}
   - type: obstacle
@@ -20,7 +21,8 @@ sources:
   - type: pour
     layers: [{species: lower, mass: 80 g}, {species: upper, mass: 80 g}]
 stages:
-  - {name: fill, until: settled}
+  - {name: fill, until: poured}
+  - {name: settle, duration: 0.3 s}
   - {name: mix, revolutions: 6}
 outputs:
   - {type: mixing, per_sample: 40, during: mix}

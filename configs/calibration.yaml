@@ -1,12 +1,13 @@
-# A cylinder of beads is lifted off a rough floor, and leaves a heap.
+# A cylinder of beads is lifted off the floor, and leaves a heap.
 materials:
-  bead: {density: 2500, restitution: 0.4, friction: 0.4, rolling_friction: 0.1}
+  bead: {density: 2500, restitution: 0.4, friction: 0.4, rolling_friction: 0.3}
 species:
   bead:
     material: bead
     shape: {type: sphere, diameter: {distribution: uniform, min: 3.6 mm, max: 4.4 mm}}
 contact:
   law: [hertz_mindlin, rolling_spring]
+  overlap: 2%
 boundaries:
   - {type: hopper, name: sleeve, diameter: 44 mm, orifice: 44 mm, height: 110 mm, during: [fill, lift],
      motion: {velocity: [0, 0, 50 mm/s], during: lift}}

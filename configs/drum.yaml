@@ -4,6 +4,7 @@ materials:
 species:
   lower: {material: bead, shape: &bead {type: sphere, diameter: 4 mm}}
   upper: {material: bead, shape: *bead}
+contact: {overlap: 2%} # a flow needs less stiffness than a bed that is to be measured
 boundaries:
   - type: drum
     diameter: 120 mm
@@ -14,7 +15,7 @@ sources:
   - type: pour
     layers: [{species: lower, fill: 20%}, {species: upper, fill: 40%}]
 stages:
-  - {name: fill, until: settled}
+  - {name: fill, until: poured}
   - {name: turn, revolutions: 4}
 outputs:
   - {type: mixing, per_sample: 40, during: turn}

@@ -12,6 +12,7 @@ species:
       lobe_diameter: 0.8 mm
       length: {table: tables/trilobe_lengths.csv, units: mm}
   ball: {material: ceramic, shape: {type: sphere, diameter: 3 mm}}
+contact: {solver: hard} # its step is 25 times as long as the soft solver's
 boundaries:
   - type: tube
     diameter: 25 mm
@@ -21,9 +22,9 @@ boundaries:
      motion: *taps}
 sources:
   - {type: pour, species: ball, level: 8 mm, during: support}
-  - {type: pour, species: trilobe, mass: 8 g, mass_rate: 8 g/s, drop: 10 mm, during: load}
+  - {type: pour, species: trilobe, mass: 8 g, mass_rate: 4 g/s, drop: 10 mm, during: load}
 stages:
-  - {name: support, until: settled}
+  - {name: support, until: poured}
   - {name: load, until: settled}
   - {name: tap, until: settled}
 outputs:

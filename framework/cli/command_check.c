@@ -67,7 +67,8 @@ static void describe_boundary(const equipment *own) {
 static void describe_stages(const simulation *sim) {
     for (const scene_time *stage = sim->scene->stages;
          stage < sim->scene->stages + sim->scene->stage_count && stage->name; stage++)
-        if (stage->until >= 0) printf("stage %s: until settled\n", stage->name);
+        if (stage->until >= 0)
+            printf("stage %s: until %s\n", stage->name, stage->until == UNTIL_SETTLED ? "settled" : "poured");
         else if (isnan(stage->duration)) printf("stage %s: %ld steps\n", stage->name, stage->steps);
         else printf("stage %s: %.4g s\n", stage->name, stage->duration);
 }

@@ -2,6 +2,8 @@
 
 #include "parallel.h"
 
+#include <scree/mesh.h>
+
 #include <stdatomic.h>
 #include <string.h>
 
@@ -64,10 +66,13 @@ static uint64_t near_wall(const build *b, const scree_placed *wall, size_t begin
                                   wall->solid->facts.centre);
         x[k] = point.x, y[k] = point.y, z[k] = point.z;
     }
-    wall->solid->distances(wall->solid->self, count, x, y, z, distance);
+    const scree_bvh *sheet = wall->solid->sheet;
+    if (!sheet) wall->solid->distances(wall->solid->self, count, x, y, z, distance);
     uint64_t mask = 0;
-    for (size_t k = 0; k < count; k++)
-        mask |= (uint64_t)(distance[k] < p->reach[begin + k] + b->near->skin + b->near->lookahead) << k;
+    for (size_t k = 0; k < count; k++) {
+        const double range = p->reach[begin + k] + b->near->skin + b->near->lookahead;
+        mask |= (uint64_t)(sheet ? scree_bvh_is_within(sheet, vec(x[k], y[k], z[k]), range) : distance[k] < range) << k;
+    }
     return mask;
 }
 

@@ -123,7 +123,7 @@ static bool time_stage(simulation *sim, size_t number, scree_error *error) {
         for (size_t k = 0; k < boundary->motion_count; k++) {
             const scene_motion *motion = &boundary->motions[k];
             if (!((motion->stages & boundary->stages) >> number & 1)) continue;
-            if (stage->until >= 0 && isinf(end_of(motion)))
+            if (stage->until == UNTIL_SETTLED && isinf(end_of(motion)))
                 return node_fail(error, stage->place,
                                  "nothing can settle while '%s' moves without end; give a 'duration', or give its "
                                  "motion 'during' another stage",

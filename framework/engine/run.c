@@ -9,7 +9,7 @@ static double step_in(const simulation *sim, const scene_time *stage) {
     return isnan(stage->step) ? sim->chosen_step : stage->step;
 }
 
-/* -1 until settled. Rounding in the quotient must not add a step of no length. */
+/* -1 with `until`. Rounding in the quotient must not add a step of no length. */
 static long steps_in(const simulation *sim, const scene_time *stage) {
     return isnan(stage->duration) ? stage->steps : (long)ceil(stage->duration / step_in(sim, stage) * (1 - 1e-14));
 }
@@ -32,7 +32,7 @@ static double expected_time(const simulation *sim, int number) {
         unpaced += own->is_unpaced ? own->duration : 0;
         busy = scree_max(scree_max(busy, unpaced), own->duration);
     }
-    return busy + (g > 0 ? 40 * sqrt(sim->max_reach / g) : 1);
+    return stage->until == UNTIL_POURED ? busy : busy + (g > 0 ? 40 * sqrt(sim->max_reach / g) : 1);
 }
 
 double run_expected_time(const simulation *sim) {
@@ -150,8 +150,9 @@ bool run_step(run *going, scree_error *error) {
     sim->world.next_step = length_of_step(going, number + 1);
     if (!simulation_advance(sim, length_of_step(going, number), sim->stage_start + elapsed, error) ||
         (!nearly_over && !outputs_record_due(&going->written, error)) ||
-        (going->stage_steps < 0 && !settling_check(&going->watch, sim, &settled, error)))
+        (stage_of(sim)->until == UNTIL_SETTLED && !settling_check(&going->watch, sim, &settled, error)))
         return false;
+    last |= stage_of(sim)->until == UNTIL_POURED && !simulation_feeding(sim);
     return !(last || settled) || move_on(going, last ? FINISHED : "settled", error);
 }
 

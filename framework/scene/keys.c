@@ -2,7 +2,7 @@
 #include "../defaults.h"
 #include "scene.h"
 
-static const char *const UNTIL[] = {"settled", NULL};
+static const char *const UNTIL[] = {[UNTIL_SETTLED] = "settled", [UNTIL_POURED] = "poured", NULL};
 /* Those of `time` are the same, less the first. */
 static const scree_param STAGE[] = {
     {SCREE_PARAM(scene_time, name), SCREE_TEXT, .help = "for 'during', and in the results"},

@@ -51,13 +51,15 @@ typedef struct scene_output {
     int stage; /* as of a source */
 } scene_output;
 
+enum { UNTIL_SETTLED, UNTIL_POURED };
+
 /* A stage, or the whole of a run that has none. */
 typedef struct scene_time {
     const char *name; /* NULL for the latter */
     node *place;
     double duration, revolutions, step; /* NaN if not given */
     long steps;                         /* -1 if not given */
-    int until;                          /* 0 for `settled`, -1 if not given */
+    int until;                          /* likewise */
     double patience;
 } scene_time;
 

@@ -9,6 +9,8 @@ static const double FAR_RADII = 2.5;
 typedef struct entry {
     uint32_t triangle;
     double key;
+    scree_vec normal;
+    double height; /* of its plane along the normal */
 } entry;
 
 typedef struct branch {
@@ -79,7 +81,10 @@ scree_bvh *scree_bvh_build(const scree_mesh *mesh, const uint32_t *group, uint32
     *bvh = (scree_bvh){mesh, malloc(mesh->triangle_count * sizeof(entry))};
     size_t count = 0;
     for (uint32_t t = 0; bvh->entries && t < mesh->triangle_count; t++)
-        if (!group || group[t] == wanted) bvh->entries[count++] = (entry){t, 0};
+        if (!group || group[t] == wanted) {
+            const scree_vec normal = vec_unit(scree_mesh_area(mesh, t));
+            bvh->entries[count++] = (entry){t, 0, normal, vec_dot(normal, corner(mesh, t, 0))};
+        }
     if (count == 0 || !(bvh->branches = malloc(count * sizeof(branch)))) return scree_bvh_release(bvh), NULL;
     grow(bvh, 0, count);
     return bvh;
@@ -123,9 +128,17 @@ static double square_to_box(scree_box box, scree_vec point) {
     return vec_norm2(vec_sub(point, vec_min(vec_max(point, box.min), box.max)));
 }
 
+/* A bound under the square of the distance, which allows for rounding. */
+static double square_to_plane(const entry *own, scree_vec point) {
+    const double height = vec_dot(own->normal, point) - own->height;
+    return (1 - 1e-9) * height * height;
+}
+
 static void descend(const scree_bvh *bvh, const branch *at, search *so_far) {
     if (at->count <= LEAF_SIZE) {
-        for (size_t i = at->begin; i < at->begin + at->count; i++) consider(bvh, bvh->entries[i].triangle, so_far);
+        for (size_t i = at->begin; i < at->begin + at->count; i++)
+            if (square_to_plane(&bvh->entries[i], so_far->point) < so_far->square)
+                consider(bvh, bvh->entries[i].triangle, so_far);
         return;
     }
     const branch *children[2] = {at + 1, bvh->branches + at->second};
@@ -149,6 +162,21 @@ scree_nearest scree_bvh_nearest_within(const scree_bvh *bvh, scree_vec point, do
     return so_far.nearest;
 }
 
+static bool holds_any(const scree_bvh *bvh, const branch *at, scree_vec point, double square) {
+    if (!(square_to_box(at->box, point) < square)) return false;
+    if (at->count > LEAF_SIZE)
+        return holds_any(bvh, at + 1, point, square) || holds_any(bvh, bvh->branches + at->second, point, square);
+    for (const entry *own = bvh->entries + at->begin; own < bvh->entries + at->begin + at->count; own++)
+        if (square_to_plane(own, point) < square &&
+            vec_norm2(vec_sub(scree_nearest_on_triangle(bvh->mesh, own->triangle, point), point)) < square)
+            return true;
+    return false;
+}
+
+bool scree_bvh_is_within(const scree_bvh *bvh, scree_vec point, double range) {
+    return holds_any(bvh, bvh->branches, point, range * range);
+}
+
 static void visit_branch(const scree_bvh *bvh, const branch *at, const search *ball, const scree_visitor *visitor) {
     if (!(square_to_box(at->box, ball->point) <= ball->square) ||
         (visitor->is_near && !visitor->is_near(visitor->context, at->centre, at->radius)))
@@ -158,6 +186,7 @@ static void visit_branch(const scree_bvh *bvh, const branch *at, const search *b
         return;
     }
     for (const entry *own = bvh->entries + at->begin; own < bvh->entries + at->begin + at->count; own++) {
+        if (square_to_plane(own, ball->point) > ball->square) continue;
         const scree_vec on = scree_nearest_on_triangle(bvh->mesh, own->triangle, ball->point);
         if (vec_norm2(vec_sub(on, ball->point)) <= ball->square)
             visitor->visit(visitor->context, (scree_nearest){on, own->triangle});

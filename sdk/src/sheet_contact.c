@@ -21,8 +21,7 @@ static bool is_least(const footing *list, const sheet_foot *foot) {
     const scree_vec flat = vec_unit(scree_mesh_area(list->search->mesh, foot->at.triangle));
     if (fabs(vec_dot(flat, foot->normal)) > 1 - 1e-12) return true;
     const double lift = 0.01 * foot->distance;
-    return scree_bvh_nearest_within(list->search->bvh, vec_step(foot->at.point, lift, foot->normal), lift * (1 - 1e-6))
-               .triangle == SCREE_NO_TRIANGLE;
+    return !scree_bvh_is_within(list->search->bvh, vec_step(foot->at.point, lift, foot->normal), lift * (1 - 1e-6));
 }
 
 static void take_foot(void *context, scree_nearest at) {

@@ -3,9 +3,11 @@
 #include "sheet_search.h"
 
 /* In widths. */
-static const double WALK = 0.03;   /* a plane this close may have a neighbour that touches */
-static const double AROUND = 0.25; /* the radius of the ball that looks for a point's neighbours */
-static const double ALIKE = 0.985; /* the cosine within which the nearer of two neighbouring seeds stands for both */
+static const double WALK = 0.03;    /* a plane this close may have a neighbour that touches */
+static const double AROUND = 0.25;  /* the radius of the ball that looks for a point's neighbours */
+static const double LIFT = 0.05;    /* of the probes that find how the sheet goes on beside a point */
+static const double SHALLOW = 0.95; /* the cosine within which two faces make no corner */
+static const double ALIKE = 0.985;  /* the cosine within which the nearer of two neighbouring seeds stands for both */
 static const double SAME_PLANE = 1 - 5e-9;
 enum { MAX_PLANES = 24, MAX_SEEDS = 256 };
 
@@ -79,9 +81,7 @@ static int list_seeds(const sheet_search *search, seed *seeds) {
     const double near = search->margin + nodes->cover;
     int count = 0;
     for (const scree_cluster *cluster = nodes->clusters; cluster < nodes->clusters + nodes->cluster_count; cluster++) {
-        if (scree_bvh_nearest_within(search->bvh, scree_to_world(&search->part, cluster->centre),
-                                     near + cluster->radius)
-                .triangle == SCREE_NO_TRIANGLE)
+        if (!scree_bvh_is_within(search->bvh, scree_to_world(&search->part, cluster->centre), near + cluster->radius))
             continue;
         for (size_t i = cluster->begin; i < cluster->begin + cluster->count; i++) {
             const scree_vec node = scree_to_world(&search->part, nodes->points[i]);
@@ -121,11 +121,34 @@ static void look_around(walk *list, scree_point point) {
     for (int k = 0; k < count; k++) add_plane(list, facet_at(search, feet[k].at));
 }
 
-/* A part of a concave shape may reach round the sheet's edge, and lie behind the plane without being in it. */
+/* A point that is pressed into a hollow corner lies a little past the end of each face. */
+static bool is_in_corner(const sheet_search *search, scree_vec above, double lift, scree_vec normal) {
+    const scree_nearest near = scree_bvh_nearest_within(search->bvh, above, lift);
+    return near.triangle != SCREE_NO_TRIANGLE &&
+           fabs(vec_dot(vec_unit(scree_mesh_area(search->mesh, near.triangle)), normal)) < SHALLOW;
+}
+
+/* Closer to an edge than it is deep, a point has a shorter way out over that edge. So it is with the end of a rod that
+ * lies across a blade. */
+static bool is_far_from_edges(const sheet_search *search, scree_vec above, double lift, scree_point point) {
+    const scree_vec u = vec_perpendicular(point.normal), ways[2] = {u, vec_cross(point.normal, u)};
+    for (int k = 0; k < 4; k++)
+        if (!scree_bvh_is_within(search->bvh, vec_step(above, k % 2 ? point.gap : -point.gap, ways[k / 2]),
+                                 hypot(lift, point.gap / 2) + 8 * search->noise))
+            return false;
+    return true;
+}
+
 static bool is_over_sheet(const sheet_search *search, scree_point point) {
-    const scree_vec foot = vec_step(point.position, -point.gap / 2, point.normal);
-    return scree_bvh_nearest_within(search->bvh, foot, 8 * search->noise).triangle != SCREE_NO_TRIANGLE &&
-           (point.gap >= 0 || scree_placed_distance(&search->part, foot) < search->tolerance - point.gap / 2);
+    const double depth = scree_max(-point.gap, 0), lift = LIFT * search->part.solid->facts.width;
+    const scree_vec foot = vec_step(point.position, -point.gap / 2, point.normal),
+                    above = vec_step(foot, lift, point.normal);
+    if (!scree_bvh_is_within(search->bvh, foot, 8 * search->noise + depth / 3) &&
+        !is_in_corner(search, above, lift, point.normal))
+        return false;
+    /* A part of a concave shape may reach round the sheet's edge, and lie behind the plane without being in it. */
+    return depth == 0 || (scree_placed_distance(&search->part, foot) < lift / 2 + depth / 2 &&
+                          is_far_from_edges(search, above, lift, point));
 }
 
 static void ask(const sheet_search *search, scree_query *query, double margin) {
@@ -155,7 +178,11 @@ static void meet_plane(walk *list, facet plane) {
          anchor < query.anchors + (query.anchor_count > 0 ? query.anchor_count : 0); anchor++) {
         scree_point point =
             scree_place_anchor(anchor, &frames[0], &frames[1], vec_sub(plane.point, search->part.position));
-        point.position = vec_add(point.position, search->part.position);
+        /* A detector need not find the plane exactly. */
+        const scree_vec aside =
+            vec_across(vec_sub(vec_add(point.position, search->part.position), plane.point), plane.normal);
+        point.position = vec_step(vec_add(plane.point, aside), point.gap / 2, plane.normal),
+        point.normal = plane.normal;
         look_around(list, point);
         if (only_looks || !is_over_sheet(search, point)) continue;
         anchor->on[1] = vec_add(plane.point, frame_rotate(frames[1], anchor->on[1]));

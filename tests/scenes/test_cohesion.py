@@ -80,7 +80,7 @@ def test_jkr_follows_its_closed_form_until_the_neck_snaps(scree):
 
 @pytest.mark.parametrize("law", ["jkr", ["hertz_mindlin", "dmt"]])
 def test_a_pair_is_pulled_apart_at_its_pull_off_force_however_often_the_lists_are_rebuilt(scree, law):
-    """Two fixed spheres draw slowly away from a free one, which stays with one of them."""
+    """Two fixed spheres draw slowly away from a free one between them."""
     (scree.folder / "grip.csv").write_text(f"x,y,z\n0,0,{D - 1e-8}\n")
     grips = [
         {
@@ -97,10 +97,7 @@ def test_a_pair_is_pulled_apart_at_its_pull_off_force_however_often_the_lists_ar
         (scree.folder / "grip.csv").write_text(f"x,y,z\n0,0,{D - 5e-6}\n")
     described = scene(
         BALL,
-        [{"position": [0, 0, 0]}],
-        STUFF,
-        gravity=[0, 0, 0],
-        boundaries=grips,
+        [{"position": [0, 0, 0]}], {**STUFF, "restitution": 0.99}, gravity=[0, 0, 0], boundaries=grips,
         contact={"law": law},
         time={"duration": 0.08},
         outputs=[{"type": "log", "every": 1e-4}],

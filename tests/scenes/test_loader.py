@@ -148,7 +148,7 @@ def test_results_record_the_plugins_that_made_them(scree, versioned):
     result = scree.run({**OWN_LAW, "outputs": ["trajectory"]}, "--plugin-dir", versioned)
     own = scree.call("--version").stdout.split()[1]
     used = {"shape": ["sphere"], "detector": ["sphere"], "solver": ["soft"], "integrator": ["verlet"],
-            "boundary": ["plane"], "source": ["list"], "output": ["final", "summary", "trajectory"]}
+            "boundary": ["plane"], "source": ["list"], "output": ["final", "outflow", "summary", "trajectory"]}
     expected = {kind: dict.fromkeys(names, own) for kind, names in used.items()} | {"law": {"my_plugin": "1.10.2"}}
     assert (result.summary["version"], result.summary["plugins"]) == (own, expected)
 

@@ -134,9 +134,17 @@ def test_a_pellet_tips_over_an_edge_only_with_its_centre_beyond_it(scree, shape,
     table = wall(scree, sheet([-0.03, -0.002, 0], np.linspace(-0.02, 0.02, 14)))
     height = 0.003 if shape == "box" else 0.005
     result = scree.run(
-        scene(SHAPES[shape], [{"position": [overhang, 0, height]}], boundaries=[table], time={"duration": 0.1})
+        scene(SHAPES[shape], [{"position": [overhang, 0, height]}], boundaries=[table, {"type": "plane", "point": [0, 0, -1]}], time={"duration": 0.1})
     )
     assert result.turn.magnitude()[0] < 0.01 if stays else result.turn.magnitude()[0] > 0.3
+
+
+@pytest.mark.parametrize("shape", ["box", "cylinder", "polyhedron"])
+def test_a_pellet_that_is_pressed_into_a_corner_of_a_mesh_rests_as_between_planes(scree, shape):
+    particle = {"position": [0.008, 0.008, 0.008]}
+    walls = [wall(scree, meshes.box(0.04, 0.04, 0.04) + 0.02), {"type": "box", "min": [0, 0, 0], "max": [0.04] * 3}]
+    on_mesh, on_planes = (scree.run(scene(SHAPES[shape], [particle], material(friction=0, restitution=0.1), gravity=[-5, -6, -7], boundaries=[one], time={"duration": 0.3})) for one in walls)
+    assert on_mesh.position == pytest.approx(on_planes.position, abs=5e-5)
 
 
 def test_a_rod_lies_across_two_blades_and_a_ring_hangs_on_one(scree):
@@ -147,14 +155,14 @@ def test_a_rod_lies_across_two_blades_and_a_ring_hangs_on_one(scree):
     result = scree.run(
         scene(
             rod,
-            [{"position": [0.004, 0, 0.002], "orientation": across}],
+            [{"position": [0.002, 0.001, 0.002], "orientation": across}],
             boundaries=[blades],
             time={"duration": 0.1},
             outputs=["contacts"],
         )
     )
     assert sorted(result.table("contacts.csv")["fz"]) == pytest.approx(
-        G * result.final["mass"] * [0.25, 0.75], rel=0.01
+        G * result.final["mass"] * [0.375, 0.625], rel=0.01
     )
 
     strip = wall(scree, sheet(EDGE, [-0.002, 0])[..., [0, 2, 1]], name="strip.stl")
@@ -202,13 +210,13 @@ def test_a_mesh_in_millimetres_is_refused_with_the_scale_to_set(scree):
 
 def test_a_bed_in_a_mesh_tube_with_a_mesh_insert_has_its_voidage(scree):
     """A cubic lattice in a square duct, with a closed box in place of its middle column."""
-    duct, post = meshes.box(0.05, 0.05, 0.2) + [0, 0, 0.1], meshes.box(0.01, 0.01, 0.19) + [0, 0, 0.095]
+    duct, post = meshes.box(0.05, 0.05, 0.2) + [0, 0, 0.1], meshes.box(0.00998, 0.00998, 0.19) + [0, 0, 0.095]
     described = scene(
         {"type": "sphere", "diameter": 0.00999},
         time={"steps": 0},
         outputs=["bed"],
         boundaries=[wall(scree, post, name="post.stl"), wall(scree, duct)],
-        sources=[{"type": "lattice", "species": "p", "spacing": 0.01, "jitter": 2.5e-6, "level": 0.06}],
+        sources=[{"type": "lattice", "species": "p", "spacing": 0.01, "level": 0.06}],
     )
     result = scree.run(described)
     assert len(result.final) == 24 * 6

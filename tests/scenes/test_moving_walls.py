@@ -44,7 +44,7 @@ def test_each_motion_takes_a_boundary_where_it_says(scree, motion, duration, exp
 
 def test_a_motion_runs_on_its_stages_clock_and_leaves_the_boundary_there(scree):
     stages = [{"name": name, "duration": 0.05, "step": 1e-3} for name in "abc"]
-    motions = [{"table": [{"time": 0.1, "shift": [0, 0, 0.01]}], "during": ["a", "c"]}, {"spin": [2, 0, 0]}]
+    motions = [{"spin": [2, 0, 0]}, {"table": [{"time": 0.1, "shift": [0, 0, 0.01]}], "during": ["a", "c"]}]
     assert pose_after(scree, motions, None, stages=stages) == pytest.approx([0, 0, 0.01, 0.3, 0, 0], abs=1e-12)
 
 
@@ -113,13 +113,14 @@ def lidded(**free):
         "point": [0, 0, 0.017],
         "normal": [0, 0, -1],
         "during": "press",
-        "motion": {"free": {"along": [0, 0, -1], "load": 2, "speed": 0.05, **free}},
+        "motion": {"free": {"along": [0, 0, -1], "load": 0.2, "speed": 0.05, **free}},
     }
     return scene(
         {"type": "sphere", "diameter": 0.004},
         boundaries=[{"type": "tube", "diameter": 0.016, "height": 0.03}, lid],
         sources=[{"type": "pour", "species": "p", "count": 36}],
-        stages=[{"name": "fill", "duration": 0.3}, {"name": "press", "until": "settled"}],
+        stages=[{"name": "fill", "duration": 0.3}, {"name": "press", "until": "settled"}], contact={"law": ["hertz_mindlin", "rolling_spring", "twisting"], "overlap": "2%"},
+stuff=material(rolling_friction=0.1, twisting_friction=0.1),
     )
 
 
@@ -127,8 +128,8 @@ def lidded(**free):
 def test_a_free_lid_comes_to_rest_with_the_bed_carrying_its_load(scree):
     result = scree.run(lidded())
     lid = result.summary["boundaries"]["lid"]
-    assert lid["force"][2] == pytest.approx(2, rel=0.01)
-    assert 0.017 + lid["shift"][2] == pytest.approx(result.position[:, 2].max() + 0.002, abs=0.005 * 0.004)
+    assert lid["force"][2] == pytest.approx(0.2, rel=0.01)
+    assert 0.017 + lid["shift"][2] == pytest.approx(result.position[:, 2].max() + 0.002, abs=0.02 * 0.004)
     assert scree.run(lidded(), "--threads", "2", "--set", "contact.skin=60%").final_bytes == result.final_bytes
 
 

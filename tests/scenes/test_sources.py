@@ -110,7 +110,7 @@ def test_layers_land_in_turn_and_reach_their_levels(scree):
     described = poured(
         {"type": "sphere", "diameter": 0.005}, 1, diameter=0.03, contact={"overlap": "2%"}, outputs=["bed"]
     )
-    described["species"]["q"] = described["species"]["p"]
+    described["species"]["q"], described["time"] = described["species"]["p"], {"until": "poured"}
     described["sources"] = [
         {"type": "pour", "layers": [{"species": "p", "count": 60}, {"species": "q", "level": 0.04}]}
     ]
@@ -130,7 +130,7 @@ def test_a_drum_is_filled_to_its_share(scree):
         boundaries=[drum],
         contact={"overlap": "3%"},
         sources=[{"type": "pour", "species": "p", "fill": "50%"}],
-        time={"until": "settled"},
+        time={"until": "poured"},
     )
     # The centroid of a half disc.
     assert scree.run(described).final["z"].mean() == pytest.approx(-4 * 0.03 / (3 * np.pi), abs=0.0006)
@@ -168,16 +168,16 @@ def test_a_packing_keeps_within_a_shape_and_a_container(scree):
 @pytest.mark.parametrize(
     "shape, voidage",
     [
-        ({"type": "cylinder", "diameter": 0.01, "length": 0.015}, 0.5),
+        ({"type": "cylinder", "diameter": 0.01, "length": 0.015}, 0.55),
         pytest.param({"type": "ring", "diameter": 0.01, "bore": 0.006, "length": 0.01}, 0.7, marks=pytest.mark.long),
     ],
 )
 def test_pellets_are_packed_with_no_overlap(scree, shape, voidage):
     result = scree.run(
-        at_start(shape, {"type": "pack", "voidage": voidage}, {"type": "tube", "diameter": 0.045, "height": 0.045})
+        at_start(shape, {"type": "pack", "voidage": voidage}, {"type": "tube", "diameter": 0.06, "height": 0.06})
     )
     assert result.summary["max_overlap"] == 0
-    assert 1 - result.final["mass"].sum() / 1500 / (np.pi / 4 * 0.045**3) == pytest.approx(voidage, abs=0.01)
+    assert 1 - result.final["mass"].sum() / 1500 / (np.pi / 4 * 0.06**3) == pytest.approx(voidage, abs=0.01)
 
 
 def test_a_packing_that_is_too_dense_is_refused(scree):

@@ -53,8 +53,9 @@ static cell_sums *cell_of(const continuum *grid, const scree_particles *p, size_
     const scree_vec at = vec_over(vec_sub(scree_get(p->position, i), grid->region.min), grid->cell);
     size_t index = 0;
     for (int axis = 2; axis >= 0; axis--) {
-        if (p->id[i] < 0 || !(vec_get(at, axis) >= 0 && vec_get(at, axis) < (double)grid->counts[axis])) return NULL;
-        index = index * (size_t)grid->counts[axis] + (size_t)vec_get(at, axis);
+        if (p->id[i] < 0 || !(vec_get(at, axis) >= 0 && vec_get(at, axis) <= (double)grid->counts[axis])) return NULL;
+        index =
+            index * (size_t)grid->counts[axis] + (size_t)scree_min(vec_get(at, axis), (double)grid->counts[axis] - 1);
     }
     return &grid->sums[index];
 }

@@ -9,7 +9,7 @@ static const double DEFAULT_DROP = 3;
 static const double STALL = 30;        /* times the time to fall through the band, with no room found, means full */
 static const double LANDING = 3;       /* times the time to fall from the band: a layer has then landed */
 static const double FIRST_SHARE = 0.5; /* of the estimate for a level; a loose bed of rods may need little more */
-enum { TRIES = 40, TRIES_IF_STILL = 20000 };
+enum { TRIES = 40, TRIES_AT_RATE = 1000, TRIES_IF_STILL = 20000 };
 
 #define OPTIONAL_NUMBER(type, member, unit) \
     SCREE_PARAM(type, member), SCREE_NUMBER, unit, SCREE_POSITIVE, .fallback = SCREE_OPTIONAL
@@ -207,7 +207,12 @@ static bool release(const pour *source, progress *state, const scree_host *host,
                     : (long)scree_min((host->time * (1 + 1e-12) - state->paced_since) * rate + 1 + (double)state->paced,
                                       (double)state->target);
     const bool nothing_leaves = isinf(interval);
-    if (!release_wave(source, state, host, due, nothing_leaves ? TRIES_IF_STILL : TRIES, error)) return false;
+    if (!release_wave(source, state, host, due,
+                      nothing_leaves                                  ? TRIES_IF_STILL
+                      : isnan(given_rate(source, host, state->layer)) ? TRIES
+                                                                      : TRIES_AT_RATE,
+                      error))
+        return false;
 
     state->is_landing = state->poured == state->target;
     const bool is_done =

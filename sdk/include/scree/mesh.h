@@ -78,6 +78,8 @@ scree_nearest scree_bvh_nearest(const scree_bvh *bvh, scree_vec point, uint32_t 
 
 /* The same within a range; if nothing is, the triangle is SCREE_NO_TRIANGLE. */
 scree_nearest scree_bvh_nearest_within(const scree_bvh *bvh, scree_vec point, double range);
+/* Whether any triangle is within a range; it stops at the first. */
+bool scree_bvh_is_within(const scree_bvh *bvh, scree_vec point, double range);
 /* Visits the triangles that come within a range of a point. `is_near`, if given, may turn down any ball of them. */
 typedef struct scree_visitor {
     void (*visit)(void *context, scree_nearest found);

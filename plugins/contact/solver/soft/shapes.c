@@ -2,6 +2,10 @@
  * only when the bodies have travelled as far as its last answer allowed. */
 #include "queue.h"
 
+static double clearance_of(const scree_world *world, const scree_pair *pair, const scree_manifold *manifold) {
+    return scree_pair_clearance(world->host, pair, manifold->is_wall) - world->laws->reach;
+}
+
 /* Sums a pair's lanes into its slots, and gives the points their history back. A wall has no slot. */
 SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const queued_pair *queued, size_t lane) {
     scree_manifold *manifold = queued->manifold;
@@ -25,7 +29,7 @@ SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const qu
     slots[pair->slot[0]] = sum;
     manifold->touching = gap < world->laws->reach;
     if (manifold->touching) return;
-    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall) - world->laws->reach;
+    double clearance = clearance_of(world, pair, manifold);
     /* A point that rolls on a wide radius can close faster than the bodies travel. */
     if (clearance >= 0) world->forget(manifold);
     else
@@ -46,18 +50,22 @@ static void flush(const scree_world *world, point_queue *queue) {
 /* Returns the travel allowed until the next call. */
 static double redetect(const interaction *now, const scree_pair *pair, scree_manifold *manifold, scree_query *query) {
     const scree_world *world = now->world;
-    double clearance = scree_pair_clearance(world->host, pair, manifold->is_wall) - world->laws->reach;
-    if (clearance >= 0) {
-        if (manifold->anchors) world->forget(manifold);
-        return clearance;
+    /* That of a wall can cost as much as the detector, and one that touched on the last step is hardly clear now. */
+    const bool is_put_off = manifold->is_wall && manifold->touching;
+    double clearance = is_put_off ? -INFINITY : clearance_of(world, pair, manifold);
+    if (clearance < 0) {
+        scree_pose_pair(world->host, pair, manifold->is_wall, &query->first, &query->second);
+        query->tolerance = now->solver->tolerances[scree_pair_materials(world, pair, manifold->is_wall)],
+        query->margin = world->laws->reach;
+        world->detect(world, manifold, query);
+        if (query->anchor_count >= 0) manifold->mass_due = manifold->open_until = 0;
+        if (manifold->point_count) return query->slack;
+        if (is_put_off) clearance = clearance_of(world, pair, manifold);
     }
-    scree_pose_pair(world->host, pair, manifold->is_wall, &query->first, &query->second);
-    query->tolerance = now->solver->tolerances[scree_pair_materials(world, pair, manifold->is_wall)],
-    query->margin = world->laws->reach;
-    world->detect(world, manifold, query);
-    if (query->anchor_count >= 0) manifold->mass_due = manifold->open_until = 0;
     /* A pair with no points must be looked at on the step that its bounds part. */
-    return manifold->point_count ? query->slack : scree_min(query->slack - query->margin, -clearance);
+    if (clearance < 0) return scree_min(query->slack - query->margin, -clearance);
+    if (manifold->anchors) world->forget(manifold);
+    return clearance;
 }
 
 void collide_shapes(void *context, size_t begin, size_t end) {
