@@ -15,6 +15,8 @@ typedef struct entry {
 
 typedef struct branch {
     scree_box box;
+    scree_vec normal; /* the mean */
+    double low, high; /* its vertices' heights along that: a slanting wall fills little of its box */
     scree_vec area, centre;
     double radius;
     size_t begin, count, second; /* the first child follows its parent */
@@ -53,6 +55,12 @@ static branch summarise(const scree_bvh *bvh, size_t begin, size_t count) {
     }
     made.centre = vec_scale(made.centre, 1 / total);
     made.radius = vec_norm(vec_max(vec_sub(made.box.max, made.centre), vec_sub(made.centre, made.box.min)));
+    made.normal = vec_norm(made.area) > 1e-6 * total ? vec_unit(made.area) : vec(0, 0, 0), made.low = INFINITY,
+    made.high = -INFINITY;
+    for (size_t k = 3 * begin; k < 3 * (begin + count); k++) {
+        const double height = vec_dot(made.normal, corner(mesh, bvh->entries[k / 3].triangle, (int)(k % 3)));
+        made.low = scree_min(made.low, height), made.high = scree_max(made.high, height);
+    }
     return made;
 }
 
@@ -124,11 +132,14 @@ static void consider(const scree_bvh *bvh, uint32_t triangle, search *so_far) {
     if (square < so_far->square) so_far->square = square, so_far->nearest = (scree_nearest){on, triangle};
 }
 
-static double square_to_box(scree_box box, scree_vec point) {
-    return vec_norm2(vec_sub(point, vec_min(vec_max(point, box.min), box.max)));
+/* These two are bounds under the square of the distance, which allow for rounding. */
+static double square_to_branch(const branch *at, scree_vec point) {
+    const double height = vec_dot(at->normal, point),
+                 beyond = scree_max(scree_max(at->low - height, height - at->high), 0);
+    return scree_max(vec_norm2(vec_sub(point, vec_min(vec_max(point, at->box.min), at->box.max))),
+                     (1 - 1e-9) * beyond * beyond);
 }
 
-/* A bound under the square of the distance, which allows for rounding. */
 static double square_to_plane(const entry *own, scree_vec point) {
     const double height = vec_dot(own->normal, point) - own->height;
     return (1 - 1e-9) * height * height;
@@ -142,8 +153,7 @@ static void descend(const scree_bvh *bvh, const branch *at, search *so_far) {
         return;
     }
     const branch *children[2] = {at + 1, bvh->branches + at->second};
-    double squares[2] = {square_to_box(children[0]->box, so_far->point),
-                         square_to_box(children[1]->box, so_far->point)};
+    double squares[2] = {square_to_branch(children[0], so_far->point), square_to_branch(children[1], so_far->point)};
     int nearer = squares[1] < squares[0];
     if (squares[nearer] < so_far->square) descend(bvh, children[nearer], so_far);
     if (squares[!nearer] < so_far->square) descend(bvh, children[!nearer], so_far);
@@ -163,7 +173,7 @@ scree_nearest scree_bvh_nearest_within(const scree_bvh *bvh, scree_vec point, do
 }
 
 static bool holds_any(const scree_bvh *bvh, const branch *at, scree_vec point, double square) {
-    if (!(square_to_box(at->box, point) < square)) return false;
+    if (!(square_to_branch(at, point) < square)) return false;
     if (at->count > LEAF_SIZE)
         return holds_any(bvh, at + 1, point, square) || holds_any(bvh, bvh->branches + at->second, point, square);
     for (const entry *own = bvh->entries + at->begin; own < bvh->entries + at->begin + at->count; own++)
@@ -178,7 +188,7 @@ bool scree_bvh_is_within(const scree_bvh *bvh, scree_vec point, double range) {
 }
 
 static void visit_branch(const scree_bvh *bvh, const branch *at, const search *ball, const scree_visitor *visitor) {
-    if (!(square_to_box(at->box, ball->point) <= ball->square) ||
+    if (!(square_to_branch(at, ball->point) <= ball->square) ||
         (visitor->is_near && !visitor->is_near(visitor->context, at->centre, at->radius)))
         return;
     if (at->count > LEAF_SIZE) {

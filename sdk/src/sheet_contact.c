@@ -52,52 +52,62 @@ int scree_find_feet(const sheet_search *search, scree_vec point, double range, s
     return kept;
 }
 
-static void meet_ball(sheet_search *search, bool was_touching) {
+static void meet_ball(sheet_search *search) {
     const double radius = search->part.solid->facts.reach;
+    const sheet_state *before = (const sheet_state *)search->found.whole->state;
     /* One that touches will be looked at again within the tolerance, so nothing further off matters. */
-    const double range = was_touching ? search->range : search->margin;
+    const double range = before && before->anchor_count ? search->range : search->margin;
     sheet_foot feet[MAX_FEET];
     const int count = scree_find_feet(search, search->part.position, radius + range, feet);
-    search->least_gap = scree_min(search->least_gap, range);
+    lower_budget(&search->state->mark.budget, range);
     for (const sheet_foot *foot = feet; foot < feet + count; foot++, search->found.next_origin++)
-        if (foot->distance - radius > search->range)
-            search->least_gap = scree_min(search->least_gap, foot->distance - radius);
+        if (foot->distance - radius > search->range) lower_budget(&search->state->mark.budget, foot->distance - radius);
         else
             scree_gather(&search->found, search->index,
                          (scree_anchor){{{0}, foot->at.point}, foot->normal, radius, 1, .flatter = 1});
 }
 
-typedef struct sheet_state {
-    scree_mark mark;
-    double anchor_count;
-} sheet_state;
+static void meet_parts(sheet_search *search, const scree_placed *whole) {
+    sheet_state *state = search->state;
+    const sheet_state *old = search->old;
+    const bool are_edges_due = !old || search->travel >= SCREE_DUE * old->edge_budget;
+    const double moved = search->travel - search->found.whole->margin;
+    state->search_budget = old ? old->search_budget - moved : search->margin;
+    state->edge_budget = are_edges_due ? search->margin : old->edge_budget - moved;
+    for (size_t k = 0; k < part_count(whole); k++) {
+        search->part = placed_part(whole, k), search->index[0] = k, search->index[1] = 0, search->firmest_edge = 0;
+        if (search->part.solid->is_ball) meet_ball(search);
+        if (search->part.solid->is_ball) continue;
+        if (are_edges_due) scree_meet_edges(search);
+        scree_meet_facets(search);
+        lower_budget(&state->mark.budget, scree_min(state->search_budget, state->edge_budget));
+    }
+}
 
 static bool is_ball(const scree_solid *part) { return part->is_ball; }
 
 void scree_detect_on_sheet(scree_detect *detect, const void *self, scree_query *query) {
     const scree_solid *solid = query->first.solid;
     const scree_mark seen = scree_mark_now(query);
-    scree_mark now = seen;
-    if (solid->is_ball) now.orientation = quat(1, 0, 0, 0); /* how it has turned makes no difference */
-    double travel;
-    if (scree_answer_holds(query, &now, &travel)) return;
-
+    const sheet_state *old = (const sheet_state *)query->state;
+    sheet_state *state = (sheet_state *)query->new_state;
+    /* How a ball has turned makes no difference. */
+    const scree_mark now = {seen.position, solid->is_ball ? quat(1, 0, 0, 0) : seen.orientation, INFINITY};
     sheet_search search;
+    if (scree_answer_holds(query, &now, &search.travel)) return;
+
     scree_gather_open(&search.found, query);
     search.detect = detect, search.self = self, search.bvh = query->second.solid->sheet,
     search.mesh = scree_bvh_mesh(search.bvh);
     search.tolerance = query->tolerance * solid->facts.width, search.range = 1.5 * search.tolerance + query->margin;
-    search.margin = MARGIN * solid->facts.width + query->margin, search.least_gap = INFINITY;
+    search.margin = MARGIN * solid->facts.width + query->margin;
     search.noise = FILE_ROUNDING * (vec_norm(seen.position) + solid->facts.reach);
-    const scree_placed whole = {solid, seen.position, seen.orientation};
-    for (size_t k = 0; k < part_count(&whole); k++) {
-        search.part = placed_part(&whole, k), search.index[0] = k, search.index[1] = 0;
-        if (search.part.solid->is_ball)
-            meet_ball(&search, query->state && ((const sheet_state *)query->state)->anchor_count > 0);
-        else scree_meet_facets(&search), scree_meet_edges(&search);
-    }
+    search.old = old && search.travel < SCREE_DUE * old->search_budget ? old : NULL, search.state = state;
+    *state = (sheet_state){now};
+    meet_parts(&search, &(scree_placed){solid, seen.position, seen.orientation});
     scree_gather_close(&search.found, solid->is_ball || scree_find_unfit(solid, is_ball));
-    query->slack = now.budget = query->anchor_count ? search.tolerance : scree_max(search.least_gap, search.tolerance);
-    *(sheet_state *)query->new_state = (sheet_state){now, query->anchor_count};
-    query->new_state_count = sizeof(sheet_state) / sizeof(double);
+    state->anchor_count = (uint32_t)query->anchor_count;
+    query->slack = state->mark.budget =
+        query->anchor_count ? search.tolerance : scree_max(state->mark.budget, search.tolerance);
+    query->new_state_count = (int)((sizeof *state + state->facet_count * sizeof *state->facets) / sizeof(double));
 }

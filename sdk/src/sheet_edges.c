@@ -9,6 +9,7 @@ static const double LEAST_SPREAD = 0.12; /* of the finest feature: a line much s
 static const double UPRIGHT = 0.1, LEANING = 0.25;
 static const double PROBE = 2e-3, PRECISION = 1e-7; /* in widths */
 static const double BLUNTNESS = 2;
+static const double THROUGH = 0.45; /* of the width: a plane that is nearer to the centre passes through the part */
 
 /* In the part's own frame. */
 typedef struct segment {
@@ -79,8 +80,10 @@ static void anchor_crossing(sheet_search *search, const segment *edge, const cro
     const scree_point *point = &at->point;
     const scree_vec on_edge = scree_to_world(part, point->position),
                     normal = quat_rotate(part->orientation, point->normal);
-    const double weight = point->weight * uprightness(search, on_edge, normal), width = part->solid->facts.width;
+    const double upright = uprightness(search, on_edge, normal), weight = point->weight * upright,
+                 width = part->solid->facts.width;
     if (point->gap > search->range || weight < 2e-3) return;
+    if (point->gap < 0) search->firmest_edge = scree_max(search->firmest_edge, upright);
     scree_anchor made = {
         {vec_sub(vec_step(point->position, point->gap, point->normal), part->solid->facts.centre), on_edge},
         point->normal,
@@ -115,10 +118,10 @@ static double meet_at(sheet_search *search, const segment *edge, const samples *
     const double deepest = least_between(edge, place_of(row, k - 1), place_of(row, k + 1), 0);
     crossing found[3] = {cross_at(edge, deepest)};
     if (found[0].point.gap > search->range) {
-        search->least_gap = scree_min(search->least_gap, 0.8 * found[0].point.gap);
+        lower_budget(&search->state->edge_budget, 0.8 * found[0].point.gap);
         return deepest;
     }
-    search->least_gap = 0;
+    search->state->edge_budget = 0;
     const double spread =
         scree_max(LEAST_SPREAD * scree_finest_feature(edge->solid, edge->solid), -2 * found[0].point.gap / SLOPE);
     const double ends[2] = {end_of_line(edge, row, k, -1, deepest), end_of_line(edge, row, k, 1, deepest)};
@@ -159,24 +162,33 @@ static void meet_edge(sheet_search *search, scree_vec from, scree_vec to) {
             done = meet_at(search, &edge, &row, k);
 }
 
-/* Whether, seen from the part, the sheet falls away beyond a triangle's edge. */
-static bool falls_away(const sheet_search *search, uint32_t triangle, uint32_t beyond) {
-    const scree_mesh *mesh = search->mesh;
-    const scree_vec normal = vec_unit(scree_mesh_area(mesh, triangle)), on = scree_mesh_middle(mesh, triangle);
-    const double side = vec_dot(vec_sub(search->part.position, on), normal) < 0 ? -1 : 1;
-    return side * vec_dot(vec_sub(scree_mesh_middle(mesh, beyond), on), normal) < -search->noise;
+/* A triangle's normal on the side of the part's centre. */
+static scree_vec facing(const sheet_search *search, uint32_t triangle) {
+    const scree_vec normal = vec_unit(scree_mesh_area(search->mesh, triangle));
+    const double side = vec_dot(vec_sub(search->part.position, scree_mesh_middle(search->mesh, triangle)), normal);
+    return vec_scale(normal, side < 0 ? -1 : 1);
+}
+
+/* Whether, seen from the part, the sheet ends at a triangle's edge or falls away to either side of it. A ring on a pin
+ * has its centre in the pin, so where the plane passes through a concave part, any bend may be a ridge. */
+static bool is_exposed(const sheet_search *search, uint32_t own, uint32_t beyond) {
+    if (beyond == SCREE_NO_TRIANGLE) return true;
+    const scree_shape_facts *facts = &search->part.solid->facts;
+    const scree_vec middle = scree_mesh_middle(search->mesh, own), normal = facing(search, own),
+                    across = vec_sub(scree_mesh_middle(search->mesh, beyond), middle);
+    const double rise = vec_dot(across, normal);
+    return rise < -search->noise || vec_dot(across, facing(search, beyond)) > search->noise ||
+           (!facts->convex && rise > search->noise &&
+            vec_dot(vec_sub(search->part.position, middle), normal) < THROUGH * facts->width);
 }
 
 static void take_triangle(void *context, scree_nearest at) {
     sheet_search *search = context;
     const scree_mesh *mesh = search->mesh;
     const uint32_t own = at.triangle, *corners = mesh->triangles[own];
-    for (int k = 0; k < 3; k++) {
-        const uint32_t beyond = mesh->across[own][k];
-        if (beyond == SCREE_NO_TRIANGLE ||
-            (own < beyond && (falls_away(search, own, beyond) || falls_away(search, beyond, own))))
+    for (int k = 0; k < 3; k++)
+        if (own < mesh->across[own][k] && is_exposed(search, own, mesh->across[own][k]))
             meet_edge(search, mesh->vertices[corners[k]], mesh->vertices[corners[(k + 1) % 3]]);
-    }
 }
 
 static bool is_near(void *context, scree_vec centre, double radius) {
@@ -188,4 +200,32 @@ static bool is_near(void *context, scree_vec centre, double radius) {
 void scree_meet_edges(sheet_search *search) {
     scree_bvh_visit(search->bvh, search->part.position, search->part.solid->facts.reach + search->margin,
                     &(scree_visitor){take_triangle, is_near, search});
+}
+
+typedef struct brink_search {
+    const sheet_search *search;
+    scree_vec point;
+    double range, cosine;
+    bool is_found;
+} brink_search;
+
+static void take_brinks(void *context, scree_nearest at) {
+    brink_search *look = context;
+    const sheet_search *search = look->search;
+    const scree_mesh *mesh = search->mesh;
+    const uint32_t own = at.triangle, *corners = mesh->triangles[own];
+    for (int k = 0; k < 3 && !look->is_found; k++) {
+        const uint32_t beyond = mesh->across[own][k];
+        const scree_vec from = mesh->vertices[corners[k]], way = vec_sub(mesh->vertices[corners[(k + 1) % 3]], from);
+        const double along = scree_clamp(vec_dot(vec_sub(look->point, from), way) / vec_norm2(way), 0, 1);
+        look->is_found =
+            vec_distance(look->point, vec_step(from, along, way)) < look->range && is_exposed(search, own, beyond) &&
+            (beyond == SCREE_NO_TRIANGLE || vec_dot(facing(search, own), facing(search, beyond)) < look->cosine);
+    }
+}
+
+bool scree_is_near_brink(const sheet_search *search, scree_vec point, double range, double cosine) {
+    brink_search look = {search, point, range, cosine};
+    scree_bvh_visit(search->bvh, point, range, &(scree_visitor){take_brinks, NULL, &look});
+    return look.is_found;
 }

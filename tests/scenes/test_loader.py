@@ -36,7 +36,7 @@ BROKEN = {
     "other_library": (built("int answer = 42;"), "lacks the symbol scree_module"),
     "open_symbol": (built(changed(LAW, "static void mix(", "double absent(double, double);\nstatic void mix(",
                                   "scree_damping_ratio", "absent")), "undefined symbol: absent"),
-    "wrong_abi": (with_table(99, 0), "built for ABI 99, but this Scree has ABI 3"),
+    "wrong_abi": (with_table(99, 0), "built for ABI 99, but this Scree has ABI 4"),
     "later_sdk": (with_table("SCREE_ABI", 99), "revision 99"),
     "no_plugins": (with_table("SCREE_ABI", 0), "lists no plugins"),
     "aborts": (at_start("abort();"), "crashes as it loads"),

@@ -134,17 +134,74 @@ def test_a_pellet_tips_over_an_edge_only_with_its_centre_beyond_it(scree, shape,
     table = wall(scree, sheet([-0.03, -0.002, 0], np.linspace(-0.02, 0.02, 14)))
     height = 0.003 if shape == "box" else 0.005
     result = scree.run(
-        scene(SHAPES[shape], [{"position": [overhang, 0, height]}], boundaries=[table, {"type": "plane", "point": [0, 0, -1]}], time={"duration": 0.1})
+        scene(
+            SHAPES[shape],
+            [{"position": [overhang, 0, height]}],
+            boundaries=[table, {"type": "plane", "point": [0, 0, -1]}],
+            time={"duration": 0.1},
+        )
     )
     assert result.turn.magnitude()[0] < 0.01 if stays else result.turn.magnitude()[0] > 0.3
+    assert result.summary["kinetic_energy"] < result.final["mass"][0] * G * (height - result.position[0, 2])
+
+
+@pytest.mark.parametrize("shape", ["sphere", "box", "cylinder", "ring", "polyhedron", "compound"])
+def test_no_blow_on_edges_ridges_and_spikes_gives_energy(scree, shape):
+    """Pellets are thrown, each by itself, at a blade, a roof and a spike."""
+    blade, roof = sheet(EDGE / 3, [-0.02, 0])[..., [2, 0, 1]], sheet(EDGE / 3, EDGE / 3, lambda x, y: -abs(x))
+    spikes = [revolved([(0, 0), (0.008, -0.01)], sides) for sides in (12, 64)]
+    targets, draw = [blade, roof, *spikes] * 8, np.random.default_rng(3)
+    places = np.outer(np.arange(len(targets)), [0.2, 0, 0])
+    triangles = np.vstack([target + place for target, place in zip(targets, places - places.mean(0))])
+    turns = quaternion(Rotation.random(len(targets), 3))
+    particles = [
+        {"position": place + [*draw.uniform(-0.004, 0.004, 2), 0.012], "velocity": [0, 0, -0.5], "orientation": turn}
+        for place, turn in zip(places - places.mean(0), turns)
+    ]
+    result = scree.run(
+        scene(
+            SHAPES[shape],
+            particles,
+            material(youngs_modulus=1e8),
+            gravity=[0, 0, 0],
+            boundaries=[wall(scree, triangles)],
+            time={"duration": 0.06},
+            outputs=[{"type": "log", "every": 1e-4}],
+        )
+    )
+    energy = result.log["kinetic_energy"] + result.log["elastic_energy"]
+    assert np.max(energy - np.minimum.accumulate(energy)) < 0.02 * energy[0] / len(targets)
+    assert np.mean(result.velocity[:, 2] > -0.499) > 0.7 and result.summary["peak_overlap"] < 1e-4
 
 
 @pytest.mark.parametrize("shape", ["box", "cylinder", "polyhedron"])
 def test_a_pellet_that_is_pressed_into_a_corner_of_a_mesh_rests_as_between_planes(scree, shape):
     particle = {"position": [0.008, 0.008, 0.008]}
     walls = [wall(scree, meshes.box(0.04, 0.04, 0.04) + 0.02), {"type": "box", "min": [0, 0, 0], "max": [0.04] * 3}]
-    on_mesh, on_planes = (scree.run(scene(SHAPES[shape], [particle], material(friction=0, restitution=0.1), gravity=[-5, -6, -7], boundaries=[one], time={"duration": 0.3})) for one in walls)
+    on_mesh, on_planes = (
+        scree.run(
+            scene(
+                SHAPES[shape],
+                [particle],
+                material(friction=0, restitution=0.1),
+                gravity=[-5, -6, -7],
+                boundaries=[one],
+                time={"duration": 0.3},
+            )
+        )
+        for one in walls
+    )
     assert on_mesh.position == pytest.approx(on_planes.position, abs=5e-5)
+
+
+def test_a_ring_on_a_pin_stops_where_the_pin_fills_its_bore(scree):
+    pin = wall(scree, revolved([(0, 0), (0.006, -0.03)], 48))
+    ring = {"position": [0.0005, 0, 0.006]}
+    result = scree.run(
+        scene(SHAPES["ring"], [ring], material(friction=0, restitution=0.1), boundaries=[pin], time={"duration": 0.3})
+    )
+    # The pin is 6 mm wide at 15 mm under its tip, and the ring's centre is 5 mm above its lower rim.
+    assert result.position[0, 2] == pytest.approx(-0.010, abs=2e-4)
 
 
 def test_a_rod_lies_across_two_blades_and_a_ring_hangs_on_one(scree):
