@@ -20,7 +20,7 @@ const scree_solid *sizes_vary(binder *reader, const instance *shape, size_t coun
 static size_t cut_classes(const size_spread *own, size_t most, size_band *classes) {
     enum { SLICES_PER_CLASS = 16 };
     double low = INFINITY, high = 0;
-    bool are_single = own->band_count <= most;
+    bool are_single = own->band_count > 0 && own->band_count <= most;
     for (const size_band *band = own->bands; band < own->bands + own->band_count; band++)
         low = scree_min(low, band->min), high = scree_max(high, band->max), are_single &= band->min == band->max;
     if (are_single) return memcpy(classes, own->bands, own->band_count * sizeof *classes), own->band_count;

@@ -234,7 +234,8 @@ def test_a_rod_lies_across_two_blades_and_a_ring_hangs_on_one(scree):
     assert result.position[0] == pytest.approx([0, 0, -0.003], abs=5e-5)
 
 
-MESHES = "angle_block.STL deme_funnel.obj deme_internal_mixer.obj exadem_tore.stl fixed_top.ply mercury_RotatingDrum.stl multibody.stl negative_indices.obj suzanne.ply torus.STL"
+MESHES = """angle_block.STL deme_funnel.obj deme_internal_mixer.obj exadem_tore.stl fixed_top.ply
+mercury_RotatingDrum.stl multibody.stl negative_indices.obj suzanne.ply torus.STL"""
 
 
 @pytest.mark.parametrize("name", MESHES.split())

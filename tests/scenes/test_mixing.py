@@ -57,7 +57,7 @@ def test_the_lacey_index_of_known_samples_and_its_fitted_rate(scree):
     velocities = np.zeros((128, 3))
     for first in (0, 64):
         way = 1 if first else -1
-        places[first : first + 24, 0], velocities[first : first + 24, 0] = -way * 0.1 * crossing, way * 0.1
+        places[first:][:24, 0], velocities[first:][:24, 0] = -way * 0.1 * crossing, way * 0.1
     result = two_species(
         scree,
         places,

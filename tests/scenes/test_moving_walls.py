@@ -119,8 +119,9 @@ def lidded(**free):
         {"type": "sphere", "diameter": 0.004},
         boundaries=[{"type": "tube", "diameter": 0.016, "height": 0.03}, lid],
         sources=[{"type": "pour", "species": "p", "count": 36}],
-        stages=[{"name": "fill", "duration": 0.3}, {"name": "press", "until": "settled"}], contact={"law": ["hertz_mindlin", "rolling_spring", "twisting"], "overlap": "2%"},
-stuff=material(rolling_friction=0.1, twisting_friction=0.1),
+        stages=[{"name": "fill", "duration": 0.3}, {"name": "press", "until": "settled"}],
+        contact={"law": ["hertz_mindlin", "rolling_spring", "twisting"], "overlap": "2%"},
+        stuff=material(rolling_friction=0.1, twisting_friction=0.1),
     )
 
 

@@ -17,8 +17,8 @@ typedef struct scree_sheet {
     bool has_failed;
 } scree_sheet;
 
-/* Fill the mesh with this, which is a scree_take_triangle, or with scree_mesh_read. */
-void scree_sheet_add(void *sheet, scree_vec a, scree_vec b, scree_vec c);
+/* Fill the mesh with this, which is a scree_take_triangle whose context is the sheet, or with scree_mesh_read. */
+void scree_sheet_add(void *context, scree_vec a, scree_vec b, scree_vec c);
 /* Adds the sheet to the layout as its next wall, and its box to the extent. */
 bool scree_sheet_wall(scree_sheet *sheet, const scree_host *host, scree_layout *layout, scree_error *error);
 void scree_sheet_release(scree_sheet *sheet);

@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Times a turning drum as a mesh of 100,000 triangles beside the same drum as the analytic `drum`.
 
-It is 40% full, and both runs start from one bed that has already been turning. The two take turns, and each is timed as a
-whole process, so the mesh's time includes reading it. SCREE in the environment names the program.
+It is 40% full, and both runs start from one bed that has already been turning. The two take turns, and each is timed
+as a whole process, so the mesh's time includes reading it. SCREE in the environment names the program.
 """
 import argparse
 import itertools
