@@ -55,12 +55,12 @@ def test_a_silo_discharges_by_beverloos_law(scree):
         result = scree.run(
             ROOT / "configs/silo.yaml",
             *("--set", "boundaries.0.diameter=0.1", "--set", f"boundaries.0.orifice={orifice}"),
-            *("--set", "boundaries.0.height=0.2", "--set", "sources.0.level=0.16", "--set", "outputs=[]"),
-            *("--set", f"stages.1.duration={2.5 * (0.018 / (orifice - 0.006)) ** 1.7}"),
+            *("--set", "boundaries.0.height=0.2", "--set", "sources.0.level=0.12", "--set", "outputs=[]"),
+            *("--set", f"stages.1.duration={1.6 * (0.018 / (orifice - 0.006)) ** 1.4}"),
         )
         rates.append(result.summary["outflow"]["outlet"]["mass_rate"])
         bed = result.table("stages/fill/final.csv")
-        density = bed["mass"][(bed["z"] > 0.02) & (bed["z"] < 0.12)].sum() / (np.pi * 0.05**2 * 0.1)
+        density = bed["mass"][(bed["z"] > 0.02) & (bed["z"] < 0.09)].sum() / (np.pi * 0.05**2 * 0.07)
     (c, k), _ = curve_fit(
         lambda d, c, k: c * density * G**0.5 * (d - k * diameter) ** 2.5, orifices, rates, (0.58, 1.5), rates
     )
