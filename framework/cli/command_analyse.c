@@ -47,6 +47,9 @@ static bool open_scene(analysis *work, const registry *plugins, const options *g
         const instance *output = &work->session->scene.outputs[i].instance;
         if (node_get(list->entries[i].value, "during"))
             return node_fail(error, list->entries[i].value, "only a run can write an output 'during' a stage");
+        if (((const scree_output *)output->plugin)->needs_the_run)
+            return node_fail(error, list->entries[i].value,
+                             "a stored run lacks what this output reads; add it to the scene, and run that");
         if (output->place != list->entries[i].value || scree_find_ability(output->plugin, SCREE_REPLAY) ||
             scene_is_standing(output->plugin->name))
             return node_fail(error, list->entries[i].value,
@@ -61,7 +64,7 @@ static bool read_run(analysis *work, const options *given, scree_error *error) {
     outputs *all = &work->all;
     *results = (folder){sim->scene, given->subject};
     work->stage.run = results;
-    outputs_init(all, sim, &work->stage.staged, work->count, sim->step);
+    outputs_init(all, sim, &work->stage.staged, work->count, 0);
     if (!staging_open(&work->stage, work->count, given->overwrite, error) ||
         !records_read(&work->stored, results, error) ||
         !replay_read_table(&work->end, sim, folder_path(results, FINAL_FILE), error) ||

@@ -73,11 +73,26 @@ static void describe_stages(const simulation *sim) {
         else printf("stage %s: %.4g s\n", stage->name, stage->duration);
 }
 
+static void describe_bonds(const simulation *sim) {
+    const scene *loaded = sim->scene;
+    bool has_later = false;
+    for (size_t k = 0; k < loaded->bond_count; k++) has_later |= loaded->bonds[k].stages > 1;
+    if (loaded->bond_count)
+        printf("bonds: %zu at the start%s\n", sim->bonds.count,
+               has_later ? "; those of a later stage will shorten the step" : "");
+    for (size_t s = 0; s < loaded->species_count; s++)
+        if (sim->species[s].is_agglomerate)
+            printf("agglomerate %s: %zu spheres and %zu bonds, within a ball of %.4g m\n", sim->species[s].name,
+                   sim->agglomerates[s].members.particles.count, sim->agglomerates[s].joined.count,
+                   2 * sim->species[s].solid->facts.reach);
+}
+
 static void describe_scene(const scree_simulation *session, const options *given) {
     const simulation *sim = &session->sim;
     const scene *loaded = sim->scene;
     printf("%s is valid\n", given->subject);
-    for (size_t i = 0; i < loaded->species_count; i++) describe_species(&sim->species[i]);
+    for (size_t i = 0; i < loaded->species_count; i++)
+        if (!sim->species[i].is_agglomerate) describe_species(&sim->species[i]);
     for (size_t i = 0; i < loaded->boundary_count; i++) describe_boundary(&sim->equipment[i]);
     for (size_t w = 0; w < sim->host.wall_count; w++) {
         const scree_box box = sim->walls[w].extent;
@@ -92,7 +107,7 @@ static void describe_scene(const scree_simulation *session, const options *given
     putchar('\n');
     describe_stages(sim);
     if (loaded->field_count) list_instances("fields", loaded->fields, loaded->field_count);
-    if (loaded->bond_count) printf("bonds: %zu\n", sim->bonds.count);
+    describe_bonds(sim);
     list_instances("solver", &loaded->solver, 1);
     list_instances("law", loaded->laws, loaded->law_count);
     list_detectors(sim);
@@ -106,9 +121,11 @@ static void describe_scene(const scree_simulation *session, const options *given
     if (run_total_steps(sim) >= 0) printf("steps: %ld\n", run_total_steps(sim));
     else printf("steps: until settled, about %.2g\n", run_expected_time(sim) / sim->step);
     size_t particles = (size_t)sim->free_made;
-    for (size_t i = 0; i < sim->host.forecast_count; i++) particles += sim->forecasts[i].count;
+    for (size_t i = 0; i < sim->host.forecast_count; i++)
+        particles += sim->species[sim->forecasts[i].species].is_agglomerate ? 0 : sim->forecasts[i].count;
     printf("particles: %zu\nmemory: about %.0f MB for particles and contacts\n", particles,
-           estimate_megabytes(sim, particles + (size_t)sim->fixed_made));
+           estimate_megabytes(sim, particles + (size_t)sim->fixed_made) +
+               1e-6 * (double)(sim->bonds.count * bonds_bytes_each(&sim->bonds)));
 }
 
 int command_check(registry *plugins, const options *given, scree_error *error) {

@@ -17,7 +17,7 @@ bool write_preview(scree_simulation *session, const char *path, scree_error *err
         !outputs_prepare(sim, error))
         return false;
     outputs all;
-    outputs_init(&all, sim, NULL, 1, sim->step);
+    outputs_init(&all, sim, NULL, 1, 0);
     all.status = "preview", all.scene_text = text, all.states[0].path = path;
     bool ok = simulation_start(sim, error) && outputs_open(&all, WHOLE_RUN, 0, error) &&
               outputs_close(&all, WHOLE_RUN, error);

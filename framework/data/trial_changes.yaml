@@ -8,6 +8,13 @@ shape:
   sources: [{type: list, species: grain, particles: [{position: [0, 0, 1 km], orientation: [9, 3, 2, 1]}]}]
 source:
   time: {duration: 1 s}
+output: # so that there are bonds and a temperature to write
+  bonds: [{type: beam, youngs_modulus: 1 MPa}]
+  contact.law: [hertz_mindlin, conduction]
+  materials.first.conductivity: 1
+  materials.first.heat_capacity: 800
+  materials.second.conductivity: 1
+  materials.second.heat_capacity: 800
 bricks:
   species.grain.shape: {type: box, size: [4 mm, 5 mm, 7 mm]}
 detector:

@@ -1,5 +1,17 @@
 #include "simulation.h"
 
+bool bodies_make_species(simulation *sim, int number, scree_error *error) {
+    binder *reader = &sim->scene->reader;
+    const scene_species *species = &sim->scene->species[number];
+    const scree_solid *solid = bind_solid(reader, &species->shape, NULL, error);
+    if (!solid) return instance_failed(&species->shape, error);
+    sim->species[number] =
+        (scree_species){species->name, species->material, materials_density(&sim->materials, species->material), solid};
+    sim->world.all_balls &= solid->is_ball;
+    return sizes_make(reader, &species->shape, species->spreads, species->spread_count, &sim->species[number], error) ||
+           instance_failed(&species->shape, error);
+}
+
 const scree_solid *bodies_vary(const scree_host *host, int species, size_t count, const scree_param *const *params,
                                const double *values, scree_error *error) {
     simulation *sim = simulation_of(host);
@@ -26,13 +38,12 @@ static void place(const scree_particles *p, size_t i, const scree_new_particle *
     scree_set_orientation(p, i, particle->orientation);
 }
 
-static void set_free(simulation *sim, size_t i, const scree_new_particle *particle) {
-    const scree_particles *p = &sim->store.particles;
+static void set_free(const simulation *sim, const scree_particles *p, size_t i, const scree_new_particle *particle) {
     scree_sym inertia = sym_scale(p->solid[i]->facts.inertia, sim->species[particle->species].density),
               inverse = sym_inverse(inertia);
     const double parts[6] = {inverse.xx, inverse.yy, inverse.zz, inverse.xy, inverse.xz, inverse.yz};
     for (int k = 0; k < 6; k++) p->inverse_inertia[k][i] = parts[k];
-    p->id[i] = sim->free_made++;
+
     p->inverse_mass[i] = 1 / p->mass[i];
     scree_set(p->velocity, i, particle->velocity);
     scree_set(p->spin, i, particle->spin);
@@ -40,14 +51,21 @@ static void set_free(simulation *sim, size_t i, const scree_new_particle *partic
     scree_set(p->force, i, vec_scale(sim->host.gravity, p->mass[i]));
 }
 
+void bodies_describe(const simulation *sim, const scree_particles *p, size_t i, const scree_new_particle *particle,
+                     bool is_free) {
+    place(p, i, particle, &sim->species[particle->species]);
+    if (is_free) set_free(sim, p, i, particle);
+}
+
 static bool append(simulation *sim, const scree_new_particle *particle, int boundary, scree_error *error) {
     if (sim->free_made == INT32_MAX) return scree_fail(error, "a run can make at most %d particles", INT32_MAX);
     if (!store_append(&sim->store, error)) return false;
     const scree_particles *p = &sim->store.particles;
     size_t i = p->count - 1;
-    place(p, i, particle, &sim->species[particle->species]);
+    bodies_describe(sim, p, i, particle, boundary < 0);
     p->boundary[i] = boundary;
-    if (boundary < 0) set_free(sim, i, particle);
+    if (boundary < 0) p->id[i] = sim->free_made++;
+    quantities_start(sim, i, particle);
     sim->max_reach = scree_max(sim->max_reach, p->reach[i]);
     sim->lists_stale = true;
     return true;
@@ -83,8 +101,9 @@ bool bodies_add(const scree_host *host, const scree_new_particle *particle, scre
     simulation *sim = simulation_of(host);
     scree_vec at = particle->position;
     const scree_solid *solid = particle->solid ? particle->solid : sim->species[particle->species].solid;
-    if (sim->building >= 0) return add_fixed(sim, particle, solid, error);
     if (sim->holds_back) return sources_hold_back(sim, particle, error);
+    if (sim->species[particle->species].is_agglomerate) return agglomerates_add(sim, particle, error);
+    if (sim->building >= 0) return add_fixed(sim, particle, solid, error);
     const bool is_hollow =
         !solid->facts.convex && scree_solid_distance(solid, solid->facts.centre) > 0; /* so it may hang on a fitting */
     if (space_distance(host, at, !is_hollow) < 0.05 * solid->facts.width)
@@ -112,6 +131,7 @@ static bool is_fixed(const simulation *sim, size_t i) { return sim->store.partic
 
 bool bodies_remove_free(simulation *sim, scree_error *error) {
     sim->is_restored = true;
+    bonds_release(&sim->bonds);
     return bodies_keep(sim, is_fixed, error);
 }
 

@@ -1,140 +1,170 @@
-/* Makes the bonds before the first step. */
+/* Chooses the pairs to bond, and the step that their bonds need. */
 #include "simulation.h"
 
 static const double DEFAULT_GAP = 0.01; /* of the smaller diameter */
-/* Radians a step of the fastest oscillation that there can be. */
-static const double STEP_ANGLE = 0.35;
+/* Radians a step: of one bond's stretching, which is to be accurate, and of a bound on the fastest oscillation of all,
+ * which is stable up to 2. */
+static const double PAIR_ANGLE = 0.25, CROWD_ANGLE = 1.2;
+enum { MAX_NEIGHBOURS = 1000 };
 
-static int by_ends(const void *left, const void *right) {
-    const bond *a = left, *b = right;
-    int end = a->ends[0] == b->ends[0];
-    return (a->ends[end] > b->ends[end]) - (a->ends[end] < b->ends[end]);
+static scree_vec apart(const joining *job, size_t i, size_t j) {
+    const scree_particles *p = job->particles;
+    return scree_nearest_image(&job->cell, vec_sub(scree_get(p->position, i), scree_get(p->position, j)));
 }
 
-static bool append(bonds *all, bond made) {
-    if (all->count == all->capacity) {
-        bond *grown = realloc(all->items, (2 * all->capacity + 1024) * sizeof *grown);
-        if (!grown) return false;
-        all->items = grown, all->capacity = 2 * all->capacity + 1024;
+static uint32_t key_of(const joining *job, size_t i) { return (uint32_t)(job->particles->id[i] + job->first_key); }
+
+/* By an earlier entry, or in an earlier stage. */
+static bool is_joined(const joining *job, size_t i, size_t j) {
+    const bonds *all = job->made;
+    const uint32_t key = key_of(job, i);
+    for (uint32_t k = key < all->key_count ? all->first[key] : 0; key < all->key_count && k < all->first[key + 1];
+         k++) {
+        const bond *own = &all->items[all->touches[k] / 2];
+        if (own->state == INTACT && own->keys[1] == key_of(job, j)) return true;
     }
-    all->items[all->count++] = made;
-    return true;
+    return false;
 }
 
-static bool is_wanted(const scene_bond *group, int a, int b) {
-    return !group->species_names || (a == group->species[0] && b == group->species[1]) ||
-           (a == group->species[1] && b == group->species[0]);
-}
-
-static bool join_if_near(simulation *sim, uint32_t number, size_t i, size_t j, scree_error *error) {
-    const scene_bond *group = &sim->scene->bonds[number];
-    const scree_particles *p = &sim->store.particles;
-    if (p->id[i] > p->id[j] || p->id[j] < 0 || !is_wanted(group, p->species[i], p->species[j])) return true;
-    double length =
-        vec_norm(scree_nearest_image(&sim->host.cell, vec_sub(scree_get(p->position, i), scree_get(p->position, j))));
-    double diameter = 2 * scree_min(p->reach[i], p->reach[j]);
-    /* Spheres on a lattice lie exactly at the gap, but for rounding. */
-    double gap = (isnan(group->gap) ? DEFAULT_GAP * diameter : group->gap) + 1e-9 * diameter;
-    if (length - p->reach[i] - p->reach[j] > gap) return true;
+/* The first has the lower id. */
+static bool join(const joining *job, size_t group, size_t i, size_t j, scree_error *error) {
+    const scree_particles *p = job->particles;
+    const scree_vec offset = apart(job, i, j);
+    const scree_quat first = scree_orientation(p, i);
     if (!p->solid[i]->is_ball || !p->solid[j]->is_ball)
         return scree_fail(error, "bonds join only spheres, and '%s' is not one; name two others in 'species'",
-                          sim->species[p->species[p->solid[i]->is_ball ? j : i]].name);
-    if (length == 0)
+                          job->host->species[p->species[p->solid[i]->is_ball ? j : i]].name);
+    if (vec_norm2(offset) == 0)
         return scree_fail(error, "particles %ld and %ld are in the same place", (long)p->id[i], (long)p->id[j]);
-    bond made = {{(uint32_t)(p->id[i] + sim->fixed_made), (uint32_t)(p->id[j] + sim->fixed_made)},
-                 number,
-                 .rest_length = length};
-    return append(&sim->bonds, made) || scree_fail(error, "out of memory at %zu bonds", sim->bonds.count);
+    const bond made = {{key_of(job, i), key_of(job, j)},
+                       {(uint32_t)i, (uint32_t)j},
+                       (uint32_t)group,
+                       INTACT,
+                       vec_norm(offset),
+                       quat_unrotate(first, vec_unit(offset)),
+                       quat_mul(quat_inverse(scree_orientation(p, j)), first)};
+    return bonds_append(job->made, made) || scree_fail(error, "out of memory at %zu bonds", job->made->count);
 }
 
-static bool join_group(simulation *sim, uint32_t number, buffer *room, scree_error *error) {
-    const scree_particles *p = &sim->store.particles;
-    const size_t before = sim->bonds.count;
-    double gap = sim->scene->bonds[number].gap;
-    gap = (isnan(gap) ? 2 * DEFAULT_GAP * sim->max_reach : gap) + 1e-6 * sim->max_reach;
-    for (int axis = 0; axis < 3; axis++) {
-        double length = vec_get(sim->host.cell.length, axis);
-        if (length > 0 && length <= 2 * (2 * sim->max_reach + gap))
+static bool is_wanted(const joining *job, const scene_bond *group, size_t i, size_t j) {
+    const scree_particles *p = job->particles;
+    const int a = p->species[i], b = p->species[j], *wanted = group->species;
+    if (p->id[i] > p->id[j] || p->id[j] < 0) return false;
+    if (group->species_names && !(a == wanted[0] && b == wanted[1]) && !(a == wanted[1] && b == wanted[0]))
+        return false;
+    const double diameter = 2 * scree_min(p->reach[i], p->reach[j]),
+                 gap = vec_norm(apart(job, i, j)) - p->reach[i] - p->reach[j];
+    /* Spheres on a lattice lie exactly at a limit, but for rounding. */
+    const double rounding = 1e-9 * diameter;
+    return gap <= (isnan(group->gap) ? DEFAULT_GAP * diameter : group->gap) + rounding &&
+           !(gap < group->min_gap - rounding);
+}
+
+static bool join_near(const joining *job, const scene_bond *group, size_t number, grid *cells, scree_error *error) {
+    const scree_particles *p = job->particles;
+    double reach = 0;
+    for (size_t i = 0; i < p->count; i++) reach = scree_max(reach, p->reach[i]);
+    const double gap = (isnan(group->gap) ? 2 * DEFAULT_GAP * reach : scree_max(group->gap, 0)) + 1e-6 * reach;
+    for (int axis = 0; axis < 3; axis++)
+        if (vec_get(job->cell.length, axis) > 0 && vec_get(job->cell.length, axis) <= 2 * (2 * reach + gap))
             return scree_fail(error, "a bond could be over half as long as the periodic cell; lessen 'gap'");
-    }
-    uint32_t *found = buffer_fit(room, p->count + 1, sizeof *found);
-    if (!found || (p->count && !grid_build(&sim->lists.cells, p, &sim->host.cell, gap)))
-        return scree_fail(error, "out of memory");
-    enum { MAX_NEIGHBOURS = 10000 };
+    if (p->count && !grid_build(cells, p, &job->cell, gap)) return scree_fail(error, "out of memory");
+    size_t matches = 0;
     for (size_t i = 0; i < p->count; i++) {
-        size_t count = grid_find(&sim->lists.cells, p, i, found, p->count + 1);
-        if (count > MAX_NEIGHBOURS)
+        uint32_t found[MAX_NEIGHBOURS];
+        const size_t count = grid_find(cells, p, i, found, MAX_NEIGHBOURS);
+        if (count >= MAX_NEIGHBOURS)
             return scree_fail(error, "over %d particles are within 'gap' of one; a number with no unit is in metres",
                               MAX_NEIGHBOURS);
-        for (size_t k = 0; k < count; k++)
-            if (!join_if_near(sim, number, i, found[k], error)) return false;
+        for (size_t k = 0; k < count; k++) {
+            if (!is_wanted(job, group, i, found[k])) continue;
+            matches++;
+            if (!is_joined(job, i, found[k]) && !join(job, number, i, found[k], error)) return false;
+        }
     }
-    if (sim->bonds.count == before)
-        return scree_fail(
-            error,
-            "no two spheres are within 'gap' of each other at the start; poured ones come too late to be bonded");
-    qsort(sim->bonds.items + before, sim->bonds.count - before, sizeof(bond), by_ends);
+    return matches || scree_fail(error, "no two spheres are within 'gap' of each other%s",
+                                 group->owner >= 0 || group->during
+                                     ? ""
+                                     : " at the start; to bond poured ones, give a later stage as 'during'");
+}
+
+static bool read_end(const node *pair, int end, size_t count, size_t *sphere) {
+    const node *value = pair->kind == NODE_LIST && pair->count == 2 ? pair->entries[end].value : NULL;
+    char *rest = NULL;
+    if (value && value->kind == NODE_SCALAR) *sphere = strtoul(value->text, &rest, 10);
+    return rest && rest != value->text && !*rest && *sphere < count;
+}
+
+static bool join_listed(const joining *job, const node *pairs, size_t number, scree_error *error) {
+    for (size_t k = 0; k < pairs->count || pairs->kind != NODE_LIST; k++) {
+        const node *pair = pairs->kind == NODE_LIST ? pairs->entries[k].value : pairs;
+        size_t i, j;
+        if (!read_end(pair, 0, job->key_count, &i) || !read_end(pair, 1, job->key_count, &j) || i == j)
+            return node_fail(error, pair,
+                             "each of 'pairs' must be two different spheres, counted from 0 to %zu, as in [[0, 1]]",
+                             job->key_count - 1);
+        if (!join(job, number, i < j ? i : j, i < j ? j : i, error)) return false;
+    }
     return true;
 }
 
-static bool link_particles(bonds *all) {
-    all->history = calloc(all->count * all->stride + 1, sizeof *all->history);
-    all->index = calloc(all->key_count, sizeof *all->index);
-    all->first = calloc(all->key_count + 2, sizeof *all->first);
-    all->touches = calloc(2 * all->count, sizeof *all->touches);
-    if (!all->history || !all->index || !all->first || !all->touches) return false;
-    for (size_t k = 0; k < 2 * all->count; k++) all->first[all->items[k / 2].ends[k % 2] + 2]++;
-    for (size_t key = 2; key < all->key_count + 2; key++) all->first[key] += all->first[key - 1];
-    for (size_t k = 0; k < 2 * all->count; k++) all->touches[all->first[all->items[k / 2].ends[k % 2] + 1]++] = k;
+static bool check_repeats(const bonds *all, scree_error *error) {
+    for (uint32_t k = 1; k < 2 * all->count; k++) {
+        const bond *a = &all->items[all->touches[k - 1] / 2], *b = &all->items[all->touches[k] / 2];
+        if (a != b && a->keys[0] == b->keys[0] && a->keys[1] == b->keys[1])
+            return scree_fail(error, "the spheres %u and %u are joined twice", a->keys[0], a->keys[1]);
+    }
     return true;
 }
 
-bool bonds_make(simulation *sim, scree_error *error) {
-    const scene *loaded = sim->scene;
-    bonds *all = &sim->bonds;
-    if (!loaded->bond_count) return true;
-    buffer room = {0};
-    bool ok = true;
-    for (uint32_t k = 0; ok && k < loaded->bond_count; k++) {
-        size_t history = (size_t)((const scree_bond *)loaded->bonds[k].instance.plugin)->history_count;
-        all->stride = history > all->stride ? history : all->stride;
-        ok = join_group(sim, k, &room, error) || instance_failed(&loaded->bonds[k].instance, error);
+bool bonds_join(const joining *job, const scene *loaded, size_t group, scree_error *error) {
+    const scene_bond *own = &loaded->bonds[group];
+    grid cells = {0};
+    const bool ok = own->pairs ? join_listed(job, own->pairs, group, error) : join_near(job, own, group, &cells, error);
+    grid_release(&cells);
+    return (ok && (bonds_link(job->made, job->key_count) || scree_fail(error, "out of memory")) &&
+            (!own->pairs || check_repeats(job->made, error))) ||
+           instance_failed(&own->instance, error);
+}
+
+bool bonds_begin_stage(simulation *sim, scree_error *error) {
+    const joining job = {
+        &sim->host, &sim->store.particles, sim->host.cell, sim->fixed_made, (size_t)(sim->free_made + sim->fixed_made),
+        &sim->bonds};
+    for (size_t k = 0; k < sim->scene->bond_count; k++) {
+        if (!(sim->scene->bonds[k].stages >> sim->stage & 1)) continue;
+        /* The bonds are stored in the order of the particles. */
+        if (!store_sort(&sim->store, sim->max_reach) || !bonds_find_particles(sim))
+            return scree_fail(error, "out of memory");
+        sim->lists_stale = true;
+        if (!bonds_join(&job, sim->scene, k, error)) return false;
     }
-    free(room.data);
-    all->key_count = (size_t)(sim->free_made + sim->fixed_made);
-    if (!ok || !(link_particles(all) || scree_fail(error, "out of memory for %zu bonds", all->count))) return false;
-    bonds_find_particles(sim);
     return true;
 }
 
 /* No mode is faster than the greatest sum, over one particle's bonds, of what each would give with its partner moving
  * against it. */
-void bonds_bound_step(const simulation *sim, double *step, double *limit) {
-    const bonds *all = &sim->bonds;
-    const scree_particles *p = &sim->store.particles;
-    *step = *limit = INFINITY;
+void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *loaded, step_bound *least) {
     for (size_t key = 0; key < all->key_count; key++) {
-        const size_t i = all->index[key];
         double square = 0, decay = 0;
         for (size_t k = all->first[key]; k < all->first[key + 1]; k++) {
             const bond *own = &all->items[all->touches[k] / 2];
-            const instance *type = &sim->scene->bonds[own->group].instance;
-            const size_t a = all->index[own->ends[0]], b = all->index[own->ends[1]];
+            if (own->state != INTACT) continue;
+            const instance *type = &loaded->bonds[own->group].instance;
+            const size_t a = own->places[0], b = own->places[1], i = own->places[all->touches[k] % 2];
             const double mass = 1 / (p->inverse_mass[a] + p->inverse_mass[b]);
-            scree_bond_bounds most =
+            const scree_bond_bounds most =
                 ((const scree_bond *)type->plugin)
                     ->bounds(type->self, own->rest_length, scree_min(p->reach[a], p->reach[b]), mass);
-            double turning = p->inverse_inertia[0][i],
-                   sideways = p->inverse_mass[i] + turning * own->rest_length * own->rest_length / 4;
+            const double turning = p->inverse_inertia[0][i],
+                         sideways = p->inverse_mass[i] + turning * own->rest_length * own->rest_length / 4;
             square += 2 * (most.axial_stiffness * p->inverse_mass[i] + most.shear_stiffness * sideways +
                            most.turning_stiffness * turning);
-            decay += most.damping * (most.shear_stiffness > 0 ? sideways : p->inverse_mass[i]);
-            *limit = scree_min(*limit, 2 / sqrt(most.axial_stiffness / mass));
+            decay += most.damping * (most.shear_stiffness > 0 ? sideways : p->inverse_mass[i]) +
+                     most.turning_damping * turning;
+            least->limit = scree_min(least->limit, 2 / sqrt(most.axial_stiffness / mass));
         }
-        *step = scree_min(*step, STEP_ANGLE / (sqrt(square + decay * decay) + decay));
+        least->step = scree_min(least->step, CROWD_ANGLE / (sqrt(square + decay * decay) + decay));
     }
-}
-
-void bonds_release(bonds *all) {
-    free(all->items), free(all->history), free(all->index), free(all->first), free(all->touches);
+    least->step = scree_min(least->step, PAIR_ANGLE / 2 * least->limit);
 }

@@ -1,10 +1,6 @@
-/* Takes the bonds through their plugins at each step. */
+/* Takes the bonds through their plugins at each step. The manual's page on bonds gives the kinematics. */
 #include "parallel.h"
 #include "simulation.h"
-
-#include <scree/batch.h>
-
-#include <string.h>
 
 enum { BOND_GRAIN = 8 * SCREE_BLOCK };
 
@@ -14,81 +10,131 @@ typedef struct resolving {
 } resolving;
 
 typedef struct link_batch {
-    scree_link_block links;
-    scree_column history[SCREE_MAX_HISTORY], twist;
-    size_t numbers[SCREE_BLOCK];
+    _Alignas(64) scree_link_block links;
+    _Alignas(64) scree_column history[SCREE_MAX_HISTORY];
+    scree_column orientation[2][4], relative[4], spin[2][3], apart[3], frame[4], cosine, second_torque[3];
+    uint32_t numbers[SCREE_BLOCK];
 } link_batch;
 
-void bonds_find_particles(simulation *sim) {
-    bonds *all = &sim->bonds;
-    const scree_particles *p = &sim->store.particles;
-    if (!all->count) return;
-    memset(all->index, 0xff, all->key_count * sizeof *all->index);
-    for (uint32_t i = 0; i < p->count; i++)
-        if ((size_t)(p->id[i] + sim->fixed_made) < all->key_count) all->index[p->id[i] + sim->fixed_made] = i;
+SCREE_KERNEL scree_quat column_quat(scree_column *columns, size_t i) {
+    return quat(columns[0][i], columns[1][i], columns[2][i], columns[3][i]);
 }
 
-static void snap(bond *own) { *own = (bond){{own->ends[0], own->ends[1]}, own->group, true}; }
+SCREE_KERNEL void set_column_quat(scree_column *columns, size_t i, scree_quat q) {
+    columns[0][i] = q.w, scree_set_column_vec(columns + 1, i, vec(q.x, q.y, q.z));
+}
 
-static void take(const simulation *sim, size_t number, link_batch *batch) {
-    const bonds *all = &sim->bonds;
-    const scree_particles *p = &sim->store.particles;
+static void gather(const simulation *sim, link_batch *batch) {
+    const bond *items = sim->bonds.items;
+    const scree_particles p = sim->store.particles;
+    const size_t count = batch->links.count, stride = sim->bonds.stride;
     scree_link_block *links = &batch->links;
-    const bond *own = &all->items[number];
-    const size_t a = all->index[own->ends[0]], b = all->index[own->ends[1]], lane = links->count++;
-    const scree_vec apart =
-        scree_nearest_image(&sim->host.cell, vec_sub(scree_get(p->position, a), scree_get(p->position, b)));
-    const scree_vec axis = vec_unit(apart), spin = vec_middle(scree_get(p->spin, a), scree_get(p->spin, b));
-    scree_set_column_vec(links->axis, lane, axis);
-    scree_set_column_vec(
-        links->velocity, lane,
-        vec_sub(vec_sub(scree_get(p->velocity, a), scree_get(p->velocity, b)), vec_cross(spin, apart)));
-    scree_set_column_vec(links->spin, lane, vec_sub(scree_get(p->spin, a), scree_get(p->spin, b)));
-    links->length[lane] = vec_norm(apart), links->rest_length[lane] = own->rest_length;
-    links->radius[lane] = scree_min(p->reach[a], p->reach[b]);
-    links->mass[lane] = 1 / (p->inverse_mass[a] + p->inverse_mass[b]);
-    batch->twist[lane] = vec_dot(spin, axis), batch->numbers[lane] = number;
-    for (size_t h = 0; h < all->stride; h++) batch->history[h][lane] = all->history[number * all->stride + h];
+    for (size_t i = 0; i < count; i++) {
+        const bond *own = &items[batch->numbers[i]];
+        const size_t a = own->places[0], b = own->places[1];
+        __builtin_prefetch(own + SCREE_BLOCK), __builtin_prefetch(&sim->bonds.results[batch->numbers[i]], 1);
+        scree_set_column_vec(batch->apart, i, vec_sub(scree_get(p.position, a), scree_get(p.position, b)));
+        scree_set_column_vec(links->velocity, i, vec_sub(scree_get(p.velocity, a), scree_get(p.velocity, b)));
+        scree_set_column_vec(batch->spin[0], i, scree_get(p.spin, a));
+        scree_set_column_vec(batch->spin[1], i, scree_get(p.spin, b));
+        set_column_quat(batch->orientation[0], i, scree_orientation(&p, a));
+        set_column_quat(batch->orientation[1], i, scree_orientation(&p, b));
+        set_column_quat(batch->relative, i, own->relative);
+        scree_set_column_vec(links->rest_axis, i, own->rest_axis);
+        links->rest_length[i] = own->rest_length, links->radius[i] = scree_min(p.reach[a], p.reach[b]);
+        links->mass[i] = p.inverse_mass[a] + p.inverse_mass[b];
+        for (size_t h = 0; h < stride; h++) batch->history[h][i] = sim->bonds.history[batch->numbers[i] * stride + h];
+    }
+}
+
+SCREE_VECTORISED static void measure(link_batch *batch, const scree_cell *periodic) {
+    scree_link_block *links = &batch->links;
+    const scree_cell cell = *periodic;
+    const size_t count = links->count;
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        const scree_quat a = column_quat(batch->orientation[0], i),
+                         b = quat_mul(column_quat(batch->orientation[1], i), column_quat(batch->relative, i));
+        const double sign = a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z < 0 ? -1 : 1;
+        const scree_quat middle =
+            quat_unit(quat(a.w + sign * b.w, a.x + sign * b.x, a.y + sign * b.y, a.z + sign * b.z));
+        const scree_quat half = quat_mul(quat_inverse(middle), a);
+        const scree_frame frame = frame_of(middle);
+        const scree_vec apart = frame_unrotate(frame, scree_nearest_image(&cell, scree_column_vec(batch->apart, i)));
+        const scree_vec first = scree_column_vec(batch->spin[0], i), second = scree_column_vec(batch->spin[1], i);
+        const double length = vec_norm(apart);
+        set_column_quat(batch->frame, i, middle), batch->cosine[i] = half.w;
+        scree_set_column_vec(batch->apart, i, apart);
+        scree_set_column_vec(links->axis, i, vec_scale(apart, 1 / scree_max(length, SCREE_TINY)));
+        scree_set_column_vec(links->shift, i,
+                             vec_step(apart, -links->rest_length[i], scree_column_vec(links->rest_axis, i)));
+        scree_set_column_vec(links->turn, i, vec(4 * half.x, 4 * half.y, 4 * half.z));
+        scree_set_column_vec(links->velocity, i,
+                             vec_sub(frame_unrotate(frame, scree_column_vec(links->velocity, i)),
+                                     vec_cross(frame_unrotate(frame, vec_middle(first, second)), apart)));
+        scree_set_column_vec(links->spin, i, frame_unrotate(frame, vec_sub(first, second)));
+        links->length[i] = length, links->mass[i] = 1 / links->mass[i];
+    }
+}
+
+/* The frame does not spin at quite the mean of the two spins, nor does the turn grow at quite their difference. The
+ * couple allows for both, so that the loads are the exact gradient of the energy. */
+SCREE_VECTORISED static void load(link_batch *batch) {
+    scree_link_block *links = &batch->links;
+    const size_t count = links->count;
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        const scree_frame frame = frame_of(column_quat(batch->frame, i));
+        const scree_vec force = scree_column_vec(links->force, i), torque = scree_column_vec(links->torque, i);
+        const scree_vec sine = vec_scale(scree_column_vec(links->turn, i), 0.25);
+        const scree_vec lever = vec_scale(vec_cross(force, scree_column_vec(batch->apart, i)), 0.5);
+        const scree_vec couple = vec_step(vec_scale(torque, batch->cosine[i]), 1 / batch->cosine[i],
+                                          vec_cross(sine, vec_sub(lever, vec_cross(sine, torque))));
+        scree_set_column_vec(links->force, i, frame_rotate(frame, force));
+        scree_set_column_vec(links->torque, i, frame_rotate(frame, vec_add(lever, couple)));
+        scree_set_column_vec(batch->second_torque, i, frame_rotate(frame, vec_sub(lever, couple)));
+    }
+}
+
+static void scatter(bonds *all, link_batch *batch) {
+    scree_link_block *links = &batch->links;
+    const size_t count = links->count, stride = all->stride;
+    for (size_t i = 0; i < count; i++) {
+        bond_result *own = &all->results[batch->numbers[i]];
+        /* The force of a bond that breaks acts over half of its last step. */
+        const double energy = links->breaks[i] != 0 ? (own->energy + links->energy[i]) / 2 : links->energy[i];
+        *own = (bond_result){scree_column_vec(links->torque, i), scree_column_vec(links->force, i),
+                             scree_column_vec(batch->second_torque, i), energy, own->lost + links->loss[i]};
+        for (size_t h = 0; h < stride; h++) all->history[batch->numbers[i] * stride + h] = batch->history[h][i];
+        if (links->breaks[i] != 0) all->breaking[all->breaking_count++] = batch->numbers[i];
+    }
 }
 
 static void flush(simulation *sim, link_batch *batch) {
-    const bonds *all = &sim->bonds;
-    scree_link_block *links = &batch->links;
-    const instance *type = &sim->scene->bonds[all->items[batch->numbers[0]].group].instance;
-    const scree_bond *plugin = (const scree_bond *)type->plugin;
-    for (size_t v = 0; v < (size_t)plugin->tangent_vectors; v++)
-        scree_turn_tangents(batch->history + 3 * v, links->axis, batch->twist, links->count, links->step);
-    plugin->apply(type->self, links, batch->history);
-    for (size_t lane = 0; lane < links->count; lane++) {
-        bond *own = &all->items[batch->numbers[lane]];
-        for (size_t h = 0; h < all->stride; h++)
-            all->history[batch->numbers[lane] * all->stride + h] = batch->history[h][lane];
-        own->force = scree_column_vec(links->force, lane), own->energy = links->energy[lane];
-        const scree_vec torque = scree_column_vec(links->torque, lane);
-        const scree_vec lever =
-            vec_scale(vec_cross(own->force, scree_column_vec(links->axis, lane)), links->length[lane] / 2);
-        own->torque[0] = vec_add(lever, torque), own->torque[1] = vec_sub(lever, torque);
-        if (links->breaks[lane] != 0) snap(own);
-    }
-    links->count = 0;
+    const instance *type = &sim->scene->bonds[sim->bonds.items[batch->numbers[0]].group].instance;
+    gather(sim, batch);
+    measure(batch, &sim->host.cell);
+    ((const scree_bond *)type->plugin)->apply(type->self, &batch->links, batch->history);
+    load(batch);
+    scatter(&sim->bonds, batch);
+    batch->links.count = 0;
 }
 
 static void resolve(void *context, size_t begin, size_t end) {
     const resolving *now = context;
-    const bonds *all = &now->sim->bonds;
+    const bond *items = now->sim->bonds.items;
     link_batch batch;
     batch.links.count = 0, batch.links.step = now->step;
     for (size_t k = begin; k < end; k++) {
-        bond *own = &all->items[k];
-        if (all->index[own->ends[0]] == NOT_LISTED || all->index[own->ends[1]] == NOT_LISTED) snap(own);
-        if (!own->is_broken) take(now->sim, k, &batch);
-        bool is_last = k + 1 == end || own[1].group != own->group;
+        if (items[k].state == INTACT) batch.numbers[batch.links.count++] = (uint32_t)k;
+        const bool is_last = k + 1 == end || items[k + 1].group != items[k].group;
         if (batch.links.count == SCREE_BLOCK || (batch.links.count && is_last)) flush(now->sim, &batch);
     }
 }
 
-void bonds_resolve(simulation *sim, double step) {
+bool bonds_resolve(simulation *sim, double step) {
     parallel_run(sim->bonds.count, BOND_GRAIN, resolve, &(resolving){sim, step});
+    return !sim->bonds.breaking_count || bonds_note_breakages(sim);
 }
 
 void bonds_add_loads(const simulation *sim, size_t begin, size_t end) {
@@ -99,9 +145,10 @@ void bonds_add_loads(const simulation *sim, size_t begin, size_t end) {
         if (key >= all->key_count) continue;
         scree_vec force = scree_get(p->applied_force, i), torque = scree_get(p->applied_torque, i);
         for (size_t k = all->first[key]; k < all->first[key + 1]; k++) {
-            const bond *own = &all->items[all->touches[k] / 2];
+            const bond_result *own = &all->results[all->touches[k] / 2];
             const size_t side = all->touches[k] % 2;
-            force = vec_step(force, side ? -1 : 1, own->force), torque = vec_add(torque, own->torque[side]);
+            const scree_vec *turning = side ? &own->second_torque : &own->first_torque;
+            force = vec_step(force, 1 - 2 * (double)side, own->force), torque = vec_add(torque, *turning);
         }
         scree_set(p->applied_force, i, force), scree_set(p->applied_torque, i, torque);
     }

@@ -1,41 +1,91 @@
-/* The bond store: makes the bonds, keeps their history, and sums their forces in an order that ids alone decide. */
+/* The bond store: keeps the bonds and their history, and sums their forces in an order that ids alone decide. */
 #ifndef BONDS_H
 #define BONDS_H
 
+#include "../scene/scene.h"
 #include "buffer.h"
 
 #include <scree/bond.h>
+#include <scree/output.h>
+
+#include <stdatomic.h>
 
 typedef struct simulation simulation;
 
+typedef enum bond_state { INTACT, BROKEN, GONE /* a particle of it has left */ } bond_state;
+
 typedef struct bond {
-    uint32_t ends[2]; /* each an id plus the count of fixed particles; the lower first */
-    uint32_t group;   /* its entry in the scene's list */
-    bool is_broken;
-    double rest_length, energy;
-    scree_vec force, torque[2]; /* the force is on the first; each torque is about its particle's centre */
+    uint32_t keys[2];   /* each an id plus the count of fixed particles; the lower first */
+    uint32_t places[2]; /* in the particle store */
+    uint32_t group;     /* its entry in the scene's list */
+    bond_state state;
+    double rest_length;
+    scree_vec rest_axis; /* in the first body's frame */
+    scree_quat relative; /* the first body's orientation in the second's frame, when it was made */
 } bond;
 
+/* The force is on the first, and each torque is about its particle's centre. Each end reads two adjacent vectors. */
+typedef struct bond_result {
+    scree_vec first_torque, force, second_torque;
+    double energy, lost;
+} bond_result;
+
 typedef struct bonds {
-    bond *items; /* by group, and then by ids */
-    size_t count, capacity;
+    /* Neighbours lie together, for the cache's sake. No result depends on the order. */
+    bond *items;
+    bond_result *results;
     double *history; /* `stride` values for each */
-    size_t stride;
-    size_t key_count;        /* the particles that there were at the start */
-    uint32_t *index;         /* each one's place in the store, or NOT_LISTED once it has escaped */
-    size_t *first, *touches; /* key k has touches[first[k]] up to [first[k + 1]]: twice a bond's number, plus its end */
+    size_t count, capacity, stride;
+
+    size_t linked_count, key_count; /* the bonds and the particles that the next two cover */
+    /* Key k has touches[first[k]] up to [first[k + 1]], by its partners' ids: twice a bond's number, plus its end. */
+    uint32_t *first, *touches;
+
+    uint32_t *breaking; /* in this step */
+    atomic_size_t breaking_count;
+    scree_breakage *breakages;
+    size_t breakage_count;
+    double released;
+    buffer first_room, touch_room, place_room, breaking_room;
 } bonds;
 
-/* bonding.c. Joins the particles that are there at the start. */
-bool bonds_make(simulation *sim, scree_error *error);
-/* The step that the bonds alone would call for, and that beyond which even one of them is unstable. */
-void bonds_bound_step(const simulation *sim, double *step, double *limit);
+/* bond_store.c. All fail only for want of memory. */
+bool bonds_append(bonds *all, bond made);
+/* Brings `first` and `touches` up to date. */
+bool bonds_link(bonds *all, size_t key_count);
+/* Call it whenever the particles have been reordered, added or removed. */
+bool bonds_find_particles(simulation *sim);
+size_t bonds_bytes_each(const bonds *all);
 void bonds_release(bonds *all);
 
-/* bonds.c. Call the first whenever the store has been reordered. */
-void bonds_find_particles(simulation *sim);
-void bonds_resolve(simulation *sim, double step);
+/* bonding.c */
+/* Spheres to be joined: the run's, or an agglomerate's. */
+typedef struct joining {
+    const scree_host *host;
+    const scree_particles *particles;
+    scree_cell cell;
+    int64_t first_key; /* that of the id 0 */
+    size_t key_count;
+    bonds *made;
+} joining;
+bool bonds_join(const joining *job, const scene *loaded, size_t group, scree_error *error);
+/* Makes those that are due at the start of the present stage. */
+bool bonds_begin_stage(simulation *sim, scree_error *error);
+
+typedef struct step_bound {
+    double step;  /* that the bonds alone would call for */
+    double limit; /* beyond which even one of them is unstable */
+} step_bound;
+void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *loaded, step_bound *least);
+
+/* bonds.c */
+bool bonds_resolve(simulation *sim, double step);
 /* Adds the results to the applied loads of a range of particles. Any thread. */
 void bonds_add_loads(const simulation *sim, size_t begin, size_t end);
+
+/* bond_survey.c */
+bool bonds_note_breakages(simulation *sim);
+scree_bond_totals bonds_total(const bonds *all);
+bool bonds_list(const simulation *sim, buffer *room, scree_list *joints);
 
 #endif

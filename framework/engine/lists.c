@@ -157,6 +157,9 @@ static void fill_pairs(void *context, size_t begin, size_t end) {
     scree_pair *pairs = b->near->now.pairs.data;
     memset(b->near->pairs.slots + b->first_slot[begin], 0,
            (b->first_slot[end] - b->first_slot[begin]) * sizeof(scree_slot));
+    const size_t quantities = (size_t)b->host->quantity_count;
+    memset(b->near->pairs.fluxes + quantities * b->first_slot[begin], 0,
+           quantities * (b->first_slot[end] - b->first_slot[begin]) * sizeof(double));
     const uint32_t *partner = partners_of(b, begin);
     for (size_t i = begin, index = b->first_pair[begin]; i < end; i++) {
         for (uint32_t slot = b->first_slot[i]; slot < b->first_slot[i + 1]; slot++, partner++) {
@@ -186,8 +189,9 @@ static bool fit_pairs(const build *b, size_t count) {
     pairs->pairs = buffer_fit(&near->now.pairs, b->first_pair[count], sizeof(scree_pair));
     pairs->manifolds = buffer_fit(&near->now.manifolds, b->first_pair[count], sizeof(scree_manifold));
     pairs->slots = buffer_fit(&near->slots, b->first_slot[count], sizeof(scree_slot));
+    pairs->fluxes = buffer_fit(&near->fluxes, b->first_slot[count] * (size_t)b->host->quantity_count, sizeof(double));
     pairs->first_slot = b->first_slot;
-    return pairs->pairs && pairs->manifolds && pairs->slots;
+    return pairs->pairs && pairs->manifolds && pairs->slots && pairs->fluxes;
 }
 
 bool lists_build(lists *near, store *all, const scree_host *host, const detector_table *detectors) {
@@ -236,5 +240,5 @@ void lists_release(lists *near) {
     release_generation(&near->now);
     release_generation(&near->before);
     grid_release(&near->cells);
-    free(near->first_slot.data), free(near->slots.data), free(near->tiles.data);
+    free(near->first_slot.data), free(near->slots.data), free(near->fluxes.data), free(near->tiles.data);
 }

@@ -28,7 +28,7 @@ typedef struct lists {
     double skin, lookahead; /* a pair is listed within their sum */
     grid cells;
     list_generation now, before;
-    buffer first_slot, slots, tiles;
+    buffer first_slot, slots, fluxes, tiles;
 } lists;
 
 bool lists_build(lists *near, store *all, const scree_host *host, const detector_table *detectors);

@@ -45,17 +45,42 @@ bool loads_prepare(simulation *sim, scree_error *error) {
         sim->forecasts[k].speed = hypot(sim->forecasts[k].speed, sim->host.applied.speed);
     if (loaded->bond_count && !solver_of(sim)->takes_bonds)
         return node_fail(error, loaded->bond_list, "the solver '%s' cannot honour bonds", solver_name(sim));
-    return bonds_make(sim, error) &&
-           (loaded->field_count + loaded->bond_count == 0 || store_add_loads(&sim->store, false, error));
+    if (!bonds_find_particles(sim)) return scree_fail(error, "out of memory");
+    if (!bonds_begin_stage(sim, error)) return false;
+    if (loaded->bond_count && sim->materials.stiffness_name)
+        return node_fail(error, loaded->materials,
+                         "give '%s' for the contacts too: it cannot be chosen, since bonds load them far beyond the "
+                         "particles' weight",
+                         sim->materials.stiffness_name);
+    return loaded->field_count + loaded->bond_count == 0 || store_add_loads(&sim->store, false, error);
 }
 
 void loads_shorten_step(const simulation *sim, scree_plan *plan) {
-    double step, limit;
-    bonds_bound_step(sim, &step, &limit);
+    step_bound least = {INFINITY, INFINITY};
+    bonds_bound_step(&sim->bonds, &sim->store.particles, sim->scene, &least);
+    for (const agglomerate *whole = sim->agglomerates; whole < sim->agglomerates + sim->host.species_count; whole++)
+        bonds_bound_step(&whole->joined, &whole->members.particles, sim->scene, &least);
     /* Bonds and contacts stiffen one particle together, so their squared frequencies add. */
-    if (isfinite(step)) plan->step = 1 / hypot(1 / plan->step, 1 / step);
+    if (isfinite(least.step)) plan->step = 1 / hypot(1 / plan->step, 1 / least.step);
     plan->step = scree_min(plan->step, RESPONSE_A_STEP / sim->host.applied.rate);
-    plan->limit = scree_min(scree_min(plan->limit, limit), 2 / sim->host.applied.rate);
+    plan->limit = scree_min(scree_min(plan->limit, least.limit), 2 / sim->host.applied.rate);
+}
+
+bool loads_begin_stage(simulation *sim, scree_error *error) {
+    const size_t before = sim->bonds.count;
+    if (sim->stage == 0) return true;
+    if (!bonds_begin_stage(sim, error)) return false;
+    if (sim->bonds.count == before) return true;
+    scree_plan plan = {.step = sim->unbonded_step, .limit = INFINITY};
+    loads_shorten_step(sim, &plan);
+    sim->chosen_step = plan.step;
+    for (const scene_time *stage = stage_of(sim); stage < sim->scene->stages + sim->scene->stage_count; stage++)
+        if (stage->step > plan.limit)
+            return node_fail(
+                error, stage->place,
+                "a step of %g s is above the bonds' stability limit of %.3g s; without 'step' it would be %.3g s",
+                stage->step, plan.limit, plan.step);
+    return true;
 }
 
 static void sum_loads(void *context, size_t begin, size_t end) {
@@ -75,7 +100,7 @@ static void sum_loads(void *context, size_t begin, size_t end) {
 
 void loads_apply(simulation *sim, double step) {
     if (!sim->store.particles.applied_force[0]) return;
-    bonds_resolve(sim, step);
+    if (!bonds_resolve(sim, step)) sim->out_of_memory = true;
     parallel_run(sim->store.particles.count, LOAD_GRAIN, sum_loads, sim);
 }
 

@@ -46,9 +46,8 @@ static void move(void *context, size_t begin, size_t end) {
 
 static bool rebuild_lists(simulation *sim, scree_error *error) {
     if ((sim->builds++ % BUILDS_PER_SORT == 0 && !store_sort(&sim->store, sim->max_reach)) ||
-        !lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors))
+        !lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors) || !bonds_find_particles(sim))
         return scree_fail(error, "out of memory for the contacts of %zu particles", sim->store.particles.count);
-    bonds_find_particles(sim);
     for (size_t b = 0; b < sim->scene->boundary_count; b++) sim->equipment[b].listed_travel = sim->equipment[b].travel;
     sim->lists_stale = false;
     return true;
@@ -68,6 +67,7 @@ static bool interact(simulation *sim, double step, scree_error *error) {
     loads_apply(sim, step);
     solver_of(sim)->interact(sim->scene->solver.self, &sim->world, step);
     motion_feel_loads(sim, step);
+    quantities_advance(sim, step);
     note_peak(sim);
     return !sim->out_of_memory || scree_fail(error, "out of memory for contacts");
 }
@@ -79,7 +79,7 @@ bool simulation_start(simulation *sim, scree_error *error) {
     if (!sources_feed(sim, error)) return false;
     wrap(sim, 0, sim->store.particles.count);
     sim->lists_stale = true;
-    return interact(sim, 0, error);
+    return loads_begin_stage(sim, error) && interact(sim, 0, error);
 }
 
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error) {

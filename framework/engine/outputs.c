@@ -70,9 +70,20 @@ static bool touches(scree_results *results, scree_list *list, scree_error *error
     return simulation_find_contacts(all->sim, error) && snapshot_touches(&all->now, all->sim, list, error);
 }
 
-void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double interval) {
+static bool joints(scree_results *results, scree_list *list, scree_error *error) {
+    outputs *all = (outputs *)results;
+    return bonds_list(all->sim, &all->now.joints, list) || scree_fail(error, "out of memory");
+}
+
+static double default_interval(const outputs *all, size_t index, double span) {
+    enum { DEFAULT_RECORDS = 100 };
+    const int records = output_at(all, index)->records;
+    return scree_max(span / (records > 0 ? records : DEFAULT_RECORDS), all->sim->step);
+}
+
+void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double span) {
     arena *memory = &sim->scene->reader.memory;
-    *all = (outputs){{sizeof(scree_results), claim, report, touches, publish, warn, claim_folder},
+    *all = (outputs){{sizeof(scree_results), claim, report, touches, publish, warn, claim_folder, joints},
                      sim,
                      results,
                      .title = folder_stem(memory, sim->scene->path),
@@ -85,7 +96,7 @@ void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, 
         bool records = output_at(all, i)->record && !(output_at(all, i)->by_default_at_end && isnan(output->every));
         all->states[i] = (output_state){.next_time = records ? 0 : INFINITY, .recorded_step = -1};
         if (records && isnan(output->every) && output->stage == WHOLE_RUN)
-            node_put_number(memory, output->instance.place, "every", output->every = interval);
+            node_put_number(memory, output->instance.place, "every", output->every = default_interval(all, i, span));
     }
 }
 
@@ -113,14 +124,14 @@ static bool turn_back(outputs *all, bool result) { return all->sim->host.time = 
 
 static void *self_at(const outputs *all, size_t index) { return all->sim->scene->outputs[index].instance.self; }
 
-bool outputs_open(outputs *all, int stage, double interval, scree_error *error) {
+bool outputs_open(outputs *all, int stage, double span, scree_error *error) {
     if (!take_snapshot(all, error)) return false;
     for (size_t i = 0; i < all->count; i++) {
         const scree_output *output = output_at(all, i);
         output_state *state = &all->states[i];
         if (stage_at(all, all->current = i) != stage) continue;
         if (isnan(all->sim->scene->outputs[i].every) && state->next_time == 0)
-            all->sim->scene->outputs[i].every = interval;
+            all->sim->scene->outputs[i].every = default_interval(all, i, span);
         if (output->file && !state->path && !(state->path = claim(&all->results, output->file, error))) return false;
         if (output->open &&
             !turn_back(all, output->open(self_at(all, i), state->path, &all->results, turn_to(all, i), error)))

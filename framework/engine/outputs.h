@@ -28,10 +28,11 @@ typedef struct outputs {
     double stored_overlap; /* the deepest then, or NaN */
 } outputs;
 
-/* Takes the first `count` of the scene's outputs. Those of the whole run with no `every` are given `interval`. */
-void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double interval);
+/* Takes the first `count` of the scene's outputs. Those of the whole run with no `every` are spread over the time
+ * `span`. */
+void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double span);
 /* Those of one stage, or of WHOLE_RUN. */
-bool outputs_open(outputs *all, int stage, double interval, scree_error *error);
+bool outputs_open(outputs *all, int stage, double span, scree_error *error);
 bool outputs_want_frames(const outputs *all);
 bool outputs_record_due(outputs *all, scree_error *error);
 /* Every output is closed, also after one has failed. The status is then "failed". */

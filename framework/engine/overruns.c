@@ -50,7 +50,9 @@ static bool check_law(const simulation *sim, int number, double size, scree_erro
 static bool check_bond(const instance *made, double size, scree_error *error) {
     const scree_bond *plugin = (const scree_bond *)made->plugin;
     scree_link_block links = {.axis = {{0}, {0}, {1}},
+                              .rest_axis = {{0}, {0}, {1}},
                               .length = {1.001 * size},
+                              .shift = {{0}, {0}, {0.001 * size}},
                               .rest_length = {size},
                               .velocity = {{size}, {size}, {size}},
                               .spin = {{1}, {1}, {1}},

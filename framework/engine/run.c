@@ -3,7 +3,6 @@
 #include <string.h>
 
 static const char RUNNING[] = "running", FINISHED[] = "finished";
-static const double DEFAULT_RECORDS = 100;
 
 static double step_in(const simulation *sim, const scene_time *stage) {
     return isnan(stage->step) ? sim->chosen_step : stage->step;
@@ -65,21 +64,28 @@ static bool check_newcomers(const simulation *sim, double earlier_peak, scree_er
     return true;
 }
 
+static void time_stage(run *going, const scene_time *stage) {
+    simulation *sim = going->sim;
+    going->stage_steps = steps_in(sim, stage), sim->step = step_in(sim, stage);
+    sim->world.next_step = length_of_step(going, 1);
+}
+
 static bool begin_stage(run *going, int number, scree_error *error) {
     simulation *sim = going->sim;
     const scene_time *stage = &sim->scene->stages[number];
     const double earlier_peak = sim->peak_overlap;
-    going->steps_before = sim->steps, going->stage_steps = steps_in(sim, stage), going->is_in_stage = true;
-    sim->stage_start = sim->host.time, sim->step = step_in(sim, stage), sim->world.next_step = length_of_step(going, 1);
+    going->steps_before = sim->steps, going->broken_before = sim->bonds.breakage_count, going->is_in_stage = true;
+    sim->stage_start = sim->host.time;
     settling_release(&going->watch);
     if (!equipment_enter_stage(sim, number, error)) return false;
+    time_stage(going, stage);
     if (stage->name && going->written.folder &&
         !claim_folder(going, arena_format(going->written.found.memory, STAGES_FOLDER "/%s", stage->name), error))
         return false;
-    return outputs_open(&going->written, number, scree_max(expected_time(sim, number) / DEFAULT_RECORDS, sim->step),
-                        error) &&
-           simulation_start(sim, error) && (number == 0 || check_newcomers(sim, earlier_peak, error)) &&
-           outputs_record_due(&going->written, error);
+    if (!outputs_open(&going->written, number, expected_time(sim, number), error) || !simulation_start(sim, error))
+        return false;
+    time_stage(going, stage); /* new bonds may have shortened the step */
+    return (number == 0 || check_newcomers(sim, earlier_peak, error)) && outputs_record_due(&going->written, error);
 }
 
 static void report_stage(run *going) {
@@ -126,8 +132,7 @@ static bool move_on(run *going, const char *status, scree_error *error) {
 bool run_open(run *going, simulation *sim, folder *results, scree_error *error) {
     *going = (run){sim};
     outputs *written = &going->written;
-    outputs_init(written, sim, results, results ? sim->scene->output_count : 0,
-                 scree_max(run_expected_time(sim) / DEFAULT_RECORDS, sim->step));
+    outputs_init(written, sim, results, results ? sim->scene->output_count : 0, run_expected_time(sim));
     written->status = run_total_steps(sim) == 0 ? FINISHED : RUNNING;
     if (results && (!folder_store_scene(results, sim->host.made_by, error) ||
                     (stage_of(sim)->name && !claim_folder(going, STAGES_FOLDER, error))))
@@ -153,14 +158,15 @@ bool run_step(run *going, scree_error *error) {
         (stage_of(sim)->until == UNTIL_SETTLED && !settling_check(&going->watch, sim, &settled, error)))
         return false;
     last |= stage_of(sim)->until == UNTIL_POURED && !simulation_feeding(sim);
+    last |= stage_of(sim)->broken_bonds > 0 &&
+            sim->bonds.breakage_count - going->broken_before >= (size_t)stage_of(sim)->broken_bonds;
     return !(last || settled) || move_on(going, last ? FINISHED : "settled", error);
 }
 
 static void report_bonds(const bonds *all, findings *found) {
-    double broken = 0;
-    for (size_t k = 0; k < all->count; k++) broken += all->items[k].is_broken;
+
     findings_report(found, (scree_figure){"bonds", "made", (double)all->count});
-    findings_report(found, (scree_figure){"bonds", "broken", broken});
+    findings_report(found, (scree_figure){"bonds", "broken", (double)all->breakage_count});
 }
 
 static void list_warnings(const simulation *sim, const char *status, findings *found) {

@@ -8,6 +8,7 @@
 typedef struct run {
     simulation *sim;
     long steps_before, stage_steps; /* of earlier stages; and of this one, or -1 until it has settled */
+    size_t broken_before;           /* the bonds that broke in earlier stages */
     bool is_in_stage;
     outputs written; /* it holds the status */
     settling watch;

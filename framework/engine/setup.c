@@ -41,18 +41,9 @@ static bool prepare_species(simulation *sim, scree_error *error) {
     sim->host.species = sim->species = arena_alloc(&loaded->reader.memory, loaded->species_count, sizeof *sim->species);
     sim->host.species_count = loaded->species_count;
     sim->world.all_balls = true;
-    for (size_t i = 0; i < loaded->species_count; i++) {
-        const scene_species *species = &loaded->species[i];
-        const scree_solid *solid = bind_solid(&loaded->reader, &species->shape, NULL, error);
-        if (!solid) return instance_failed(&species->shape, error);
-        sim->species[i] = (scree_species){species->name, species->material,
-                                          materials_density(&sim->materials, species->material), solid};
-        if (!sizes_make(&loaded->reader, &species->shape, species->spreads, species->spread_count, &sim->species[i],
-                        error))
-            return instance_failed(&species->shape, error);
-        sim->world.all_balls &= solid->is_ball;
-    }
-    return true;
+    for (int s = 0; s < (int)loaded->species_count; s++)
+        if (!loaded->species[s].agglomerate_place && !bodies_make_species(sim, s, error)) return false;
+    return agglomerates_prepare(sim, error);
 }
 
 static double narrowest_span(const simulation *sim) {
@@ -138,6 +129,14 @@ static void choose_skin(simulation *sim) {
     sim->lists.skin = sim->scene->contact.skin * reach / count;
 }
 
+/* The step from then on depends on where the particles will be. */
+static bool bonds_later_by(const scene *loaded, const scene_time *stage) {
+    for (size_t k = 0; k < loaded->bond_count; k++)
+        for (long earlier = 1; earlier <= stage - loaded->stages; earlier++)
+            if (loaded->bonds[k].stages >> earlier & 1) return true;
+    return false;
+}
+
 static bool time_stage(simulation *sim, const scene_time *stage, const scree_plan *made, scree_error *error) {
     const double step = isnan(stage->step) ? made->step : stage->step;
     if (!(step > 0) || isinf(step)) return node_fail(error, stage->place, "no time step could be chosen; give 'step'");
@@ -147,7 +146,8 @@ static bool time_stage(simulation *sim, const scene_time *stage, const scree_pla
                          step, made->limit, made->step);
     if (stage->duration / step > 1e15)
         return node_fail(error, stage->place, "the duration is over 1e15 steps of %g s", step);
-    if (isnan(stage->step)) node_put_number(&sim->scene->reader.memory, stage->place, "step", step);
+    if (isnan(stage->step) && !bonds_later_by(sim->scene, stage))
+        node_put_number(&sim->scene->reader.memory, stage->place, "step", step);
     return true;
 }
 
@@ -174,6 +174,7 @@ static bool plan(simulation *sim, scree_error *error) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;
     }
+    sim->unbonded_step = made.step = scree_min(made.step, quantities_step(sim));
     loads_shorten_step(sim, &made);
     for (size_t k = 0; k < loaded->stage_count; k++)
         if (!time_stage(sim, &loaded->stages[k], &made, error)) return false;
@@ -213,9 +214,14 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
     if (state_count > SCREE_MAX_PARTICLE_STATE)
         return node_fail(error, loaded->integrator.place,
                          "the integrator and the solver declare over %d values a particle", SCREE_MAX_PARTICLE_STATE);
-    store_init(&sim->store, state_count);
-    if (!materials_read(&sim->materials, loaded, error) || !check_laws(sim, error) || !prepare_species(sim, error) ||
-        !equipment_build(sim, error) || !contacts_choose_detectors(sim, error) ||
+    store_init(&sim->store, state_count, loaded->quantity_count);
+    sim->host.has_bonds = loaded->bond_count > 0;
+    for (size_t k = 0; k < loaded->bond_count; k++) {
+        const size_t history = (size_t)((const scree_bond *)loaded->bonds[k].instance.plugin)->history_count;
+        sim->bonds.stride = history > sim->bonds.stride ? history : sim->bonds.stride;
+    }
+    if (!materials_read(&sim->materials, loaded, error) || !check_laws(sim, error) || !quantities_prepare(sim, error) ||
+        !prepare_species(sim, error) || !equipment_build(sim, error) || !contacts_choose_detectors(sim, error) ||
         !equipment_enter_stage(sim, 0, error) || !check_sizes(sim, error) || !check_obstacles(sim, error) ||
         !sources_prepare(sim, error) || !loads_prepare(sim, error) || !credits_list(sim, error) ||
         !outputs_prepare(sim, error))
@@ -229,7 +235,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
 }
 
 void simulation_release(simulation *sim) {
-    bonds_release(&sim->bonds);
+    bonds_release(&sim->bonds), agglomerates_release(sim);
     for (size_t k = 0; sim->feeders && k < sim->scene->source_count; k++) free(sim->feeders[k].held);
     free(sim->fixed), free(sim->entry_times), free(sim->departures);
     for (int k = 0; k < SCREE_WORKSPACES; k++) free(sim->workspaces[k].data);

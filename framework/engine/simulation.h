@@ -26,6 +26,12 @@ typedef struct fixture {
     int species, boundary;
 } fixture;
 
+/* About its centre of mass. */
+typedef struct agglomerate {
+    store members;
+    bonds joined;
+} agglomerate;
+
 struct simulation {
     scree_host host; /* first, so that a service finds the simulation from it */
     scree_world world;
@@ -38,7 +44,9 @@ struct simulation {
     buffer workspaces[SCREE_WORKSPACES];
 
     scree_species *species;
-    equipment *equipment; /* one for each boundary */
+    agglomerate *agglomerates;                  /* one for each species */
+    double (*capacities)[SCREE_MAX_QUANTITIES]; /* of each material */
+    equipment *equipment;                       /* one for each boundary */
     scree_wall *walls;
     const scree_solid **wall_solids; /* each wall's, also while it is absent */
     scree_solid nothing;             /* stands in for that */
@@ -66,6 +74,7 @@ struct simulation {
     size_t departure_count;
     scree_forecast *forecasts;
     double step, chosen_step; /* this stage's, and that of any which gives none */
+    double unbonded_step;     /* that the contacts alone need */
     double peak_overlap;
     long steps, builds;
     size_t escaped;
@@ -109,11 +118,27 @@ bool leaving_remove(simulation *sim, scree_error *error);
 /* loads.c */
 bool loads_prepare(simulation *sim, scree_error *error);
 void loads_shorten_step(const simulation *sim, scree_plan *plan);
+/* Makes the bonds of a stage after the first, and shortens the step for them. */
+bool loads_begin_stage(simulation *sim, scree_error *error);
 void loads_apply(simulation *sim, double step);
 /* Call the first before the second. */
 bool loads_allow_adding(simulation *sim, scree_error *error);
 void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque);
 void loads_clear_added(simulation *sim);
+
+/* agglomerates.c */
+bool agglomerates_prepare(simulation *sim, scree_error *error);
+/* Adds forecasts of their spheres. */
+void agglomerates_foresee(simulation *sim);
+bool agglomerates_add(simulation *sim, const scree_new_particle *placed, scree_error *error);
+void agglomerates_release(simulation *sim);
+
+/* quantities.c */
+bool quantities_prepare(simulation *sim, scree_error *error);
+void quantities_start(const simulation *sim, size_t i, const scree_new_particle *particle);
+/* The longest at which no value can overshoot its neighbours'. */
+double quantities_step(const simulation *sim);
+void quantities_advance(const simulation *sim, double step);
 
 /* overruns.c */
 bool overruns_check(const simulation *sim, scree_error *error);
@@ -122,6 +147,10 @@ bool overruns_check(const simulation *sim, scree_error *error);
 bool credits_list(simulation *sim, scree_error *error);
 
 /* bodies.c: the services that make solids and particles */
+bool bodies_make_species(simulation *sim, int number, scree_error *error);
+/* Sets what a particle's solid, pose and motion decide. */
+void bodies_describe(const simulation *sim, const scree_particles *p, size_t i, const scree_new_particle *particle,
+                     bool is_free);
 bool bodies_add(const scree_host *host, const scree_new_particle *particle, scree_error *error);
 /* Puts one of `fixed` into the store. */
 bool bodies_fix(simulation *sim, int64_t number, scree_placed pose, scree_error *error);

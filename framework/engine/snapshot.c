@@ -25,8 +25,11 @@ static void add_wall_loads(const simulation *sim, uint32_t i, scree_boundary_loa
     for (uint32_t k = first[listed]; k < first[listed + 1]; k++) {
         if (!pairs->manifolds[k].is_wall) continue;
         const scree_slot *slot = &pairs->slots[pairs->pairs[k].slot[0]];
-        add_load(&loads[sim->walls[pairs->pairs[k].second].boundary], scree_get(sim->store.particles.position, i),
-                 vec_scale(slot->force, -1), vec_scale(slot->torque, -1));
+        scree_boundary_load *load = &loads[sim->walls[pairs->pairs[k].second].boundary];
+        add_load(load, scree_get(sim->store.particles.position, i), vec_scale(slot->force, -1),
+                 vec_scale(slot->torque, -1));
+        for (size_t q = 0, count = (size_t)sim->host.quantity_count; q < count; q++)
+            load->flux[q] += pairs->fluxes[pairs->pairs[k].slot[0] * count + q];
     }
 }
 
@@ -45,7 +48,9 @@ static scree_boundary_load describe_boundary(const equipment *own) {
     return (scree_boundary_load){described->name,
                                  .turn = quat_mul(own->pose.orientation, quat_inverse(described->orientation)),
                                  .shift = vec_sub(own->pose.position, described->translate),
-                                 .moves = described->motion_count > 0, .is_outlet = own->layout.outlet != NULL};
+                                 .moves = described->motion_count > 0,
+                                 .is_outlet = own->layout.outlet != NULL,
+                                 .origin = own->pose.position};
 }
 
 bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
@@ -77,6 +82,7 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
         view->max_overlap = scree_max(view->max_overlap, p->overlap[i]);
         if (p->boundary[i] >= 0) {
             add_load(&loads[p->boundary[i]], position, scree_get(p->force, i), scree_get(p->torque, i));
+            for (int q = 0; q < sim->host.quantity_count; q++) loads[p->boundary[i]].flux[q] -= p->flux[q][i];
             continue;
         }
         double rotational = vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i)) / 2;
@@ -85,7 +91,7 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
         view->potential_energy -= p->mass[i] * vec_dot(sim->host.gravity, position);
         add_wall_loads(sim, i, loads);
     }
-    for (size_t k = 0; k < sim->bonds.count; k++) view->elastic_energy += sim->bonds.items[k].energy;
+    view->bonds = bonds_total(&sim->bonds), view->elastic_energy += view->bonds.stored;
     return true;
 }
 
@@ -93,6 +99,8 @@ void snapshot_forget_loads(snapshot *now) {
     scree_boundary_load *loads = now->loads.data;
     for (size_t b = 0; b < now->view.boundary_count; b++) loads[b].force = loads[b].torque = vec(NAN, NAN, NAN);
     for (size_t k = 0; k < now->view.solver_figure_count; k++) now->solver_figures[k].value = NAN;
+    for (size_t k = 0; k < now->view.boundary_count * SCREE_MAX_QUANTITIES; k++)
+        loads[k / SCREE_MAX_QUANTITIES].flux[k % SCREE_MAX_QUANTITIES] = NAN;
     now->view.elastic_energy = NAN;
 }
 
@@ -138,7 +146,7 @@ bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches,
 }
 
 void snapshot_release(snapshot *now) {
-    free(now->touches.data);
+    free(now->touches.data), free(now->joints.data);
     free(now->by_id.data);
     free(now->order.data);
     free(now->loads.data);

@@ -8,7 +8,7 @@
 
 typedef struct snapshot {
     scree_snapshot view;
-    buffer by_id, order, loads, touches;
+    buffer by_id, order, loads, touches, joints;
     scree_figure solver_figures[SCREE_MAX_SOLVER_FIGURES];
 } snapshot;
 

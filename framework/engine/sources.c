@@ -55,6 +55,7 @@ bool sources_prepare(simulation *sim, scree_error *error) {
     for (size_t i = 0; i < loaded->source_count; i++)
         if (!equipment_enter_stage(sim, first_stage(&loaded->sources[i]), error) || !prepare(sim, i, error))
             return false;
+    agglomerates_foresee(sim);
     size_t to_come = 0;
     for (const scree_forecast *forecast = sim->forecasts; forecast < sim->forecasts + sim->host.forecast_count;
          forecast++) {

@@ -10,7 +10,7 @@ static void add_columns(store *all, void *pointers, int count, size_t size) {
         all->columns[all->column_count++] = (struct column){(void **)pointers + k, size, NULL};
 }
 
-void store_init(store *all, int state_count) {
+void store_init(store *all, int state_count, int quantity_count) {
     *all = (store){0};
     scree_particles *p = &all->particles;
     add_columns(all, &p->id, 1, sizeof *p->id);
@@ -25,6 +25,8 @@ void store_init(store *all, int state_count) {
     add_columns(all, p->orientation, 4, sizeof(double));
     add_columns(all, p->inverse_inertia, 6, sizeof(double));
     add_columns(all, p->state, state_count, sizeof(double));
+    add_columns(all, p->carried, quantity_count, sizeof(double)),
+        add_columns(all, p->flux, quantity_count, sizeof(double));
 }
 
 void store_release(store *all) {

@@ -25,7 +25,7 @@ typedef struct store {
 } store;
 
 /* The store must not be moved afterwards. */
-void store_init(store *all, int state_count);
+void store_init(store *all, int state_count, int quantity_count);
 void store_release(store *all);
 size_t store_bytes_per_particle(const store *all);
 /* Makes the columns of the applied loads, and perhaps of the added ones, if they are not there yet. */

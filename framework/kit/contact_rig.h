@@ -22,7 +22,7 @@ typedef struct contact_rig {
     contact_pose pose;
     /* On the first body, in the contact's frame. */
     scree_vec force, torque;
-    double energy;
+    double energy, flux;
     double work; /* done on the contact so far */
 } contact_rig;
 

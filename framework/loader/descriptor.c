@@ -100,6 +100,16 @@ static bool check_history(int count, int vectors, scree_error *error) {
            check_count("tangent_vectors", vectors, count / 3, error);
 }
 
+static bool check_quantity(const scree_law *law, scree_error *error) {
+    const scree_quantity *own = law->quantity;
+    if (!own->param.name || own->param.type != SCREE_NUMBER || !own->param.fallback || !own->param.fallback[0])
+        return scree_fail(error, "its `quantity` must be a SCREE_NUMBER with a default");
+    for (const scree_property *property = law->properties; own->capacity && property && property->param.name;
+         property++)
+        if (strcmp(property->param.name, own->capacity) == 0) return check_param(&own->param, 0, SIZE_MAX, 0, error);
+    return scree_fail(error, "the `capacity` of its quantity must be one of its properties");
+}
+
 static bool check_law(const scree_law *law, scree_error *error) {
     double factor;
     bool has_stiffness = !law->stiffness || scree_find_number(law->plugin.params, law->stiffness, &factor);
@@ -114,7 +124,8 @@ static bool check_law(const scree_law *law, scree_error *error) {
         return scree_fail(error, "its `stiffness` is '%s', which is no parameter or property of it", law->stiffness);
     return check_count("properties", count, SCREE_MAX_PROPERTIES, error) &&
            check_count("coefficient_count", law->coefficient_count, SCREE_MAX_COEFFICIENTS, error) &&
-           check_history(law->history_count, law->tangent_vectors, error);
+           check_history(law->history_count, law->tangent_vectors, error) &&
+           (!law->quantity || check_quantity(law, error));
 }
 
 static bool check_solver(const scree_solver *solver, scree_error *error) {
@@ -144,8 +155,7 @@ static bool check_members(const scree_plugin *plugin, scree_error *error) {
         return check_count("state_count", ((const scree_integrator *)plugin)->state_count, SCREE_MAX_PARTICLE_STATE,
                            error);
     case SCREE_BOND:
-        return check_history(((const scree_bond *)plugin)->history_count, ((const scree_bond *)plugin)->tangent_vectors,
-                             error);
+        return check_count("history_count", ((const scree_bond *)plugin)->history_count, SCREE_MAX_HISTORY, error);
     default: return true;
     }
 }

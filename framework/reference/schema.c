@@ -113,6 +113,13 @@ static void allow_distributions(json_t *map, const scree_param *params) {
     }
 }
 
+static json_t *add_quantities(json_t *map, const registry *plugins) {
+    for (const registry_entry *entry = plugins->entries; entry < plugins->entries + plugins->count; entry++)
+        if (entry->plugin->kind == SCREE_LAW && ((const scree_law *)entry->plugin)->quantity)
+            add_key(map, &((const scree_law *)entry->plugin)->quantity->param);
+    return map;
+}
+
 /* `name`, or `{type: name, ...}`. Each plugin's keys apply once its type is written, so errors point at the key. */
 static json_t *plugin_of_kind(const registry *plugins, scree_kind kind) {
     json_t *names = json_array(), *bare = json_array(), *cases = json_array();
@@ -122,6 +129,8 @@ static json_t *plugin_of_kind(const registry *plugins, scree_kind kind) {
         json_t *keys = record(plugin->params);
         add_keys(keys, reference_shared(plugin));
         if (kind == SCREE_SHAPE) allow_distributions(keys, plugin->params);
+        if (kind == SCREE_BOND) add_keys(keys, scene_member_bond_params());
+        if (kind == SCREE_BOUNDARY) add_quantities(keys, plugins);
         if (kind == SCREE_BOUNDARY) set_key(keys, "motion", either(defined("motion"), list_of(defined("motion"))));
         set_key(keys, "type", json_pack("{ss}", "description", plugin->help));
         json_array_append_new(names, json_string(plugin->name));
@@ -160,7 +169,11 @@ void reference_schema(const registry *plugins, FILE *to) {
     json_t *root = record(scene_params()), *definitions = json_object(), *species = record(NULL);
     json_t *contact = json_object_get(json_object_get(root, "properties"), "contact");
     set_key(species, "material", any_name()), set_key(species, "shape", refer(SCREE_SHAPE));
-    json_object_set_new(species, "required", json_pack("[ss]", "material", "shape"));
+    json_t *whole = record(scene_agglomerate_params());
+    set_key(whole, "bonds", list_of(refer(SCREE_BOND))),
+        set_key(add_quantities(species, plugins), "agglomerate", whole);
+    json_object_update_new(species,
+                           either(json_pack("{s[ss]}", "required", "material", "shape"), needing("agglomerate")));
     set_key(root, "time", record(scene_stage_params() + 1)),
         set_key(root, "stages", list_of(record(scene_stage_params())));
     set_key(root, "include", either(any_name(), list_of(any_name())));

@@ -2,6 +2,8 @@
 
 #include "suggest.h"
 
+#include <scree/law.h>
+
 #include <errno.h>
 #include <libgen.h>
 #include <string.h>
@@ -256,7 +258,17 @@ static bool bind_param(binder *reader, node *map, const char *what, binding to, 
     return read_value(reader, param, value, target, error);
 }
 
-static bool check_key(const node *key, const char *what, const binding *bindings, size_t count, scree_error *error) {
+static const scree_plugin *law_carrying(const registry *plugins, const char *name) {
+    for (size_t k = 0; plugins && k < plugins->count; k++) {
+        const scree_law *law = (const scree_law *)plugins->entries[k].plugin;
+        if (law->plugin.kind == SCREE_LAW && law->quantity && strcmp(law->quantity->param.name, name) == 0)
+            return &law->plugin;
+    }
+    return NULL;
+}
+
+static bool check_key(const binder *reader, const node *key, const char *what, const binding *bindings, size_t count,
+                      scree_error *error) {
     suggestion hint = {.typed = key->text};
     for (size_t i = 0; i < count; i++) {
         double factor;
@@ -266,6 +278,11 @@ static bool check_key(const node *key, const char *what, const binding *bindings
             suggest_consider(&hint, param->name);
         }
     }
+    const scree_plugin *law = law_carrying(reader->plugins, key->text);
+    if (law)
+        return node_fail(error, key,
+                         "unknown key '%s' in %s; it is a key of a species or a boundary, once contact.law lists '%s'",
+                         key->text, what, law->name);
     if (key->text[0] >= '0' && key->text[0] <= '9')
         return node_fail(error, key, "unknown key '%s' in %s; if a decimal comma comes before it, write a point",
                          key->text, what);
@@ -275,7 +292,7 @@ static bool check_key(const node *key, const char *what, const binding *bindings
 bool bind_map(binder *reader, node *map, const char *what, const binding *bindings, size_t count, scree_error *error) {
     if (map->kind != NODE_MAP) return node_fail(error, map, "%s must be a map of keys and values", what);
     for (size_t i = 0; i < map->count; i++)
-        if (!check_key(map->entries[i].key, what, bindings, count, error)) return false;
+        if (!check_key(reader, map->entries[i].key, what, bindings, count, error)) return false;
     for (size_t i = 0; i < count; i++)
         for (const scree_param *param = bindings[i].params; param && param->name; param++)
             if (!bind_param(reader, map, what, bindings[i], param, error)) return false;

@@ -18,6 +18,8 @@ static const scree_param STAGE[] = {
      .help = "by default the solver chooses it"},
     {SCREE_PARAM(scene_time, patience), SCREE_NUMBER, "s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
      .help = "how long to wait for it to settle, once the sources have finished"},
+    {SCREE_PARAM(scene_time, broken_bonds), SCREE_INTEGER, NULL, SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
+     .help = "ends it early, once so many have broken in it"},
     {0}};
 
 static const scree_param CONTACT[] = {
@@ -48,8 +50,7 @@ static const scree_param TOP[] = {
     {SCREE_KEY("sources", scene, source_list), SCREE_DEFERRED, .help = "a list of where the particles come from"},
     {SCREE_KEY("fields", scene, field_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of forces on each particle by itself"},
-    {SCREE_KEY("bonds", scene, bond_list), SCREE_DEFERRED, .fallback = "[]",
-     .help = "a list of ways to join the spheres that are there at the start"},
+    {SCREE_KEY("bonds", scene, bond_list), SCREE_DEFERRED, .fallback = "[]", .help = "a list of ways to join spheres"},
     {SCREE_PARAM(scene, contact), SCREE_RECORD, .fallback = "{}", .fields = CONTACT,
      .help = "the solver, the detector and the law"},
     {SCREE_KEY("integrator", scene, integrator_name), SCREE_DEFERRED, .fallback = DEFAULT_INTEGRATOR,
@@ -81,11 +82,37 @@ static const scree_param BOUNDARY[] = {{SCREE_PARAM(scene_boundary, name), SCREE
                                        {DURING(scene_boundary)},
                                        {0}};
 
-static const scree_param BOND[] = {
-    {SCREE_KEY("species", scene_bond, species_names), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
-     .help = "the two that it joins, as [a, b]; by default any"},
-    {SCREE_PARAM(scene_bond, gap), SCREE_NUMBER, "m", SCREE_NOT_NEGATIVE, .fallback = SCREE_OPTIONAL,
-     .help = "the widest that it bridges at the start; by default 1% of the smaller diameter"},
+#define BOND_KEYS                                                                                                  \
+    {SCREE_KEY("species", scene_bond, species_names), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,                  \
+     .help = "the two that it joins, as [a, b]; by default any"},                                                  \
+        {SCREE_PARAM(scene_bond, gap), SCREE_NUMBER, "m", .fallback = SCREE_OPTIONAL,                              \
+         .help = "the widest that it bridges; by default 1% of the smaller diameter"},                             \
+    {                                                                                                              \
+        SCREE_PARAM(scene_bond, min_gap), SCREE_NUMBER, "m", .fallback = SCREE_OPTIONAL,                           \
+                                                             .help = "the narrowest; an overlap is a negative gap" \
+    }
+
+static const scree_param BOND[] = {BOND_KEYS,
+                                   {SCREE_PARAM(scene_bond, during), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+                                    .help = "the stages at whose start it joins them; by default the first"},
+                                   {0}};
+
+static const scree_param MEMBER_BOND[] = {
+    BOND_KEYS,
+    {SCREE_PARAM(scene_bond, pairs), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "in place of those three: the spheres that it joins, as [[0, 1], [1, 2]]"},
+    {0}};
+
+static const scree_param MEMBER[] = {
+    {SCREE_PARAM(scene_member, species), SCREE_SPECIES, .help = "one whose shape is a sphere"},
+    {SCREE_PARAM(scene_member, position), SCREE_VECTOR, "m", .help = "of its centre"},
+    {SCREE_LENGTH(scene_member, diameter), .fallback = SCREE_OPTIONAL, .help = "by default that of its species"},
+    {0}};
+
+static const scree_param AGGLOMERATE[] = {
+    {SCREE_PARAM(scene_agglomerate, spheres), SCREE_LIST, .fields = MEMBER, .item_size = sizeof(scene_member),
+     .help = "a list of {species, position}"},
+    {SCREE_KEY("bonds", scene_agglomerate, bond_list), SCREE_DEFERRED, .help = "a list of ways to join them"},
     {0}};
 
 static const scree_param OUTPUT[] = {{SCREE_PARAM(scene_output, every), SCREE_NUMBER, "s", SCREE_POSITIVE,
@@ -95,6 +122,8 @@ static const scree_param OUTPUT[] = {{SCREE_PARAM(scene_output, every), SCREE_NU
 
 const scree_param *scene_params(void) { return TOP; }
 const scree_param *scene_stage_params(void) { return STAGE; }
+const scree_param *scene_agglomerate_params(void) { return AGGLOMERATE; }
+const scree_param *scene_member_bond_params(void) { return MEMBER_BOND; }
 
 const scree_param *scene_shared_params(scree_kind kind) {
     return kind == SCREE_BOUNDARY ? BOUNDARY

@@ -18,6 +18,10 @@ static double *row(const materials *table, double *rows, int index) {
 
 double materials_density(const materials *table, int material) { return row(table, table->values, material)[0]; }
 
+double materials_value(const materials *table, int material, const char *name) {
+    return row(table, table->values, material)[property_index(table, name)];
+}
+
 static void declare(materials *table, scree_param param, bool keep_default) {
     if (property_index(table, param.name) < table->property_count) return;
     param.offset = table->property_count * sizeof(double);
@@ -87,6 +91,7 @@ static bool stack_laws(materials *table, scree_error *error) {
         laws->stack[i].law = law;
         laws->stack[i].first_coefficient = laws->coefficient_count;
         laws->stack[i].first_history = laws->history_count;
+        if (law->quantity) laws->stack[i].quantity = scene_quantity_number(table->scene, law->quantity->param.name);
         laws->count++;
         laws->coefficient_count += law->coefficient_count;
         laws->history_count += law->history_count;
@@ -103,6 +108,15 @@ static double *stiffness_parameter(const materials *table, size_t index) {
     return param ? (double *)((char *)table->scene->laws[index].self + param->offset) : NULL;
 }
 
+/* The value is written into the resolved scene, like a default. */
+static void take_instead(materials *table, const scree_property *property, int material) {
+    double *values = row(table, table->values, material), *own = &values[property_index(table, property->param.name)];
+    const size_t other = property_index(table, property->instead);
+    if (!isnan(*own) || other == table->property_count || isnan(values[other])) return;
+    node_put_number(&table->scene->reader.memory, table->scene->materials->entries[material].value,
+                    property->param.name, *own = values[other]);
+}
+
 static bool check_material(materials *table, int material, scree_error *error) {
     node_entry entry = table->scene->materials->entries[material];
     const double *values = row(table, table->values, material);
@@ -112,6 +126,8 @@ static bool check_material(materials *table, int material, scree_error *error) {
         if (law->stiffness && table->of_species[material] &&
             isnan(own ? *own : values[property_index(table, law->stiffness)]))
             table->stiffness_open[material] = true, table->stiffness_name = law->stiffness;
+        for (const scree_property *property = law->properties; property && property->param.name; property++)
+            if (property->instead) take_instead(table, property, material);
         for (const scree_property *property = law->properties; property && property->param.name; property++)
             /* A wall's material may leave out what a rigid wall has a value for. */
             if (!property->param.fallback && (table->of_species[material] || isnan(property->rigid)) &&
@@ -276,7 +292,8 @@ bool materials_read(materials *table, scene *loaded, scree_error *error) {
     if (count > MAX_MATERIALS + 1)
         return node_fail(error, loaded->materials, "a scene can have at most %d materials", MAX_MATERIALS);
     arena *memory = &loaded->reader.memory;
-    *table = (materials){.scene = loaded, .laws = {.material_count = (int)count}};
+    *table =
+        (materials){.scene = loaded, .laws = {.material_count = (int)count, .quantity_count = loaded->quantity_count}};
     if (!stack_laws(table, error)) return false;
     declare_properties(table);
     table->values = rows_of_nan(table, count);

@@ -21,6 +21,8 @@ typedef struct materials {
 
 bool materials_read(materials *table, scene *loaded, scree_error *error);
 double materials_density(const materials *table, int material);
+/* Of a property that a law declares. */
+double materials_value(const materials *table, int material, const char *name);
 double materials_mixed(const materials *table, const char *name, int a, int b);
 /* The widest gap across which a law acts, for contacts up to this R*. */
 double materials_reach(const materials *table, double radius);

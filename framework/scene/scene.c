@@ -13,7 +13,8 @@ static bool expect(const node *value, node_kind kind, const char *key, scree_err
                      kind == NODE_LIST ? "a list, with `- ` before each item" : "a map of names");
 }
 
-static bool read_species(scene *loaded, scree_error *error) {
+/* The rest of an agglomerate is read with the bonds. */
+static bool read_one_species(scene *loaded, node *value, scene_species *species, scree_error *error) {
     typedef struct parts {
         node *material, *shape;
     } parts;
@@ -21,17 +22,24 @@ static bool read_species(scene *loaded, scree_error *error) {
         {SCREE_PARAM(parts, material), SCREE_DEFERRED, .help = "the name of a material"},
         {SCREE_PARAM(parts, shape), SCREE_DEFERRED, .help = "such as {type: sphere, diameter: 5 mm}"},
         {0}};
+    static const scree_param WHOLE[] = {
+        {SCREE_KEY("agglomerate", scene_species, agglomerate_place), SCREE_DEFERRED, .help = "its spheres and bonds"},
+        {0}};
     binder *reader = &loaded->reader;
+    const char *what = arena_format(&reader->memory, "the species '%s'", species->name);
+    if (node_get(value, WHOLE->name)) return bind_map(reader, value, what, &(binding){WHOLE, species}, 1, error);
+    parts given = {0};
+    const binding bindings[] = {{PARTS, &given}, {scene_with_quantities(loaded, NULL, 0, true), species->carried}};
+    return bind_map(reader, value, what, bindings, 2, error) &&
+           bind_name(loaded->materials, given.material, "material", &species->material, error) &&
+           spreads_bind(reader, given.shape, &species->shape, &species->spreads, &species->spread_count, error);
+}
+
+static bool read_species(scene *loaded, scree_error *error) {
     for (size_t i = 0; i < loaded->species_map->count; i++) {
-        node_entry entry = loaded->species_map->entries[i];
-        scene_species species = {.name = entry.key->text};
-        parts given = {0};
-        if (!bind_map(reader, entry.value, arena_format(&reader->memory, "the species '%s'", species.name),
-                      &(binding){PARTS, &given}, 1, error) ||
-            !bind_name(loaded->materials, given.material, "material", &species.material, error) ||
-            !spreads_bind(reader, given.shape, &species.shape, &species.spreads, &species.spread_count, error))
-            return false;
-        ARENA_APPEND(&reader->memory, loaded->species, loaded->species_count, species);
+        scene_species species = {.name = loaded->species_map->entries[i].key->text};
+        if (!read_one_species(loaded, loaded->species_map->entries[i].value, &species, error)) return false;
+        ARENA_APPEND(&loaded->reader.memory, loaded->species, loaded->species_count, species);
     }
     return true;
 }
@@ -59,11 +67,13 @@ static bool name_boundary(scene *loaded, scene_boundary *boundary, scree_error *
 }
 
 static bool read_boundaries(scene *loaded, scree_error *error) {
+    const scree_param *shared =
+        scene_with_quantities(loaded, scene_shared_params(SCREE_BOUNDARY), offsetof(scene_boundary, held), false);
     for (size_t i = 0; i < loaded->boundary_list->count; i++) {
         node *item = loaded->boundary_list->entries[i].value;
         scene_boundary boundary = {.material = (int)loaded->materials->count};
-        if (!bind_plugin(&loaded->reader, item, SCREE_BOUNDARY,
-                         (binding){scene_shared_params(SCREE_BOUNDARY), &boundary}, &boundary.instance, error) ||
+        if (!bind_plugin(&loaded->reader, item, SCREE_BOUNDARY, (binding){shared, &boundary}, &boundary.instance,
+                         error) ||
             (boundary.material_name &&
              !bind_name(loaded->materials, boundary.material_name, "material", &boundary.material, error)) ||
             !name_boundary(loaded, &boundary, error) ||
@@ -153,24 +163,6 @@ static bool read_fields(scene *loaded, scree_error *error) {
     if (!expect(loaded->field_list, NODE_LIST, "fields", error)) return false;
     return !loaded->field_list->count ||
            add_instances(loaded, loaded->field_list, SCREE_FIELD, &loaded->fields, &loaded->field_count, error);
-}
-
-static bool read_bonds(scene *loaded, scree_error *error) {
-    if (!expect(loaded->bond_list, NODE_LIST, "bonds", error)) return false;
-    for (size_t i = 0; i < loaded->bond_list->count; i++) {
-        scene_bond group = {0};
-        if (!bind_plugin(&loaded->reader, loaded->bond_list->entries[i].value, SCREE_BOND,
-                         (binding){scene_shared_params(SCREE_BOND), &group}, &group.instance, error))
-            return false;
-        const node *names = group.species_names;
-        if (names && (names->kind != NODE_LIST || names->count != 2))
-            return node_fail(error, names, "'species' must name two, as [a, b] or [a, a]");
-        for (size_t k = 0; names && k < 2; k++)
-            if (!bind_name(loaded->species_map, names->entries[k].value, "species", &group.species[k], error))
-                return false;
-        ARENA_APPEND(&loaded->reader.memory, loaded->bonds, loaded->bond_count, group);
-    }
-    return true;
 }
 
 static bool check_output(const scene *loaded, const scene_output *output, scree_error *error) {
@@ -267,13 +259,15 @@ bool scene_load(scene *loaded, const registry *plugins, const char *path, const 
            expect(loaded->species_map, NODE_MAP, "species", error) &&
            expect(loaded->boundary_list, NODE_LIST, "boundaries", error) &&
            expect(loaded->source_list, NODE_LIST, "sources", error) &&
-           expect(loaded->output_list, NODE_LIST, "outputs", error) && read_species(loaded, error) &&
-           read_boundaries(loaded, error) && read_sources(loaded, error) &&
+           expect(loaded->output_list, NODE_LIST, "outputs", error) &&
+           add_instances(loaded, loaded->contact.law, SCREE_LAW, &loaded->laws, &loaded->law_count, error) &&
+           scene_find_quantities(loaded, error) && read_species(loaded, error) && read_boundaries(loaded, error) &&
+           read_sources(loaded, error) &&
            bind_plugin(reader, loaded->contact.solver, SCREE_SOLVER, (binding){0}, &loaded->solver, error) &&
            read_detectors(loaded, error) &&
-           add_instances(loaded, loaded->contact.law, SCREE_LAW, &loaded->laws, &loaded->law_count, error) &&
+
            bind_plugin(reader, loaded->integrator_name, SCREE_INTEGRATOR, (binding){0}, &loaded->integrator, error) &&
-           read_fields(loaded, error) && read_bonds(loaded, error) && read_outputs(loaded, error);
+           read_fields(loaded, error) && scene_read_bonds(loaded, error) && read_outputs(loaded, error);
 }
 
 void scene_release(scene *loaded) { bind_release(&loaded->reader); }

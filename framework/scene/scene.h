@@ -8,12 +8,27 @@
 
 #include <scree/solver.h>
 
+/* One sphere of an agglomerate. */
+typedef struct scene_member {
+    int species;
+    scree_vec position;
+    double diameter; /* NaN for the species' own */
+} scene_member;
+
+typedef struct scene_agglomerate {
+    scree_list spheres;
+    node *bond_list;
+} scene_agglomerate;
+
 typedef struct scene_species {
     const char *name;
     int material;
     instance shape;
     size_spread *spreads; /* of those of the shape's numbers that vary */
     size_t spread_count;
+    double carried[SCREE_MAX_QUANTITIES];
+    node *agglomerate_place; /* NULL if it is none. Otherwise its shape is made when it is prepared. */
+    scene_agglomerate agglomerate;
 } scene_species;
 
 typedef struct scene_boundary {
@@ -28,6 +43,7 @@ typedef struct scene_boundary {
     stage_set stages;
     scene_motion *motions;
     size_t motion_count;
+    double held[SCREE_MAX_QUANTITIES];
 } scene_boundary;
 
 /* One with `during` has an instance for each of those stages. */
@@ -41,7 +57,11 @@ typedef struct scene_bond {
     instance instance;
     node *species_names; /* NULL for any two */
     int species[2];
-    double gap; /* NaN if not given */
+    double gap, min_gap; /* NaN if not given */
+    node *pairs;         /* of spheres, in place of those */
+    node *during;
+    stage_set stages; /* at whose start it acts */
+    int owner, entry; /* the agglomerate that lists it, or -1, and its place in the list */
 } scene_bond;
 
 typedef struct scene_output {
@@ -61,6 +81,7 @@ typedef struct scene_time {
     long steps;                         /* -1 if not given */
     int until;                          /* likewise */
     double patience;
+    long broken_bonds; /* -1 if not given */
 } scene_time;
 
 typedef struct scene_contact {
@@ -90,6 +111,8 @@ typedef struct scene {
     scene_source *sources;
     instance *laws, *detectors; /* the detectors are any named one, and then every installed one */
     size_t law_count, detector_count, source_count;
+    const scree_quantity *quantities[SCREE_MAX_QUANTITIES];
+    int quantity_count;
     bool names_detector;
     bool shares_detection; /* a named detector leaves the pairs that it cannot serve to the others */
     instance *fields;
@@ -109,6 +132,13 @@ bool scene_add_output(scene *loaded, node *item, scree_error *error);
 bool scene_read_stages(scene *loaded, scree_error *error);
 /* Without `during`, all of them. */
 bool scene_read_during(const scene *loaded, const node *during, stage_set *stages, scree_error *error);
+/* bonds.c. Reads the scene's, and the agglomerates with theirs. */
+bool scene_read_bonds(scene *loaded, scree_error *error);
+/* quantities.c. The first gathers those of the laws. The second gives `params` with a key for each after them. */
+bool scene_find_quantities(scene *loaded, scree_error *error);
+const scree_param *scene_with_quantities(scene *loaded, const scree_param *params, size_t offset, bool has_defaults);
+/* Its place among them, or their count. */
+int scene_quantity_number(const scene *loaded, const char *name);
 /* motion.c */
 bool scene_read_motions(scene *loaded, scene_boundary *boundary, scree_error *error);
 /* include.c. Adds what the included files hold to the tree. */
@@ -120,6 +150,9 @@ bool scene_is_standing(const char *output);
 /* The keys of a scene. */
 const scree_param *scene_params(void);
 const scree_param *scene_stage_params(void);
+const scree_param *scene_agglomerate_params(void);
+/* Those that the host reads for a bond of an agglomerate. */
+const scree_param *scene_member_bond_params(void);
 /* The keys that the host reads for every plugin of a kind, or NULL. */
 const scree_param *scene_shared_params(scree_kind kind);
 

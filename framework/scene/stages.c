@@ -17,7 +17,8 @@ static bool read_stage(scene *loaded, node *item, bool is_named, scree_error *er
     if (!bind_map(&loaded->reader, item, what, &(binding){scene_stage_params() + !is_named, &stage}, 1, error))
         return false;
     if (isnan(stage.duration) && isnan(stage.revolutions) && stage.steps < 0 && stage.until < 0)
-        return node_fail(error, item, "%s needs one of duration, steps, revolutions and `until: settled`", what);
+        return node_fail(error, item, "%s needs one of duration, steps, revolutions and `until: settled`%s", what,
+                         stage.broken_bonds > 0 ? ", in case the bonds never break" : "");
     if (is_named && !is_plain_name(stage.name))
         return node_fail(error, item,
                          "a stage's name also names a folder, so it must be a letter and then letters, digits and _");

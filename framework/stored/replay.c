@@ -87,9 +87,11 @@ static bool restore(const ending *end, simulation *sim, const scree_stored_frame
     const stored_row key = {(int64_t)frame->id[k]},
                      *last = end->count ? bsearch(&key, end->rows, end->count, sizeof key, by_id) : NULL;
     const double *q = frame->orientation + 4 * k;
-    const scree_new_particle particle = {(int)frame->species[k],     last ? last->particle.solid : NULL,
-                                         triple(frame->position, k), triple(frame->velocity, k),
-                                         triple(frame->spin, k),     quat(q[0], q[1], q[2], q[3])};
+    scree_new_particle particle = {(int)frame->species[k],     last ? last->particle.solid : NULL,
+                                   triple(frame->position, k), triple(frame->velocity, k),
+                                   triple(frame->spin, k),     quat(q[0], q[1], q[2], q[3])};
+    particle.carries = ~0U; /* what it carried then is not known */
+    for (int n = 0; n < SCREE_MAX_QUANTITIES; n++) particle.carried[n] = NAN;
     return bodies_restore(sim, key.id, &particle, error);
 }
 

@@ -50,6 +50,8 @@ static void write_row(FILE *file, const scree_host *host, size_t i, const column
         if (param && !isnan(value_of(p->solid[i], param)))
             fprintf(file, "%.17g", value_of(p->solid[i], param) / factor);
     }
+    for (int q = 0; q < host->quantity_count; q++)
+        fprintf(file, isnan(p->carried[q][i]) ? "," : ",%.17g", p->carried[q][i]);
     fputc('\n', file);
 }
 
@@ -60,6 +62,7 @@ static bool write_table(const char *path, const scree_host *host, const uint32_t
     columns varying = find_varying(host, order, count);
     fputs("id,species,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,bounding_radius,mass", file);
     for (size_t k = 0; k < varying.count; k++) fprintf(file, ",%s", varying.names[k]);
+    for (int q = 0; q < host->quantity_count; q++) fprintf(file, ",%s", host->quantities[q]->param.name);
     fputc('\n', file);
     for (size_t k = 0; k < count; k++) write_row(file, host, order[k], &varying);
     return scree_close_file(file, path, error);

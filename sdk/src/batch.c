@@ -49,17 +49,33 @@ SCREE_VECTORISED static void apply_where_touching(const scree_law *law, scree_co
         for (size_t i = 0; i < count; i++) history[h][i] = overlap[i] > 0 ? history[h][i] : 0;
 }
 
+SCREE_VECTORISED static void show_carried(scree_contact_block *contacts, scree_column *carried) {
+    const size_t count = contacts->count;
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        const double first = carried[0][i], second = carried[1][i];
+        contacts->carried[0][i] = isnan(first) ? second : first,
+        contacts->carried[1][i] = isnan(second) ? first : second;
+        contacts->flux[i] = 0;
+    }
+}
+
 void scree_apply_law(scree_batch *batch, const scree_laws *laws, int number) {
     const scree_law *law = laws->stack[number].law;
     scree_column *coefficients = batch->coefficients + laws->stack[number].first_coefficient;
     scree_column *history = batch->history + laws->stack[number].first_history;
+    const int quantity = laws->stack[number].quantity;
+    if (law->quantity) show_carried(&batch->contacts, batch->carried[quantity]);
     if (laws->reach > 0 && !law->reach) apply_where_touching(law, &batch->contacts, coefficients, history);
     else law->apply(&batch->contacts, coefficients, history);
+    for (size_t i = 0; law->quantity && i < batch->contacts.count; i++)
+        batch->flux[quantity][i] += batch->contacts.flux[i];
 }
 
 void scree_apply_laws(scree_batch *batch, const scree_laws *laws) {
     scree_contact_block *contacts = &batch->contacts;
     clear(contacts);
+    for (int q = 0; q < laws->quantity_count; q++) memset(batch->flux[q], 0, contacts->count * sizeof(double));
     for (int k = 0; k < laws->count; k++) {
         const scree_law *law = laws->stack[k].law;
         scree_column *history = batch->history + laws->stack[k].first_history;

@@ -7,6 +7,7 @@
 
 #include <csv.h>
 #include <string.h>
+#include <strings.h>
 
 static const char FORMULA_STARTS[] = "=+-@\t\r'";
 
@@ -32,12 +33,18 @@ static const scree_param *shape_param(const reader *table, int species, const ch
     return scree_find_number(table->host->species[species].solid->plugin->params, name, factor);
 }
 
+static int quantity_named(const scree_host *host, const char *name) {
+    for (int q = 0; q < host->quantity_count; q++)
+        if (strcasecmp(host->quantities[q]->param.name, name) == 0) return q;
+    return -1;
+}
+
 static bool check_header(row_reader *base) {
     reader *table = (reader *)base;
     for (int f = 0; f < table->rows.header.count; f++) {
         char *name = table->rows.header.fields[f];
 
-        bool is_known = !name[0] || scree_rows_name(&table->rows, name) >= 0;
+        bool is_known = !name[0] || scree_rows_name(&table->rows, name) >= 0 || quantity_named(table->host, name) >= 0;
         double factor;
         for (int s = 0; s < (int)table->host->species_count; s++)
             is_known |= (table->species < 0 || s == table->species) && shape_param(table, s, name, &factor);
@@ -70,6 +77,19 @@ static bool read_species(reader *table, int *species) {
     return scree_fail(table->rows.error, "the scene has no species '%s'", name);
 }
 
+static bool read_quantity(reader *table, int column, int q, scree_new_particle *particle) {
+    const scree_param *param = &table->host->quantities[q]->param;
+    double *value = &particle->carried[q];
+    particle->carries |= 1U << q;
+    if (!scree_rows_number(&table->rows, column, value)) return false;
+    const bool is_in_range = param->range == SCREE_POSITIVE ? *value > 0
+                             : param->range == SCREE_NOT_NEGATIVE
+                                 ? *value >= 0
+                                 : param->range == SCREE_ANY || (*value >= param->min && *value <= param->max);
+    return is_in_range ||
+           scree_fail(table->rows.error, "%g is out of range for '%s'; a table is in SI units", *value, param->name);
+}
+
 static bool read_shape(reader *table, scree_new_particle *particle) {
     const scree_param *params[MAX_FIELDS];
     double values[MAX_FIELDS];
@@ -78,6 +98,10 @@ static bool read_shape(reader *table, scree_new_particle *particle) {
         const char *name = table->rows.header.fields[f];
         double factor;
         if (!name[0] || scree_rows_name(&table->rows, name) >= 0 || !row_field(&table->rows, f)[0]) continue;
+        if (quantity_named(table->host, name) >= 0) {
+            if (!read_quantity(table, f, quantity_named(table->host, name), particle)) return false;
+            continue;
+        }
         if (!(params[count] = shape_param(table, particle->species, name, &factor)))
             return scree_fail(table->rows.error, "the species '%s' has no '%s'",
                               table->host->species[particle->species].name, name);

@@ -36,7 +36,7 @@ static void open_walker(const probe *held, contact_rig *rig, uint64_t walk, bool
 }
 
 static bool is_finite(const contact_rig *rig) {
-    double sum = vec_norm(rig->force) + vec_norm(rig->torque) + rig->energy;
+    double sum = vec_norm(rig->force) + vec_norm(rig->torque) + rig->energy + rig->flux;
     for (int h = 0; h < rig->laws->history_count; h++) sum += rig->batch.history[h][0];
     return isfinite(sum);
 }
@@ -209,7 +209,9 @@ static bool state(probe *held, scree_error *error) {
     open_walker(held, &rig, 2, false);
     for (int step = 1; step <= WALK_STEPS; step++)
         if (!keeps_to_its_own(held, &rig, along(2, step), error)) return false;
-    return mismatch(held, false, 1) >= ROUNDING || mismatch(held, false, WALK_STEPS / 2) < ROUNDING ||
+    /* A bond's frame turns with it. */
+    return !held->materials || mismatch(held, false, 1) >= ROUNDING ||
+           mismatch(held, false, WALK_STEPS / 2) < ROUNDING ||
            scree_fail(
                error,
                "its history does not turn with the contact; put vectors first, and count them in `tangent_vectors`");
@@ -314,7 +316,9 @@ static bool small_moves(const contact_rig *rig, scree_law_bounds most, scree_err
     for (int k = 0; k < 4; k++) {
         double spring, damper, twice;
         resist(&still, MOVES[k].to, &spring, &damper);
-        if (k < 2 && !within("damping ratio", damper / critical, most.damping_ratio, at, error)) return false;
+        if (k < 2 &&
+            !within("damping ratio", damper / critical, most.damping_ratio + most.viscosity / critical, at, error))
+            return false;
         if (k == 0) continue;
         if (spring < 0) return scree_fail(error, "its %s is negative: it helps the motion along", MOVES[k].name);
         /* Friction with no spring in it has no stiffness to declare. */
@@ -390,6 +394,28 @@ static bool plain(probe *held, scree_error *error) {
     return true;
 }
 
+static bool flux(probe *held, scree_error *error) {
+    contact_rig rig;
+    probe_open_rig(held, &rig, false);
+    for (int step = 1; step <= WALK_STEPS; step++) {
+        contact_move(&rig, along(0, step), step_of(0));
+        const double conductance = rig.flux / (rig.batch.contacts.carried[1][0] - rig.batch.contacts.carried[0][0]);
+        if (conductance < 0) return scree_fail(error, "its flux runs from the lower value to the higher");
+        if (!within("conductance", conductance,
+                    held->law->bounds(held->coefficients[0], PROBE_RADIUS, rig.pose.overlap).conductance,
+                    rig.pose.overlap, error))
+            return false;
+    }
+    contact_rig swapped;
+    probe_open_rig(held, &rig, false), probe_open_rig(held, &swapped, true);
+    contact_move(&rig, (contact_pose){DEPTH}, 0), contact_move(&swapped, (contact_pose){DEPTH}, 0);
+    return fabs(rig.flux + swapped.flux) <= ROUNDING * fabs(rig.flux) ||
+           scree_fail(error, "swapping the two bodies does not just reverse its flux");
+}
+
+static bool carries(const scree_plugin *plugin) {
+    return plugin->kind == SCREE_LAW && ((const scree_law *)plugin)->quantity;
+}
 static bool is_bond(const scree_plugin *plugin) { return plugin->kind == SCREE_BOND; }
 static bool says_plain(const scree_plugin *plugin) {
     return plugin->kind == SCREE_LAW && ((const scree_law *)plugin)->is_plain;
@@ -411,5 +437,6 @@ const check LAW_CHECKS[] = {{"finite", .on_probe = finite_values},
                             {"bounds", .on_probe = bounds},
                             {"stiffness", .on_probe = proportion, .applies = names_stiffness},
                             {"plain", .on_probe = plain, .applies = says_plain},
+                            {"flux", .on_probe = flux, .applies = carries},
                             {"holds", .on_probe = holds, .applies = is_bond},
                             {0}};

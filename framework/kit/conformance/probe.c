@@ -53,7 +53,8 @@ static struct {
     double sense; /* 1 if an overlap stands for a shortening, and -1 for a stretch */
 } dressed;
 
-enum { IS_BROKEN, BOND_COEFFICIENTS };
+/* The coefficients hold what the host would know of it. */
+enum { IS_BROKEN, SHEAR, TURN = SHEAR + 3, BOND_COEFFICIENTS = TURN + 3 };
 
 bool probe_has_broken(const contact_rig *rig) { return rig->batch.coefficients[IS_BROKEN][0] != 0; }
 
@@ -65,7 +66,14 @@ static void apply_bond(scree_contact_block *block, scree_column *coefficients, s
     scree_link_block links = {.count = block->count, .step = block->step};
     for (size_t i = 0; i < block->count; i++) {
         const scree_vec axis = scree_column_vec(block->normal, i);
-        scree_set_column_vec(links.axis, i, axis);
+        const scree_vec shear = vec_step(scree_column_vec(coefficients + SHEAR, i), block->step,
+                                         vec_across(scree_column_vec(block->velocity, i), axis));
+        const scree_vec turn =
+            vec_step(scree_column_vec(coefficients + TURN, i), block->step, scree_column_vec(block->spin, i));
+        scree_set_column_vec(coefficients + SHEAR, i, shear), scree_set_column_vec(coefficients + TURN, i, turn);
+        scree_set_column_vec(links.shift, i, vec_step(shear, -dressed.sense * block->overlap[i], axis));
+        scree_set_column_vec(links.turn, i, turn);
+        scree_set_column_vec(links.axis, i, axis), scree_set_column_vec(links.rest_axis, i, axis);
         scree_set_column_vec(links.velocity, i, mirrored(scree_column_vec(block->velocity, i), axis));
         scree_set_column_vec(links.spin, i, scree_column_vec(block->spin, i));
         links.length[i] = REST_LENGTH - dressed.sense * block->overlap[i], links.rest_length[i] = REST_LENGTH;
@@ -99,7 +107,7 @@ static bool try_bond(const instance *made, probe_check *check, scree_error *erro
                            SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART,
                            .coefficient_count = BOND_COEFFICIENTS,
                            .history_count = dressed.plugin->history_count,
-                           .tangent_vectors = dressed.plugin->tangent_vectors,
+
                            .bounds = bound_bond,
                            .apply = apply_bond};
     probe held = {0};

@@ -63,11 +63,44 @@ static pose pose_of(const scree_particles *p, size_t i, double force) {
 
 static double bytes_used(const film *reel) {
     size_t bytes = reel->body_count * BYTES_PER_BODY;
-    for (size_t k = 0; k < reel->count; k++) bytes += reel->frames[k].count * sizeof(pose);
+    for (size_t k = 0; k < reel->count; k++)
+        bytes += reel->frames[k].count * sizeof(pose) + reel->frames[k].carried_count * sizeof(float) +
+                 reel->frames[k].strut_count * sizeof(strut);
     return (double)bytes;
 }
 
-static void drop(const film_frame *frame) { free(frame->poses), free(frame->walls); }
+static void drop(const film_frame *frame) {
+    free(frame->poses), free(frame->walls), free(frame->carried), free(frame->struts);
+}
+
+static bool add_carried(film_frame *made, const scree_snapshot *now, size_t one_in) {
+    if (!(made->carried = malloc((made->count * (size_t)now->host->quantity_count + 1) * sizeof(float)))) return false;
+    for (size_t k = 0; k < made->count; k++)
+        for (int q = 0; q < now->host->quantity_count; q++)
+            made->carried[made->carried_count++] = (float)now->host->particles->carried[q][now->order[k * one_in]];
+    return true;
+}
+
+/* As many as fit in `room` bytes. One that crosses a periodic face would be drawn through the whole cell, so it is not.
+ */
+static bool add_struts(film_frame *made, const scree_snapshot *now, scree_list joints, double room) {
+    const scree_particles *p = now->host->particles;
+    made->bonds = joints.count;
+    if (!joints.count || made->count < p->count || room < sizeof(strut)) return true;
+    const size_t one_in = (size_t)((double)(joints.count * sizeof(strut)) / room) + 1;
+    uint32_t *place = malloc(p->count * sizeof *place);
+    const bool ok = place && (made->struts = malloc((joints.count / one_in + 1) * sizeof(strut)));
+    for (uint32_t k = 0; ok && k < p->count; k++) place[now->order[k]] = k;
+    for (size_t k = 0; ok && k < joints.count; k += one_in) {
+        const scree_joint *own = (const scree_joint *)joints.items + k;
+        const scree_vec apart = vec_sub(scree_get(p->position, own->first), scree_get(p->position, own->second));
+        if (vec_distance(apart, scree_nearest_image(&now->host->cell, apart)) == 0)
+            made->struts[made->strut_count++] =
+                (strut){{place[own->first], place[own->second]}, (float)own->load.tension, (float)own->strain};
+    }
+    free(place);
+    return ok;
+}
 
 /* Drops every second frame, but keeps the newest if it is the last. */
 static void thin(film *reel, bool is_last) {
@@ -84,7 +117,9 @@ bool film_offer(film *reel, scree_results *results, const scree_snapshot *now, b
     if (reel->offered++ % reel->stride && !is_last) return true;
     const scree_particles *p = now->host->particles;
     /* One frame, with the sizes of its particles, must fit by itself. */
-    const size_t one_in = (size_t)((double)p->count * (sizeof(pose) + BYTES_PER_BODY) / reel->budget) + 1;
+    const double bytes =
+        (double)(p->count * (sizeof(pose) + BYTES_PER_BODY + (size_t)now->host->quantity_count * sizeof(float)));
+    const size_t one_in = (size_t)(bytes / reel->budget) + 1;
     film_frame *made = &reel->frames[reel->count++];
     *made = (film_frame){now->host->time, 0, p->count, malloc((p->count / one_in + 1) * sizeof(pose)),
                          calloc(now->host->wall_count + 1, sizeof(scree_placed))};
@@ -101,6 +136,10 @@ bool film_offer(film *reel, scree_results *results, const scree_snapshot *now, b
         ok = find_body(reel, p, now->order[k], &own->body) || scree_fail(error, "out of memory");
     }
     free(forces);
+    scree_list joints;
+    ok = ok && results->joints(results, &joints, error) &&
+         ((add_carried(made, now, one_in) && add_struts(made, now, joints, reel->budget - bytes)) ||
+          scree_fail(error, "out of memory"));
     if (!ok) drop(&reel->frames[--reel->count]);
     while (reel->count > 1 && (reel->count > MOST_FRAMES || bytes_used(reel) > reel->budget)) thin(reel, is_last);
     return ok;

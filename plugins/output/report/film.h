@@ -12,11 +12,20 @@ typedef struct pose {
     uint32_t body;
 } pose;
 
+/* One bond, likewise. */
+typedef struct strut {
+    uint32_t ends[2]; /* among the poses */
+    float tension, strain;
+} strut;
+
 typedef struct film_frame {
     double time;
     size_t count, particles; /* those that are drawn, and all */
     pose *poses;
     scree_placed *walls; /* the solid is NULL for one that is absent */
+    float *carried;      /* for each pose, one for each quantity */
+    strut *struts;
+    size_t carried_count, strut_count, bonds; /* the last is of all; none is drawn unless every particle is */
 } film_frame;
 
 /* What a particle looks like. The first are the species as the scene gives them. */

@@ -29,9 +29,12 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
 static json_t *describe_frames(const film *reel) {
     json_t *frames = json_array();
     for (const film_frame *frame = reel->frames; frame < reel->frames + reel->count; frame++)
-        json_array_append_new(frames,
-                              json_pack("{sf sI so}", "time", frame->time, "particles", (json_int_t)frame->particles,
-                                        "poses", scree_json_bytes(frame->poses, frame->count * sizeof(pose))));
+        json_array_append_new(
+            frames, json_pack("{sf sI so so sI so}", "time", frame->time, "bonds", (json_int_t)frame->bonds, "struts",
+                              scree_json_bytes(frame->struts, frame->strut_count * sizeof(strut)), "carried",
+                              scree_json_bytes(frame->carried, frame->carried_count * sizeof(float)), "particles",
+                              (json_int_t)frame->particles, "poses",
+                              scree_json_bytes(frame->poses, frame->count * sizeof(pose))));
     return frames;
 }
 
@@ -47,6 +50,14 @@ static json_t *describe_species(const scree_snapshot *now) {
                                              scree_json_vector(box_size(species->solid->facts.box)), "mass",
                                              scree_json_number(species->density * species->solid->facts.volume)));
     }
+    return all;
+}
+
+static json_t *describe_quantities(const scree_host *host) {
+    json_t *all = json_array();
+    for (int q = 0; q < host->quantity_count; q++)
+        json_array_append_new(all, json_pack("{ss ss?}", "name", host->quantities[q]->param.name, "unit",
+                                             host->quantities[q]->param.unit));
     return all;
 }
 
@@ -74,11 +85,12 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     if (!has_end && !film_offer(&page->reel, results, now, true, error)) return false;
     const char *scene = now->scene ? now->scene : "";
     const size_t shown = shown_length(scene);
-    json_t *data = json_pack(
-        "{so ss ss ss% sb so so so so sI so}", "title", scree_json_text(now->title), "status", now->status, "made_by",
-        now->host->made_by, "scene", scene, shown, "is_scene_cut", scene[shown] != 0, "gravity",
-        scree_json_vector(now->host->gravity), "run", describe_run(now), "species", describe_species(now), "findings",
-        scree_json_findings(&now->findings), "recorded", (json_int_t)recorded, "frames", describe_frames(reel));
+    json_t *data =
+        json_pack("{so ss ss ss% sb so so so so sI so so}", "title", scree_json_text(now->title), "status", now->status,
+                  "made_by", now->host->made_by, "scene", scene, shown, "is_scene_cut", scene[shown] != 0, "gravity",
+                  scree_json_vector(now->host->gravity), "run", describe_run(now), "species", describe_species(now),
+                  "findings", scree_json_findings(&now->findings), "recorded", (json_int_t)recorded, "frames",
+                  describe_frames(reel), "quantities", describe_quantities(now->host));
     const bool ok = (data || scree_fail(error, "out of memory")) && scenery_describe(data, reel, now, error) &&
                     scree_write_page(path, now->host->data_folder, "report.html", data, error);
     json_decref(data);

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK_ROWS = 8192 };
@@ -33,6 +34,7 @@ static void copy_particles(frame *to, const scree_snapshot *now) {
     double *const *columns[ARRAY_COUNT] = {
         [POSITION] = p->position, [RADIUS] = &p->reach, [ORIENTATION] = p->orientation,
         [VELOCITY] = p->velocity, [SPIN] = p->spin,     [FORCE] = p->force};
+    for (int q = 0; q < to->holds.quantity_count; q++) columns[CARRIED + q] = &p->carried[q];
     to->time = now->host->time;
     for (size_t k = 0; k < to->count; k++) {
         size_t i = now->order[k];
@@ -43,17 +45,41 @@ static void copy_particles(frame *to, const scree_snapshot *now) {
     }
 }
 
+static bool copy_bonds(frame *to, const scree_snapshot *now, const scree_joint *joints) {
+    const scree_particles *p = now->host->particles;
+    uint32_t *point = malloc((p->count + 1) * sizeof *point);
+    if (!point) return false;
+    for (uint32_t k = 0; k < p->count; k++) point[now->order[k]] = k;
+    for (size_t k = 0, cell = to->count; k < to->line_count; k++, cell++) {
+        const scree_joint *own = &joints[k];
+        const scree_vec apart = vec_sub(scree_get(p->position, own->first), scree_get(p->position, own->second));
+        to->ends[2 * k] = point[own->first], to->ends[2 * k + 1] = point[own->second];
+        to->line_arrays[BOND_TENSION][cell] = own->load.tension,
+        to->line_arrays[BOND_FORCE][cell] = vec_norm(own->force);
+        to->line_arrays[BOND_STRAIN][cell] = own->strain;
+        to->line_arrays[BOND_WRAPS][cell] = vec_distance(apart, scree_nearest_image(&now->host->cell, apart)) > 0;
+    }
+    free(point);
+    return true;
+}
+
+static layout layout_of(const scree_host *host) {
+    return (layout){host->quantity_count, host->quantities, host->has_bonds};
+}
+
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
     trajectory *output = self;
     char name[64];
     snprintf(name, sizeof name, "trajectory.frames/%06ld.vtkhdf", output->frames);
     const char *path = results->claim(results, name, error);
-    if (!path) return false;
+    scree_list joints;
+    if (!path || !results->joints(results, &joints, error)) return false;
     frame current;
     size_t count = now->host->particles->count;
     hid_t file =
-        frame_allocate(&current, count)
-            ? vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false, now->host->made_by)
+        frame_allocate(&current, layout_of(now->host), count, joints.count) && copy_bonds(&current, now, joints.items)
+            ? vtkhdf_create(output->unfinished, current.holds, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false,
+                            now->host->made_by)
             : H5I_INVALID_HID;
     if (file >= 0) copy_particles(&current, now);
     bool ok = file >= 0 && vtkhdf_append(file, &current);
@@ -75,12 +101,13 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     char part[PATH_MAX];
     /* A chunk that a frame leaves part full is packed again by the next, so it should not be much larger than one. */
     size_t count = now->host->particles->count;
-    hid_t file =
-        vtkhdf_create(output->unfinished, count < CHUNK_ROWS ? count + 256 : CHUNK_ROWS, true, now->host->made_by);
+    hid_t file = vtkhdf_create(output->unfinished, layout_of(now->host), count < CHUNK_ROWS ? count + 256 : CHUNK_ROWS,
+                               true, now->host->made_by);
     bool ok = file >= 0;
     for (long index = 0; ok && index < output->frames; index++) {
         frame stored;
-        ok = vtkhdf_read(frame_path(output, index, part), &stored) && vtkhdf_append(file, &stored);
+        ok =
+            vtkhdf_read(frame_path(output, index, part), layout_of(now->host), &stored) && vtkhdf_append(file, &stored);
         frame_release(&stored);
     }
     if (file < 0 || H5Fclose(file) < 0 || !ok || rename(output->unfinished, path) != 0)

@@ -11,26 +11,38 @@ static const struct array {
     const char *name;
     size_t width;
     bool is_whole;
-} ARRAYS[ARRAY_COUNT] = {{"Points", 3},      {"id", 1, true}, {"species", 1, true}, {"bounding_radius", 1},
-                         {"orientation", 4}, {"velocity", 3}, {"spin", 3},          {"force", 3}};
+} ARRAYS[CARRIED] = {{"Points", 3},      {"id", 1, true}, {"species", 1, true}, {"bounding_radius", 1},
+                     {"orientation", 4}, {"velocity", 3}, {"spin", 3},          {"force", 3}};
 
 static const char *const TOPOLOGIES[TOPOLOGY_COUNT] = {"Vertices", "Lines", "Polygons", "Strips"};
 
-size_t frame_width(int array) { return ARRAYS[array].width; }
+static const char *const LINE_ARRAYS[LINE_ARRAY_COUNT] = {"bond_tension", "bond_force", "bond_strain", "bond_wraps"};
 
-bool frame_allocate(frame *made, size_t count) {
-    *made = (frame){.count = count};
-    for (int a = 0; a < ARRAY_COUNT; a++)
-        if (!(made->arrays[a] = malloc((count + 1) * ARRAYS[a].width * sizeof(double)))) return false;
-    return true;
+size_t frame_width(int array) { return array < CARRIED ? ARRAYS[array].width : 1; }
+static int array_count(layout holds) { return CARRIED + holds.quantity_count; }
+static int line_array_count(layout holds) { return holds.has_bonds ? LINE_ARRAY_COUNT : 0; }
+
+static const char *array_name(layout holds, int array) {
+    return array < CARRIED ? ARRAYS[array].name : holds.quantities[array - CARRIED]->param.name;
+}
+
+bool frame_allocate(frame *made, layout holds, size_t count, size_t line_count) {
+    *made = (frame){holds, .count = count, line_count, .ends = malloc((2 * line_count + 1) * sizeof(double))};
+    for (int a = 0; a < array_count(holds); a++)
+        if (!(made->arrays[a] = malloc((count + 1) * frame_width(a) * sizeof(double)))) return false;
+    for (int a = 0; a < line_array_count(holds); a++)
+        if (!(made->line_arrays[a] = calloc(count + line_count + 1, sizeof(double)))) return false;
+    return made->ends != NULL;
 }
 
 void frame_release(frame *made) {
     for (int a = 0; a < ARRAY_COUNT; a++) free(made->arrays[a]);
+    for (int a = 0; a < LINE_ARRAY_COUNT; a++) free(made->line_arrays[a]);
+    free(made->ends);
 }
 
 typedef struct path {
-    char text[96];
+    char text[160];
 } path;
 
 static path path_of(const char *group, const char *name) {
@@ -39,18 +51,20 @@ static path path_of(const char *group, const char *name) {
     return joined;
 }
 
-static path array_path(int array) { return path_of(array == POSITION ? "." : "PointData", ARRAYS[array].name); }
+static path array_path(layout holds, int array) {
+    return path_of(array == POSITION ? "." : "PointData", array_name(holds, array));
+}
 
 static bool create_table(hid_t file, path at, hid_t type, size_t width, size_t chunk_rows, bool compress) {
     int rank = width > 1 ? 2 : 1;
     hid_t space = H5Screate_simple(rank, (hsize_t[]){0, width}, (hsize_t[]){H5S_UNLIMITED, width});
-    hid_t links = H5Pcreate(H5P_LINK_CREATE), layout = H5Pcreate(H5P_DATASET_CREATE);
+    hid_t links = H5Pcreate(H5P_LINK_CREATE), storage = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_create_intermediate_group(links, 1);
-    H5Pset_chunk(layout, rank, (hsize_t[]){chunk_rows, width});
-    H5Pset_obj_track_times(layout, 0);
-    if (compress) H5Pset_shuffle(layout), H5Pset_deflate(layout, 1);
-    hid_t table = H5Dcreate2(file, at.text, type, space, links, layout, H5P_DEFAULT);
-    H5Pclose(layout), H5Pclose(links), H5Sclose(space);
+    H5Pset_chunk(storage, rank, (hsize_t[]){chunk_rows, width});
+    H5Pset_obj_track_times(storage, 0);
+    if (compress) H5Pset_shuffle(storage), H5Pset_deflate(storage, 1);
+    hid_t table = H5Dcreate2(file, at.text, type, space, links, storage, H5P_DEFAULT);
+    H5Pclose(storage), H5Pclose(links), H5Sclose(space);
     return table >= 0 && H5Dclose(table) >= 0;
 }
 
@@ -76,7 +90,7 @@ static bool create_counts(hid_t file, const char *group, const char *name, size_
     return create_table(file, path_of(group, name), H5T_STD_I64LE, width, STEP_CHUNK, false);
 }
 
-hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress, const char *made_by) {
+hid_t vtkhdf_create(const char *name, layout holds, size_t chunk_rows, bool compress, const char *made_by) {
     static const char TYPE[] = "PolyData", WRITER[] = "Scree " SCREE_VERSION "; SI units";
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
@@ -86,15 +100,19 @@ hid_t vtkhdf_create(const char *name, size_t chunk_rows, bool compress, const ch
               create_counts(file, "Steps", "PointOffsets", 1) &&
               create_counts(file, "Steps", "CellOffsets", TOPOLOGY_COUNT) &&
               create_counts(file, "Steps", "ConnectivityIdOffsets", TOPOLOGY_COUNT);
-    for (int a = 0; ok && a < ARRAY_COUNT; a++)
-        ok = create_table(file, array_path(a), ARRAYS[a].is_whole ? H5T_STD_I64LE : H5T_IEEE_F64LE, ARRAYS[a].width,
-                          chunk_rows, compress) &&
-             (a == POSITION || create_counts(file, "Steps/PointDataOffsets", ARRAYS[a].name, 1));
+    for (int a = 0; ok && a < array_count(holds); a++)
+        ok =
+            create_table(file, array_path(holds, a), a < CARRIED && ARRAYS[a].is_whole ? H5T_STD_I64LE : H5T_IEEE_F64LE,
+                         frame_width(a), chunk_rows, compress) &&
+            (a == POSITION || create_counts(file, "Steps/PointDataOffsets", array_name(holds, a), 1));
+    for (int a = 0; ok && a < line_array_count(holds); a++)
+        ok = create_table(file, path_of("CellData", LINE_ARRAYS[a]), H5T_IEEE_F32LE, 1, chunk_rows, compress) &&
+             create_counts(file, "Steps/CellDataOffsets", LINE_ARRAYS[a], 1);
     for (int t = 0; ok && t < TOPOLOGY_COUNT; t++)
         ok = create_counts(file, TOPOLOGIES[t], "NumberOfCells", 1) &&
              create_counts(file, TOPOLOGIES[t], "NumberOfConnectivityIds", 1) &&
-             create_table(file, path_of(TOPOLOGIES[t], "Offsets"), H5T_STD_I64LE, 1, t ? STEP_CHUNK : chunk_rows,
-                          compress) &&
+             create_table(file, path_of(TOPOLOGIES[t], "Offsets"), H5T_STD_I64LE, 1,
+                          t > holds.has_bonds ? STEP_CHUNK : chunk_rows, compress) &&
              create_table(file, path_of(TOPOLOGIES[t], "Connectivity"), H5T_STD_I64LE, 1, chunk_rows, compress);
     ok = ok && set_attribute(file, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0}) &&
          set_text(file, "/VTKHDF", "Type", TYPE, sizeof TYPE - 1) &&
@@ -129,33 +147,41 @@ static bool append_one(hid_t file, const char *group, const char *name, double v
     return append_rows(file, path_of(group, name), 1, 1, &value);
 }
 
-static bool append_cells(hid_t file, size_t count) {
-    double *indices = malloc((count + 1) * sizeof *indices);
-    bool ok = indices != NULL;
-    for (size_t i = 0; ok && i <= count; i++) indices[i] = (double)i;
-    for (int t = 0; ok && t < TOPOLOGY_COUNT; t++) {
-        size_t cells = t == 0 ? count : 0;
-        ok = append_one(file, TOPOLOGIES[t], "NumberOfCells", (double)cells) &&
-             append_one(file, TOPOLOGIES[t], "NumberOfConnectivityIds", (double)cells) &&
-             append_rows(file, path_of(TOPOLOGIES[t], "Offsets"), cells + 1, 1, indices) &&
-             append_rows(file, path_of(TOPOLOGIES[t], "Connectivity"), cells, 1, indices);
-    }
-    free(indices);
+/* Without `points`, cell k has the point k. */
+static bool append_cells(hid_t file, const char *topology, size_t count, size_t width, const double *points) {
+    double *offsets = malloc((count + 1) * sizeof *offsets);
+    for (size_t i = 0; offsets && i <= count; i++) offsets[i] = (double)(i * width);
+    const bool ok = offsets && append_one(file, topology, "NumberOfCells", (double)count) &&
+                    append_one(file, topology, "NumberOfConnectivityIds", (double)(count * width)) &&
+                    append_rows(file, path_of(topology, "Offsets"), count + 1, 1, offsets) &&
+                    append_rows(file, path_of(topology, "Connectivity"), count * width, 1, points ? points : offsets);
+    free(offsets);
     return ok;
 }
 
 bool vtkhdf_append(hid_t file, const frame *added) {
-    size_t steps = vtkhdf_count(file);
-    double points = (double)count_rows(file, array_path(POSITION)), cell_offsets[TOPOLOGY_COUNT] = {points};
-    bool ok = append_one(file, ".", "NumberOfPoints", (double)added->count) && append_cells(file, added->count) &&
+    const layout holds = added->holds;
+    const size_t steps = vtkhdf_count(file);
+    const double points = (double)count_rows(file, array_path(holds, POSITION)),
+                 ends = (double)count_rows(file, path_of("Lines", "Connectivity"));
+    bool ok = append_one(file, ".", "NumberOfPoints", (double)added->count) &&
               append_one(file, "Steps", "Values", added->time) &&
               append_one(file, "Steps", "PartOffsets", (double)steps) &&
               append_one(file, "Steps", "NumberOfParts", 1) && append_one(file, "Steps", "PointOffsets", points) &&
-              append_rows(file, path_of("Steps", "CellOffsets"), 1, TOPOLOGY_COUNT, cell_offsets) &&
-              append_rows(file, path_of("Steps", "ConnectivityIdOffsets"), 1, TOPOLOGY_COUNT, cell_offsets);
-    for (int a = 0; ok && a < ARRAY_COUNT; a++)
-        ok = append_rows(file, array_path(a), added->count, ARRAYS[a].width, added->arrays[a]) &&
-             (a == POSITION || append_one(file, "Steps/PointDataOffsets", ARRAYS[a].name, points));
+              append_rows(file, path_of("Steps", "CellOffsets"), 1, TOPOLOGY_COUNT,
+                          (double[TOPOLOGY_COUNT]){points, ends / 2}) &&
+              append_rows(file, path_of("Steps", "ConnectivityIdOffsets"), 1, TOPOLOGY_COUNT,
+                          (double[TOPOLOGY_COUNT]){points, ends}) &&
+              append_cells(file, TOPOLOGIES[0], added->count, 1, NULL);
+    for (int t = 1; ok && t < TOPOLOGY_COUNT; t++)
+        ok = append_cells(file, TOPOLOGIES[t], t == 1 ? added->line_count : 0, 2, added->ends);
+    for (int a = 0; ok && a < array_count(holds); a++)
+        ok = append_rows(file, array_path(holds, a), added->count, frame_width(a), added->arrays[a]) &&
+             (a == POSITION || append_one(file, "Steps/PointDataOffsets", array_name(holds, a), points));
+    for (int a = 0; ok && a < line_array_count(holds); a++)
+        ok = append_rows(file, path_of("CellData", LINE_ARRAYS[a]), added->count + added->line_count, 1,
+                         added->line_arrays[a]) &&
+             append_one(file, "Steps/CellDataOffsets", LINE_ARRAYS[a], points + ends / 2);
     return ok && set_attribute(file, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 1, &(int64_t){(int64_t)steps + 1});
 }
 
@@ -178,21 +204,31 @@ hid_t vtkhdf_open(const char *name) {
 
 size_t vtkhdf_count(hid_t file) { return count_rows(file, path_of("Steps", "Values")); }
 
-bool vtkhdf_read_frame(hid_t file, size_t index, frame *found) {
+static bool read_points(hid_t file, size_t index, layout holds, size_t line_count, frame *found) {
     double first = NAN, count = NAN;
     *found = (frame){0};
     bool ok = read_rows(file, path_of("Steps", "PointOffsets"), index, 1, 1, &first) &&
               read_rows(file, path_of(".", "NumberOfPoints"), index, 1, 1, &count) && first >= 0 && count >= 0 &&
-              first + count <= (double)count_rows(file, array_path(POSITION)) && frame_allocate(found, (size_t)count) &&
+              first + count <= (double)count_rows(file, array_path(holds, POSITION)) &&
+              frame_allocate(found, holds, (size_t)count, line_count) &&
               read_rows(file, path_of("Steps", "Values"), index, 1, 1, &found->time);
-    for (int a = 0; ok && a < ARRAY_COUNT; a++)
-        ok = read_rows(file, array_path(a), (size_t)first, found->count, ARRAYS[a].width, found->arrays[a]);
+    for (int a = 0; ok && a < array_count(holds); a++)
+        ok = read_rows(file, array_path(holds, a), (size_t)first, found->count, frame_width(a), found->arrays[a]);
     return ok;
 }
 
-bool vtkhdf_read(const char *name, frame *found) {
+bool vtkhdf_read_frame(hid_t file, size_t index, frame *found) {
+    return read_points(file, index, (layout){0}, 0, found);
+}
+
+bool vtkhdf_read(const char *name, layout holds, frame *found) {
     *found = (frame){0};
+    const path ends = path_of("Lines", "Connectivity");
     hid_t file = vtkhdf_open(name);
-    bool ok = file >= 0 && vtkhdf_read_frame(file, 0, found);
+    bool ok = file >= 0 && read_points(file, 0, holds, count_rows(file, ends) / 2, found) &&
+              read_rows(file, ends, 0, 2 * found->line_count, 1, found->ends);
+    for (int a = 0; ok && a < line_array_count(holds); a++)
+        ok = read_rows(file, path_of("CellData", LINE_ARRAYS[a]), 0, found->count + found->line_count, 1,
+                       found->line_arrays[a]);
     return file >= 0 && H5Fclose(file) >= 0 && ok;
 }

@@ -162,8 +162,9 @@ static bool release_wave(const pour *source, progress *state, const scree_host *
         if (!scree_vacancy_fits(&space, &(scree_placed){next.solid, next.position, next.orientation}) ||
             !is_in_container(source, host, &state->container, next.position))
             continue;
+        size_t added = host->particles->count; /* an agglomerate adds many */
         ok = host->add_particle(host, &next, error);
-        has_memory = !ok || scree_vacancy_occupy(&space, host->particles->count - 1);
+        while (ok && has_memory && added < host->particles->count) has_memory = scree_vacancy_occupy(&space, added++);
         state->poured++, state->last_success = host->time, failures = -1;
     }
     scree_vacancy_close(&space);

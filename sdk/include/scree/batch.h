@@ -10,11 +10,13 @@ typedef struct scree_batch {
     scree_column coefficients[SCREE_MAX_COEFFICIENTS] __attribute__((aligned(64)));
     scree_column history[SCREE_MAX_HISTORY];
     scree_column twist; /* the mean spin of the two bodies about the normal */
+    /* For each quantity: its values in the two bodies, of which one may be NaN, and the sum of the laws' fluxes. */
+    scree_column carried[SCREE_MAX_QUANTITIES][2], flux[SCREE_MAX_QUANTITIES];
     scree_contact_block contacts;
 } scree_batch;
 
-/* Turns the history with the contacts, and sets force, torque and energy. Overlaps may be negative only if the laws
- * have a reach. Any thread. */
+/* Turns the history with the contacts, and sets force, torque, energy and fluxes. Overlaps may be negative only if the
+ * laws have a reach. Any thread. */
 void scree_apply_laws(scree_batch *batch, const scree_laws *laws);
 
 /* One law of the stack, as it is. Where there is a gap, one with no reach gives nothing, and loses its history. */

@@ -23,6 +23,8 @@ typedef struct scree_species {
     const scree_size_class *classes;
     const scree_solid *smallest, *largest; /* of the classes, by volume */
     double mean_volume, most_reach;
+    /* Its solid is only the ball around it, of the same mass. Adding one adds its spheres, which have other species. */
+    bool is_agglomerate;
 } scree_species;
 
 /* The size for a draw from 0 up to 1. Keep it until the particle is placed, or small ones would be favoured. */
@@ -128,18 +130,21 @@ typedef struct scree_new_particle {
     const scree_solid *solid; /* from `vary`; NULL for the species' own */
     scree_vec position, velocity, spin;
     scree_quat orientation;
+    unsigned carries; /* a bit for each of `carried` that is set; the rest are the species' */
+    double carried[SCREE_MAX_QUANTITIES];
 } scree_new_particle;
 
 /* What a source has still to give. The stiffness and the step are chosen from it before the first step. */
 typedef struct scree_forecast {
     int species;
     size_t count;
-    double speed;        /* the greatest at which a particle will land */
-    double duration;     /* roughly how long it will feed */
-    bool is_unpaced;     /* it has no rate of its own, and `duration` is what it would take alone */
-    bool makes_heap;     /* it feeds from one place, so its particles can pile up deeper than a level bed */
-    int stage;           /* in which it begins; set by the host, also for `prepare` to read */
-    bool fills_to_level; /* its count is an estimate */
+    double speed;             /* the greatest at which a particle will land */
+    double duration;          /* roughly how long it will feed */
+    bool is_unpaced;          /* it has no rate of its own, and `duration` is what it would take alone */
+    bool makes_heap;          /* it feeds from one place, so its particles can pile up deeper than a level bed */
+    int stage;                /* in which it begins; set by the host, also for `prepare` to read */
+    bool fills_to_level;      /* its count is an estimate */
+    const scree_solid *solid; /* NULL for the sizes of the species */
 } scree_forecast;
 
 /* What loads other than gravity and contacts can do to a particle. The stiffness and the step are chosen from it. */
@@ -195,6 +200,12 @@ struct scree_host {
     const scree_plugin *const *plugins; /* all that the run uses, by kind and then by name */
     size_t plugin_count;
     const char *made_by; /* the same as one line of text */
+
+    /* What the scene's laws make each particle carry; set before the boundaries are built. */
+    const scree_quantity *quantities[SCREE_MAX_QUANTITIES];
+    int quantity_count;
+    const double (*held)[SCREE_MAX_QUANTITIES]; /* their values at each boundary; NaN where it holds none */
+    bool has_bonds;                             /* in any stage */
 };
 
 /* The greatest with which a particle at rest is pressed on its support. */

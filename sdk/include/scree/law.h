@@ -3,7 +3,7 @@
 #ifndef SCREE_LAW_H
 #define SCREE_LAW_H
 
-#include "plugin.h"
+#include "quantity.h"
 
 SCREE_BEGIN
 
@@ -27,11 +27,14 @@ typedef struct scree_contact {
     /* Of the normal law, before any attraction: its push, and its spring's force over the overlap. scree_push adds to
      * them; read them with scree_load and scree_secant. */
     double load, secant;
+    /* For a law with a `quantity`: its values in the first body and the second, and, to be set, what flows from the
+     * second into the first in a second. A boundary that holds no value shows the particle's own. */
+    double carried[2], flux;
 } scree_contact;
 
 typedef struct scree_contact_block {
-    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, footprint, force[3], torque[3], energy, load,
-        secant;
+    scree_column normal[3], overlap, velocity[3], spin[3], radius, mass, footprint, carried[2], force[3], torque[3],
+        energy, load, secant, flux;
     size_t count;
     double step;
     bool overran; /* set if a kernel wrote past its declared history */
@@ -47,7 +50,8 @@ typedef enum scree_mixing {
 typedef struct scree_property {
     scree_param param; /* opened by SCREE_PROPERTY */
     scree_mixing mixing;
-    double rigid; /* its value for a wall with no material; NaN takes the particle's */
+    double rigid;        /* its value for a wall with no material; NaN takes the particle's */
+    const char *instead; /* optional: another property, whose value it takes where the scene gives only that */
 } scree_property;
 
 /* `{{SCREE_PROPERTY("surface_energy"), "J/m2", SCREE_POSITIVE, .help = "..."}, SCREE_GEOMETRIC_MEAN, NAN}` */
@@ -64,6 +68,9 @@ typedef struct scree_law_bounds {
     double damping_ratio, friction;                /* the ratio is of either damper, taken with the greater stiffness */
     double turning_stiffness;                      /* against rolling or twisting, in N m/rad */
     double turning_area;                           /* adds to that, times the normal stiffness of all the laws */
+    /* These two are the greatest at any overlap. */
+    double viscosity;   /* N s/m, of a contact that flows, and so has no spring for a damping ratio to go by */
+    double conductance; /* the flux over the difference of the two carried values */
 } scree_law_bounds;
 
 enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4, SCREE_TWISTING_PART = 8 };
@@ -92,6 +99,8 @@ typedef struct scree_law {
     /* Optional: the widest gap across which it acts, which must not fall as the radius grows. It is then also called
      * with negative overlaps, perhaps wider ones too, and keeps its history across them. */
     double (*reach)(const double *coefficients, double radius);
+    /* Optional: what each particle carries for it. Laws that name the same one share it, and their fluxes add. */
+    const scree_quantity *quantity;
 } scree_law;
 
 SCREE_KERNEL scree_vec scree_column_vec(scree_column *columns, size_t i) {
@@ -144,12 +153,14 @@ SCREE_KERNEL long scree_keep_lane(scree_column *columns, const double values[SCR
                                scree_column_vec(b->torque, i),                                                     \
                                b->energy[i],                                                                       \
                                b->load[i],                                                                         \
-                               b->secant[i]};                                                                      \
+                               b->secant[i],                                                                       \
+                               {b->carried[0][i], b->carried[1][i]},                                               \
+                               b->flux[i]};                                                                        \
             name##_of_one(&c, given, kept);                                                                        \
             overruns += scree_keep_lane(history, kept, history_count, i);                                          \
             scree_set_column_vec(b->force, i, c.force);                                                            \
             scree_set_column_vec(b->torque, i, c.torque);                                                          \
-            b->energy[i] = c.energy, b->load[i] = c.load, b->secant[i] = c.secant;                                 \
+            b->energy[i] = c.energy, b->load[i] = c.load, b->secant[i] = c.secant, b->flux[i] = c.flux;            \
         }                                                                                                          \
         if (overruns) b->overran = true;                                                                           \
     }

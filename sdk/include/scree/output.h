@@ -14,6 +14,8 @@ typedef struct scree_boundary_load {
     scree_quat turn;
     scree_vec shift;
     bool moves, is_outlet;
+    scree_vec origin;                  /* its own, now */
+    double flux[SCREE_MAX_QUANTITIES]; /* of each quantity, from it into the particles */
 } scree_boundary_load;
 
 /* A particle that an outlet took. The times are on the run's clock. */
@@ -22,6 +24,38 @@ typedef struct scree_departure {
     int species, boundary;
     double mass, entered, left;
 } scree_departure;
+
+/* What a bond bears, at its middle. The first is positive if it is stretched; the rest are magnitudes. */
+typedef struct scree_bond_load {
+    double tension, shear, bending, torsion;
+} scree_bond_load;
+
+/* A bond that holds. */
+typedef struct scree_joint {
+    uint32_t first, second; /* indices of particles, the lower id first */
+    int species;            /* the agglomerate whose `bonds` made it, or -1 for the scene's */
+    int entry;              /* its place in that list */
+    double rest_length;
+    double strain; /* its change of length over that */
+    scree_bond_load load;
+    scree_vec force; /* on the first body */
+} scree_joint;
+
+typedef struct scree_breakage {
+    double time;           /* on the run's clock */
+    int64_t first, second; /* ids */
+    scree_vec position;
+    scree_bond_load load;
+    double energy; /* that it had stored */
+} scree_breakage;
+
+typedef struct scree_bond_totals {
+    size_t made, intact;             /* a bond whose particle has left is neither intact nor broken */
+    const scree_breakage *breakages; /* by time, and then by ids */
+    size_t breakage_count;
+    double stored;         /* a part of the snapshot's elastic energy */
+    double lost, released; /* so far: by damping and flow, and by breaking */
+} scree_bond_totals;
 
 /* A number for `summary.json`. NaN is written as null. */
 typedef struct scree_figure {
@@ -81,6 +115,7 @@ typedef struct scree_snapshot {
     size_t departure_count;
     double clock_start; /* the run's time at which this output's clock was 0 */
     bool is_stored;
+    scree_bond_totals bonds; /* a stored run has none */
 } scree_snapshot;
 
 typedef struct scree_results scree_results;
@@ -98,6 +133,8 @@ struct scree_results {
     void (*warn)(scree_results *results, const char *format, ...) __attribute__((format(printf, 2, 3)));
     /* Claims a name, and makes a folder of it. */
     const char *(*claim_folder)(scree_results *results, const char *name, scree_error *error);
+    /* Lists a scree_joint for every bond that holds, as `touches` does. A stored run has none. */
+    bool (*joints)(scree_results *results, scree_list *joints, scree_error *error);
 };
 
 typedef struct scree_output {
@@ -113,6 +150,8 @@ typedef struct scree_output {
     bool closes_last;       /* it presents what the others find */
     /* Optional. Checks its parameters against the scene, before anything is written. A failure is bad input. */
     bool (*prepare)(void *self, const scree_host *host, scree_error *error);
+    int records;        /* with no `every`, about how many it gets over its time; 0 for 100 */
+    bool needs_the_run; /* a stored one lacks what it reads, so `scree analyse` refuses it */
 } scree_output;
 
 /* Ability: the output can read back its `file`, so that `scree analyse` shows other outputs the run through time. */

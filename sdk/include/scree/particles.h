@@ -3,6 +3,7 @@
 #ifndef SCREE_PARTICLES_H
 #define SCREE_PARTICLES_H
 
+#include "quantity.h"
 #include "solid.h"
 
 SCREE_BEGIN
@@ -28,6 +29,9 @@ typedef struct scree_particles {
     double *state[SCREE_MAX_PARTICLE_STATE]; /* what the integrator and the solver declared; zero at first */
     /* What fields, bonds and a driving program give. They are NULL for as long as the run has none of those. */
     double *applied_force[3], *applied_torque[3];
+    /* For each of the host's `quantities`: its value, which is NaN in a fixed particle that holds none, and what flows
+     * in through the contacts in a second. */
+    double *carried[SCREE_MAX_QUANTITIES], *flux[SCREE_MAX_QUANTITIES];
 } scree_particles;
 
 SCREE_KERNEL scree_vec scree_get(double *const *columns, size_t i) {

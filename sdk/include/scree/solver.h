@@ -64,6 +64,7 @@ typedef struct scree_pairs {
     scree_manifold *manifolds;
     const uint32_t *first_slot; /* particle i has the slots from [i] up to [i + 1]: partners by id, then walls */
     scree_slot *slots;
+    double *fluxes; /* for each slot, one for each of the host's quantities; zero as the slots are */
 } scree_pairs;
 
 /* The scene's laws, in order. Their coefficients and history lie side by side. */
@@ -73,11 +74,13 @@ typedef struct scree_laws {
     struct {
         const scree_law *law;
         int first_coefficient, first_history;
+        int quantity; /* the number of its own among the host's, if it has one */
     } stack[SCREE_MAX_LAWS];
     int material_count;         /* the last is that of a rigid wall */
     const double *coefficients; /* see scree_coefficients */
     const bool *stiffness_open; /* for each material: the scene gave it none */
     double reach;               /* the widest gap across which any of them acts; history is kept within it */
+    int quantity_count;
 } scree_laws;
 
 static inline const double *scree_coefficients(const scree_laws *laws, int first_material, int second_material) {
@@ -158,6 +161,7 @@ typedef struct scree_solver {
     bool takes_motion; /* it honours the velocity, the spin and the travel of walls and fixed particles */
     bool works_ahead;  /* `interact` works out the coming step, so it is given the boundaries' motion over that */
     bool takes_reach;  /* it hands the laws the gaps that are under their `reach` */
+    bool takes_fluxes; /* it hands the laws what the bodies carry, and sets the fluxes of the slots and the particles */
 } scree_solver;
 
 SCREE_END

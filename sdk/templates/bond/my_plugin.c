@@ -26,7 +26,9 @@ static scree_bond_bounds bounds(const void *self, double rest_length, double rad
 SCREE_KERNEL void pull(const spring *bond, scree_link *link, const double *history) {
     (void)history;
     double stretch = link->length - link->rest_length, tension = bond->stiffness * stretch;
-    link->force = vec_scale(link->axis, -tension - damper(bond, link->mass) * vec_dot(link->velocity, link->axis));
+    double rate = vec_dot(link->velocity, link->axis);
+    link->force = vec_scale(link->axis, -tension - damper(bond, link->mass) * rate);
+    link->loss = damper(bond, link->mass) * rate * rate * link->step;
     link->energy = tension * stretch / 2;
     link->breaks = tension > bond->strength;
 }

@@ -242,6 +242,7 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
     if (!rows) return;
     packed local = {rows + 4 * count, (quad(*)[2])rows, (quad(*)[2])(rows + 2 * count), (double *)(rows + 5 * count)};
     pack(p, tile, &local);
+    clear_tile_fluxes(world, tile);
 
     ball_batch block;
     block.laws.contacts.step = now->step;
@@ -254,7 +255,9 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
             set_coefficients(world->laws, &block, lane, block.material[0][lane], block.material[1][lane]);
         world->ball_detector->detect(&block.balls);
         describe(&block, world->laws->reach);
+        gather_tile_quantities(world, tile, block.pair, &block.laws);
         scree_apply_laws(&block.laws, world->laws);
+        add_tile_fluxes(world, tile, block.pair, &block.laws);
         scatter(world, tile, &local, &block);
     }
     unpack(p, tile, &local);

@@ -18,6 +18,7 @@ static const double CROWDING = 3.2;    /* a packed body's highest squared freque
 static const double SAFETY = 0.7;      /* of the stability limit */
 static const double LEAST_OVERLAP = 0.005; /* of the width: the step allows for this much, however gentle the scene */
 static const double LOOSEST_TOLERANCE = 3e-3;
+static const double LEAST_VISCOUS_STEP = 1e-4, USUAL_VISCOUS_STEP = 0.03; /* over the step that inertia needs */
 
 /* One species, by its extremes. */
 typedef struct group {
@@ -35,6 +36,7 @@ typedef struct survey {
     double layers;                  /* whose weight the bottom of the bed carries */
     double per_layer;               /* one over the count of particles across the bed */
     double limit;                   /* the step at which even one undamped, head-on impact blows up */
+    double viscous_step;            /* that contacts which flow need */
 } survey;
 
 static void include(survey *scene, int species, const scree_solid *solid, double count, double speed) {
@@ -68,6 +70,7 @@ static scree_law_bounds bounds(const scree_laws *laws, const double *coefficient
             laws->stack[k].law->bounds(coefficients + laws->stack[k].first_coefficient, radius, overlap);
         sum.normal_stiffness += one.normal_stiffness, sum.tangential_stiffness += one.tangential_stiffness;
         sum.turning_stiffness += one.turning_stiffness, sum.turning_area += one.turning_area;
+        sum.viscosity += one.viscosity;
         sum.damping_ratio = scree_max(sum.damping_ratio, one.damping_ratio),
         sum.friction = scree_max(sum.friction, one.friction);
     }
@@ -226,6 +229,7 @@ static double step_for(survey *scene, const group *kind, const group *other, int
     const double per_turning = solid->facts.volume / sym_eigenvalues(solid->facts.inertia).x;
     hit.tangential_stiffness += hit.turning_stiffness * per_turning / lever,
         rest.tangential_stiffness += rest.turning_stiffness * per_turning / lever;
+    scene->viscous_step = scree_min(scene->viscous_step, SAFETY * 2 * mass / (CROWDING * lever * hit.viscosity));
     if (!other || scene->world->host->particles->count > 1 || scene->count > 1)
         scene->limit = scree_min(scene->limit, 2 / sqrt(hit.normal_stiffness / mass));
     return scree_min(STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
@@ -282,15 +286,29 @@ static bool holds_apart(const survey *scene, scree_error *error) {
     const scree_laws *laws = scene->world->laws;
     for (size_t s = 0; s < scene->world->host->species_count; s++) {
         const group *kind = &scene->groups[s];
-        if (kind->smallest && press((spring){laws, scree_coefficients(laws, kind->material, kind->material),
-                                             kind->smallest->equal_radius / 2},
-                                    IMPACT_DEPTH * kind->smallest->facts.width, false) < 0)
+        if (!kind->smallest) continue;
+        const spring contact = {laws, scree_coefficients(laws, kind->material, kind->material),
+                                kind->smallest->equal_radius / 2};
+        const double depth = IMPACT_DEPTH * kind->smallest->facts.width;
+        /* A contact that flows is meant to sink in. */
+        if (bounds(laws, contact.coefficients, contact.radius, depth).viscosity == 0 &&
+            press(contact, depth, false) < 0)
             return scree_fail(error,
                               "the attraction between two of '%s' would pull them over %g%% into each other; stiffen "
                               "the contact, or weaken the attraction",
                               scene->world->host->species[s].name, 100 * IMPACT_DEPTH);
     }
     return true;
+}
+
+/* Under real masses, a contact that flows would need a step far too short for it to move. */
+static bool check_masses(const survey *scene, const scree_plan *plan, scree_error *error) {
+    const double ratio = scene->viscous_step / plan->step;
+    return ratio > LEAST_VISCOUS_STEP || !isnan(plan->given_step) ||
+           scree_fail(error,
+                      "the contacts are so viscous that they need a step of %.2g s; inertia plays no part in such "
+                      "flow, so multiply each 'density' by about %.0e",
+                      scene->viscous_step, pow(USUAL_VISCOUS_STEP / ratio, 2));
 }
 
 static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error *error) {
@@ -301,7 +319,9 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
         const scree_forecast *forecast = &world->host->forecasts[f];
         heaped += forecast->makes_heap ? (double)forecast->count : 0;
         const scree_species *species = &world->host->species[forecast->species];
-        for (size_t k = 0; forecast->count && k < species->class_count; k++)
+        if (forecast->solid)
+            include(scene, forecast->species, forecast->solid, (double)forecast->count, forecast->speed);
+        for (size_t k = 0; !forecast->solid && forecast->count && k < species->class_count; k++)
             include(scene, forecast->species, species->classes[k].solid,
                     (double)forecast->count * (species->classes[k].up_to - (k ? species->classes[k - 1].up_to : 0)),
                     forecast->speed);
@@ -325,8 +345,11 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
         world->set_stiffness(world, stiffness);
     }
     if (!holds_apart(scene, error)) return false;
-    scene->limit = INFINITY;
-    plan->step = choose_step(scene), plan->limit = scene->limit;
+    scene->limit = scene->viscous_step = INFINITY;
+    plan->step = choose_step(scene);
+    if (!check_masses(scene, plan, error)) return false;
+    plan->step = scree_min(plan->step, scene->viscous_step),
+    plan->limit = scree_min(scene->limit, scene->viscous_step * CROWDING / SAFETY);
     return choose_tolerances(solver, world->laws, cbrt(scene->bulk / scene->count)) ||
            scree_fail(error, "out of memory");
 }

@@ -13,6 +13,7 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_
                                     .takes_loads = true,
                                     .takes_bonds = true,
                                     .takes_motion = true,
-                                    .takes_reach = true};
+                                    .takes_reach = true,
+                                    .takes_fluxes = true};
 
 SCREE_EXPORT(&SOLVER.plugin);

@@ -26,6 +26,7 @@ void queue_add(point_queue *queue, const scree_world *world, const scree_pair *p
         for (int c = 0; c < laws->coefficient_count; c++) queue->laws.coefficients[c][lane] = coefficients[c];
         queue->coefficients[lane] = coefficients;
     }
+    if (laws->quantity_count) gather_pair_quantities(world, pair, manifold, &queue->laws, begin);
     queue->laws.contacts.count = end;
     queue->pairs[queue->pair_count++] = (queued_pair){pair, manifold};
 }
@@ -140,7 +141,8 @@ SCREE_VECTORISED static void place(point_queue *q, bool takes_gaps) {
     }
 }
 
-SCREE_VECTORISED static void weigh(point_queue *q, int history_count, double reach) {
+SCREE_VECTORISED static void weigh(point_queue *q, const scree_laws *laws) {
+    const double reach = laws->reach;
     scree_contact_block *contacts = &q->laws.contacts;
     const size_t count = contacts->count;
     SCREE_INDEPENDENT
@@ -153,7 +155,9 @@ SCREE_VECTORISED static void weigh(point_queue *q, int history_count, double rea
         scree_set_column_vec(q->torque[1], i, vec_sub(vec_cross(force, scree_column_vec(q->arm[1], i)), torque));
         contacts->energy[i] *= weight;
     }
-    for (int h = 0; h < history_count; h++)
+    for (int n = 0; n < laws->quantity_count; n++)
+        for (size_t i = 0; i < count; i++) q->laws.flux[n][i] *= q->gap[i] < reach ? q->weight[i] : 0;
+    for (int h = 0; h < laws->history_count; h++)
         for (size_t i = 0; i < count; i++) q->laws.history[h][i] *= q->gap[i] < reach ? 1 : 0;
 }
 
@@ -163,5 +167,5 @@ void queue_resolve(point_queue *queue, const scree_world *world) {
     set_walls(queue, world->host);
     place(queue, world->laws->reach > 0);
     scree_apply_laws(&queue->laws, world->laws);
-    weigh(queue, world->laws->history_count, world->laws->reach);
+    weigh(queue, world->laws);
 }

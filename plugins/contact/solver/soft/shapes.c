@@ -41,6 +41,8 @@ static void flush(const scree_world *world, point_queue *queue) {
     queue_resolve(queue, world);
     for (size_t k = 0, lane = 0; k < queue->pair_count; k++) {
         size_t count = queue->pairs[k].manifold->point_count;
+        if (world->laws->quantity_count)
+            set_slot_fluxes(world, queue->pairs[k].pair, queue->pairs[k].manifold, &queue->laws, lane);
         deliver(world, queue, &queue->pairs[k], lane);
         lane += count;
     }
@@ -102,6 +104,7 @@ void collide_shapes(void *context, size_t begin, size_t end) {
         if (travel >= manifold->due) manifold->due = travel + redetect(now, pair, manifold, &query);
         if (manifold->point_count == 0) {
             if (manifold->touching) lists.slots[pair->slot[0]] = lists.slots[pair->slot[1]] = (scree_slot){0};
+            if (manifold->touching) set_slot_fluxes(world, pair, manifold, NULL, 0);
             manifold->touching = false;
             continue;
         }

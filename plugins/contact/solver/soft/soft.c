@@ -47,7 +47,7 @@ static void collide_tiles(void *context, size_t begin, size_t end) {
 static void finish(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
-    sum_forces(world, begin, end);
+    sum_forces(world, begin, end), sum_fluxes(world, begin, end);
     scree_add_body_loads(world->host, begin, end);
     if (now->step > 0)
         world->integrator->after(world->host->particles, &(scree_stride){begin, end, now->step, world->all_balls});

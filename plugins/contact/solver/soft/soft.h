@@ -26,6 +26,18 @@ void collide_shapes(void *context, size_t begin, size_t end);
 /* Sets the force, torque, energy and overlap of a tile's particles to what its pairs of balls give. */
 void collide_balls(const interaction *now, const scree_tile *tile);
 
+/* fluxes.c. These do nothing unless the laws carry a quantity. `pairs` are the tile's that are in the batch's lanes. */
+void clear_tile_fluxes(const scree_world *world, const scree_tile *tile);
+void gather_tile_quantities(const scree_world *world, const scree_tile *tile, const uint32_t *pairs,
+                            scree_batch *batch);
+void add_tile_fluxes(const scree_world *world, const scree_tile *tile, const uint32_t *pairs, const scree_batch *batch);
+void gather_pair_quantities(const scree_world *world, const scree_pair *pair, const scree_manifold *manifold,
+                            scree_batch *batch, size_t lane);
+/* From the lanes of the manifold's points; zero without a batch. */
+void set_slot_fluxes(const scree_world *world, const scree_pair *pair, const scree_manifold *manifold,
+                     const scree_batch *batch, size_t lane);
+void sum_fluxes(const scree_world *world, size_t begin, size_t end);
+
 /* Hands over the points of one pair. Two balls need no anchors, only the history of one. */
 void soft_list_pair(const scree_world *world, const scree_pair *pair, scree_manifold *manifold, bool is_balls,
                     scree_take_touch *take, void *context);

@@ -1,10 +1,15 @@
-/* global DATA, RAMP, View, add, addPlot, addRow, addSwatch, addWarning, colourOf, label, quantity, readFrame */
+/* global DATA, RAMP, SIGNED_RAMP, View, add, addPlot, addRow, addSwatch, addWarning, colourOf, label, quantity */
+/* global readFrame */
 "use strict";
 
 const FRAME_MILLISECONDS = 60;
 const COLOURED = {
-  speed: ["Speed", "m/s"],
-  force: ["Sum of normal contact forces", "N"]
+  speed: {title: "Speed", unit: "m/s", value: (frame, k) => frame.speed(k)},
+  force: {title: "Sum of normal contact forces", unit: "N", value: (frame, k) => frame.force(k)}
+};
+const OF_BONDS = {
+  "bond force": {title: "Tension in the bonds", unit: "N", value: (frame, k) => frame.tension(k), isOfBonds: true},
+  "bond strain": {title: "Strain of the bonds", value: (frame, k) => frame.strain(k), isOfBonds: true}
 };
 const byId = id => document.getElementById(id);
 const isPreview = DATA.status === "preview";
@@ -56,39 +61,60 @@ function showThinning() {
   if (film.length < DATA.recorded)
     notes.push(`Thinned to keep the file small: it plays ${film.length} of the ${DATA.recorded} frames recorded.`);
   if (drawn < all) notes.push(`Only ${drawn} of the ${all} particles are drawn; the figures are of them all.`);
+  if (DATA.frames.some((frame, k) => film[k].bondCount < frame.bonds))
+    notes.push("Some bonds are not drawn: they cross a periodic face, or would make the file too large.");
   byId("thinning").textContent = notes.join(" ");
 }
 
-/* The top of the colour scale leaves out the highest 1%, so that one impact does not darken all the rest. */
-function highestOf(frame, name) {
-  const values = Float32Array.from({length: frame.count}, (unused, k) => frame[name](k)).sort();
-  return values[Math.floor(0.99 * (values.length - 1) + 0.999)] || values[values.length - 1] || 0;
+/* The ends of the colour scale leave out the highest 1%, so that one impact does not darken all the rest. */
+function rangeOf(frame, {value, isOfBonds, range}) {
+  const values =
+      Float32Array.from({length: isOfBonds ? frame.bondCount : frame.count}, (unused, k) => Math.abs(value(frame, k)));
+  const highest = values.sort()[Math.floor(0.99 * (values.length - 1) + 0.999)] || values[values.length - 1] || 0;
+  return range || [isOfBonds ? -highest : 0, highest];
 }
 
-function showLegend(name, highest) {
+/* A quantity that the particles carry has one scale for the whole run. */
+function addColourings() {
+  DATA.quantities.forEach(({name, unit}, number) => {
+    const value = (frame, k) => frame.carried(k, number), range = [Infinity, -Infinity];
+    for (const frame of film)
+      for (let k = 0; k < frame.count; k++) {
+        if (value(frame, k) < range[0]) range[0] = value(frame, k);
+        if (value(frame, k) > range[1]) range[1] = value(frame, k);
+      }
+    if (range[0] <= range[1]) COLOURED[name] = {title: label(name), unit, value, range};
+  });
+  if (film.some(frame => frame.bondCount)) Object.assign(COLOURED, OF_BONDS);
+  for (const name of Object.keys(COLOURED)) add("colour", "option", name);
+}
+
+function showLegend(colouring, range) {
   byId("legend").textContent = "";
-  if (name === "species") {
+  if (!colouring) {
     DATA.species.forEach((species, k) => addSwatch(add("legend", "div", species.name), colourOf(k)));
     return;
   }
-  add("legend", "div", COLOURED[name][0]);
-  add("legend", "div", null, "ramp").style.background = `linear-gradient(to right, ${RAMP.join(", ")})`;
+  add("legend", "div", colouring.title);
+  add("legend", "div", null, "ramp").style.background =
+      `linear-gradient(to right, ${(colouring.isOfBonds ? SIGNED_RAMP : RAMP).join(", ")})`;
   const ends = add("legend", "div", null, "ends");
-  add(ends, "span", "0");
-  add(ends, "span", quantity(Number(highest.toPrecision(2)), COLOURED[name][1]));
+  for (const end of range)
+    add(ends, "span", end ? quantity(Number(end.toPrecision(colouring.range ? 4 : 2)), colouring.unit) : "0");
 }
 
 function connect(view) {
   const slider = Object.assign(byId("frame"), {max: film.length - 1, value: film.length - 1});
   let timer = null;
   const update = () => {
-    const frame = film[slider.value], name = byId("colour").value,
-          highest = name === "species" ? 0 : highestOf(frame, name);
-    view.setFrame(frame, name, highest);
+    const frame = film[slider.value], colouring = COLOURED[byId("colour").value];
+    const range = colouring && rangeOf(frame, colouring);
+    const shareOf = k => (colouring.value(frame, k) - range[0]) / (range[1] - range[0]);
+    view.setFrame(frame, colouring && shareOf, Boolean(colouring && colouring.isOfBonds));
     view.setCut(byId("cut-axis").value, byId("cut").value / 100);
     view.equipment.visible = byId("equipment").checked;
     view.draw();
-    showLegend(name, highest);
+    showLegend(colouring, range);
     byId("time").textContent = quantity(frame.time, "s");
   };
   const stop = () => {
@@ -117,6 +143,7 @@ showHeading();
 showFigures();
 showSpecies();
 showThinning();
+addColourings();
 for (const plot of DATA.findings.plots) addPlot("plots", plot);
 byId("plots-heading").hidden = !DATA.findings.plots.length;
 byId("scene").textContent =

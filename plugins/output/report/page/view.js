@@ -1,24 +1,32 @@
 /* The 3D view. Each mesh is drawn once, with an instance for each particle that has it. */
 /* global THREE, colourOf */
-/* exported View, RAMP, readFrame */
+/* exported View, RAMP, SIGNED_RAMP, readFrame */
 "use strict";
 
 const POSE_BYTES = 32, BODY_FLOATS = 9, INSTANCE_FLOATS = 16;
 const RAMP = ["#30307f", "#2a788e", "#22a884", "#7ad151", "#fde725"];
+const SIGNED_RAMP = ["#1d4fa8", "#6f9fd8", "#c4c4c4", "#e8825a", "#b2182b"];
 
 const decode = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0)).buffer;
 
 function readFrame(frame) {
   const bytes = decode(frame.poses), floats = new Float32Array(bytes), shorts = new Int16Array(bytes),
         whole = new Uint32Array(bytes);
+  const carried = new Float32Array(decode(frame.carried)), struts = decode(frame.struts),
+        ends = new Uint32Array(struts), loads = new Float32Array(struts), count = bytes.byteLength / POSE_BYTES;
   return {
     time: frame.time,
-    count: bytes.byteLength / POSE_BYTES,
+    count,
     position: k => floats.subarray(8 * k, 8 * k + 3),
     turn: k => [1, 2, 3, 0].map(part => shorts[16 * k + 6 + part]),
     speed: k => floats[8 * k + 5],
     force: k => floats[8 * k + 6],
     body: k => whole[8 * k + 7],
+    carried: (k, number) => carried[k * carried.length / count + number],
+    bondCount: ends.length / 4,
+    end: (k, which) => ends[4 * k + which],
+    tension: k => loads[4 * k + 2],
+    strain: k => loads[4 * k + 3],
   };
 }
 
@@ -65,7 +73,8 @@ class View {
     });
     this.speciesColours =
         data.species.map((species, k) => new THREE.Color(colourOf(k)).lerp(new THREE.Color("white"), 0.22));
-    this.rampColours = RAMP.map(colour => new THREE.Color(colour));
+    [this.ramp, this.signedRamp] = [RAMP, SIGNED_RAMP].map(ramp => ramp.map(colour => new THREE.Color(colour)));
+    this.bonds = this.addBonds();
     this.batches = this.countInstances(data.meshes.length).map((room, k) => this.addBatch(data.meshes[k], room));
     this.equipment = this.addEquipment(data);
     this.bounds = this.findBounds(data.status === "preview");
@@ -100,6 +109,17 @@ class View {
     return {object, instances};
   }
 
+  addBonds() {
+    const room = 6 * Math.max(...this.frames.map(frame => frame.bondCount), 1), geometry = new THREE.BufferGeometry();
+    for (const name of ["position", "color"])
+      geometry.setAttribute(name, new THREE.BufferAttribute(new Float32Array(room), 3));
+    const lines = new THREE.LineSegments(
+        geometry, new THREE.LineBasicMaterial({vertexColors: THREE.VertexColors, clippingPlanes: [this.cutPlane]}));
+    lines.frustumCulled = false;
+    this.scene.add(lines);
+    return lines;
+  }
+
   addEquipment(data) {
     const group = new THREE.Group(), clippingPlanes = [this.cutPlane];
     for (const part of data.equipment) {
@@ -110,9 +130,9 @@ class View {
       /* A wall shows only its far side, so that it hides nothing. */
       const look = part.is_obstacle ? {color: 0xb4bac2, side: THREE.DoubleSide, clippingPlanes} :
                                       {color: 0xc9d2dc, transparent: true, opacity: 0.55, depthWrite: false};
- if (part.is_sheet && !part.is_obstacle) Object.assign(look, {side: THREE.DoubleSide, opacity: 0.25});
- const own = Object.assign(new THREE.Group(), {moves: part.moves});
- group.add(own);
+      if (part.is_sheet && !part.is_obstacle) Object.assign(look, {side: THREE.DoubleSide, opacity: 0.25});
+      const own = Object.assign(new THREE.Group(), {moves: part.moves});
+      group.add(own);
       own.add(new THREE.Mesh(geometry, new THREE.MeshLambertMaterial(look)));
       const outline = this.outlineOf(geometry);
       if (!part.is_obstacle && outline.attributes.position.count)
@@ -126,15 +146,15 @@ class View {
   }
 
   placeEquipment(number) {
-        for (const part of this.equipment.children.filter(child => child.moves)) {
-            part.visible = part.moves[number] !== null;
-            if (!part.visible) continue;
-            part.position.fromArray(part.moves[number][0]);
-            part.quaternion.fromArray(part.moves[number][1]);
-        }
+    for (const part of this.equipment.children.filter(child => child.moves)) {
+      part.visible = part.moves[number] !== null;
+      if (!part.visible) continue;
+      part.position.fromArray(part.moves[number][0]);
+      part.quaternion.fromArray(part.moves[number][1]);
     }
+  }
 
-    /* EdgesGeometry welds vertices to four decimals, whatever their unit. */
+  /* EdgesGeometry welds vertices to four decimals, whatever their unit. */
   outlineOf(geometry) {
     geometry.computeBoundingSphere();
     const size = geometry.boundingSphere.radius / 100;
@@ -152,9 +172,10 @@ class View {
     const withEquipment = bounds.clone().expandByObject(this.equipment);
     if (withEquipment.isEmpty()) withEquipment.setFromCenterAndSize(point.setScalar(0), new THREE.Vector3(1, 1, 1));
     this.reach = withEquipment.getSize(point).length();
-    const moves = this.equipment.children.some(part => part.moves && part.moves.some(move => move && Math.abs(move[1][3]) < 0.99));
- const hasEmptied = this.frames.some(earlier => earlier.count > 2 * frame.count);
- return isPreview || moves || hasEmptied || bounds.isEmpty() ? withEquipment : bounds;
+    const hasTurned = move => move && Math.abs(move[1][3]) < 0.99;
+    const moves = this.equipment.children.some(part => part.moves && part.moves.some(hasTurned));
+    const hasEmptied = this.frames.some(earlier => earlier.count > 2 * frame.count);
+    return isPreview || moves || hasEmptied || bounds.isEmpty() ? withEquipment : bounds;
   }
 
   addCamera(up) {
@@ -192,22 +213,34 @@ class View {
     this.material.uniforms.cut.value.set(...this.cutPlane.normal.toArray(), this.cutPlane.constant);
   }
 
-  rampColour(share, colour) {
-    const at = Math.min(Math.max(share || 0, 0), 0.9999) * (RAMP.length - 1), step = Math.floor(at);
-    return colour.copy(this.rampColours[step]).lerp(this.rampColours[step + 1], at - step);
+  rampColour(ramp, share, colour) {
+    const at = Math.min(Math.max(share || 0, 0), 0.9999) * (ramp.length - 1), step = Math.floor(at);
+    return colour.copy(ramp[step]).lerp(ramp[step + 1], at - step);
   }
 
-  /* `quantity` is "species", or one that is coloured from 0 to `highest`. */
-  setFrame(frame, quantity, highest) {
+  setBonds(frame, shareOf) {
+    const {position, color} = this.bonds.geometry.attributes, blended = new THREE.Color();
+    for (let k = 0; k < 2 * frame.bondCount; k++) {
+      position.array.set(frame.position(frame.end(k >> 1, k % 2)), 3 * k);
+      this.rampColour(this.signedRamp, shareOf(k >> 1), blended).toArray(color.array, 3 * k);
+    }
+    position.needsUpdate = color.needsUpdate = true;
+    this.bonds.geometry.setDrawRange(0, 2 * frame.bondCount);
+  }
+
+  /* `shareOf` gives each particle or bond its place on the colour scale. Without it, particles go by their species. */
+  setFrame(frame, shareOf, showsBonds) {
     const counts = this.batches.map(() => 0), blended = new THREE.Color();
- this.placeEquipment(this.frames.indexOf(frame));
-    for (let k = 0; k < frame.count; k++) {
+    this.placeEquipment(this.frames.indexOf(frame));
+    this.bonds.visible = showsBonds;
+    if (showsBonds) this.setBonds(frame, shareOf);
+    for (let k = 0; k < frame.count && !showsBonds; k++) {
       const body = this.bodies.subarray(BODY_FLOATS * frame.body(k), BODY_FLOATS * (frame.body(k) + 1));
       const values = this.batches[body[0]].instances.array, at = INSTANCE_FLOATS * counts[body[0]]++;
       values.set(frame.position(k), at);
       values.set(frame.turn(k), at + 3);
       values.set(body.subarray(3), at + 7);
-      (quantity === "species" ? this.speciesColours[body[1]] : this.rampColour(frame[quantity](k) / highest, blended))
+      (shareOf ? this.rampColour(this.ramp, shareOf(k), blended) : this.speciesColours[body[1]])
           .toArray(values, at + 13);
     }
     this.batches.forEach(({object, instances}, mesh) => {
