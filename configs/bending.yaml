@@ -8,13 +8,12 @@ species:
   matrix: {material: ceramic, shape: {type: sphere, diameter: 0.5 mm}}
   grain: {material: filler, shape: {type: sphere, diameter: 0.6 mm}}
 boundaries:
-  - {type: obstacle, name: left_support, material: roller, shape: &rod {type: cylinder, diameter: 3 mm, length: 6 mm},
-     rotate: &across {axis: [1, 0, 0], angle: 90 deg}, translate: [-13 mm, 0, -1.5 mm]}
-  - {type: obstacle, name: right_support, material: roller, shape: *rod, rotate: *across, translate: [13 mm, 0, -1.5 mm]}
-  - {type: obstacle, name: left_punch, material: roller, shape: *rod, rotate: *across, translate: [-4.5 mm, 0, 5.5 mm],
+  - {type: obstacle, name: left_support, material: roller, shape: &bar {type: box, size: [1.5 mm, 6 mm, 2 mm]},
+     translate: [-13 mm, 0, -1 mm]}
+  - {type: obstacle, name: right_support, material: roller, shape: *bar, translate: [13 mm, 0, -1 mm]}
+  - {type: obstacle, name: left_punch, material: roller, shape: *bar, translate: [-4.5 mm, 0, 5 mm],
      motion: &down {velocity: [0, 0, -0.1]}}
-  - {type: obstacle, name: right_punch, material: roller, shape: *rod, rotate: *across, translate: [4.5 mm, 0, 5.5 mm],
-     motion: *down}
+  - {type: obstacle, name: right_punch, material: roller, shape: *bar, translate: [4.5 mm, 0, 5 mm], motion: *down}
 sources:
   - type: pack
     mix: [{species: matrix, share: 70%}, {species: grain, share: 30%}]
@@ -24,5 +23,5 @@ sources:
 bonds: # the first entry that fits a pair joins it
   - {type: beam, species: [matrix, matrix], gap: 0.2 mm, youngs_modulus: 10 GPa, normal_strength: 60 MPa, shear_strength: 120 MPa}
   - {type: beam, gap: 0.2 mm, youngs_modulus: 5 GPa, normal_strength: 30 MPa, shear_strength: 60 MPa}
-time: {duration: 4 ms, broken_bonds: 200}
+time: {duration: 2.5 ms, broken_bonds: 120}
 outputs: [force_displacement, bonds, fragments, report]

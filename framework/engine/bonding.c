@@ -2,9 +2,9 @@
 #include "simulation.h"
 
 static const double DEFAULT_GAP = 0.01; /* of the smaller diameter */
-/* Radians a step: of one bond's stretching, which is to be accurate, and of a bound on the fastest oscillation of all,
- * which is stable up to 2. */
-static const double PAIR_ANGLE = 0.25, CROWD_ANGLE = 1.2;
+/* Radians a step. One bond's stretching is to be accurate, and the energy of all a particle's to hold within 1%. The
+ * last is of a bound on the fastest oscillation of any kind, which is stable up to 2. */
+static const double PAIR_ANGLE = 0.25, STRETCH_ANGLE = 0.6, CROWD_ANGLE = 1.2;
 enum { MAX_NEIGHBOURS = 1000 };
 
 static scree_vec apart(const joining *job, size_t i, size_t j) {
@@ -146,7 +146,7 @@ bool bonds_begin_stage(simulation *sim, scree_error *error) {
  * against it. */
 void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *loaded, step_bound *least) {
     for (size_t key = 0; key < all->key_count; key++) {
-        double square = 0, decay = 0;
+        double stretch = 0, square = 0, decay = 0;
         for (size_t k = all->first[key]; k < all->first[key + 1]; k++) {
             const bond *own = &all->items[all->touches[k] / 2];
             if (own->state != INTACT) continue;
@@ -158,13 +158,15 @@ void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *l
                     ->bounds(type->self, own->rest_length, scree_min(p->reach[a], p->reach[b]), mass);
             const double turning = p->inverse_inertia[0][i],
                          sideways = p->inverse_mass[i] + turning * own->rest_length * own->rest_length / 4;
+            stretch += 2 * most.axial_stiffness * p->inverse_mass[i];
             square += 2 * (most.axial_stiffness * p->inverse_mass[i] + most.shear_stiffness * sideways +
                            most.turning_stiffness * turning);
             decay += most.damping * (most.shear_stiffness > 0 ? sideways : p->inverse_mass[i]) +
                      most.turning_damping * turning;
             least->limit = scree_min(least->limit, 2 / sqrt(most.axial_stiffness / mass));
         }
-        least->step = scree_min(least->step, CROWD_ANGLE / (sqrt(square + decay * decay) + decay));
+        least->step = scree_min(least->step, scree_min(STRETCH_ANGLE / sqrt(stretch),
+                                                       CROWD_ANGLE / (sqrt(square + decay * decay) + decay)));
     }
     least->step = scree_min(least->step, PAIR_ANGLE / 2 * least->limit);
 }

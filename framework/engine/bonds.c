@@ -12,7 +12,7 @@ typedef struct resolving {
 typedef struct link_batch {
     _Alignas(64) scree_link_block links;
     _Alignas(64) scree_column history[SCREE_MAX_HISTORY];
-    scree_column orientation[2][4], relative[4], spin[2][3], apart[3], frame[4], cosine, second_torque[3];
+    scree_column orientation[2][4], relative[4], spin[2][3], apart[3], frame[4], cosine, secant, second_torque[3];
     uint32_t numbers[SCREE_BLOCK];
 } link_batch;
 
@@ -47,33 +47,46 @@ static void gather(const simulation *sim, link_batch *batch) {
     }
 }
 
-SCREE_VECTORISED static void measure(link_batch *batch, const scree_cell *periodic) {
+/* Each of these loops is short, so that the processor can overlap its rounds. */
+SCREE_VECTORISED static void find_frames(link_batch *batch) {
     scree_link_block *links = &batch->links;
-    const scree_cell cell = *periodic;
     const size_t count = links->count;
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         const scree_quat a = column_quat(batch->orientation[0], i),
                          b = quat_mul(column_quat(batch->orientation[1], i), column_quat(batch->relative, i));
         const double sign = a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z < 0 ? -1 : 1;
-        const scree_quat middle =
-            quat_unit(quat(a.w + sign * b.w, a.x + sign * b.x, a.y + sign * b.y, a.z + sign * b.z));
-        const scree_quat half = quat_mul(quat_inverse(middle), a);
-        const scree_frame frame = frame_of(middle);
+        const scree_quat sum = quat(a.w + sign * b.w, a.x + sign * b.x, a.y + sign * b.y, a.z + sign * b.z),
+                         half = quat_mul(quat_inverse(sum), a);
+        const double length = sqrt(quat_norm2(sum)), scale = 1 / length;
+        set_column_quat(batch->frame, i, quat(sum.w * scale, sum.x * scale, sum.y * scale, sum.z * scale));
+        scree_set_column_vec(links->turn, i, vec_scale(vec(half.x, half.y, half.z), 4 * scale));
+        batch->cosine[i] = length / 2, batch->secant[i] = 2 * scale;
+    }
+}
+
+SCREE_VECTORISED static void measure(link_batch *batch, const scree_cell *periodic) {
+    scree_link_block *links = &batch->links;
+    const scree_cell cell = *periodic;
+    const size_t count = links->count;
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        const scree_frame frame = frame_of(column_quat(batch->frame, i));
         const scree_vec apart = frame_unrotate(frame, scree_nearest_image(&cell, scree_column_vec(batch->apart, i)));
         const scree_vec first = scree_column_vec(batch->spin[0], i), second = scree_column_vec(batch->spin[1], i);
-        const double length = vec_norm(apart);
-        set_column_quat(batch->frame, i, middle), batch->cosine[i] = half.w;
         scree_set_column_vec(batch->apart, i, apart);
-        scree_set_column_vec(links->axis, i, vec_scale(apart, 1 / scree_max(length, SCREE_TINY)));
-        scree_set_column_vec(links->shift, i,
-                             vec_step(apart, -links->rest_length[i], scree_column_vec(links->rest_axis, i)));
-        scree_set_column_vec(links->turn, i, vec(4 * half.x, 4 * half.y, 4 * half.z));
         scree_set_column_vec(links->velocity, i,
                              vec_sub(frame_unrotate(frame, scree_column_vec(links->velocity, i)),
                                      vec_cross(frame_unrotate(frame, vec_middle(first, second)), apart)));
         scree_set_column_vec(links->spin, i, frame_unrotate(frame, vec_sub(first, second)));
-        links->length[i] = length, links->mass[i] = 1 / links->mass[i];
+    }
+    SCREE_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+        const scree_vec apart = scree_column_vec(batch->apart, i);
+        scree_set_column_vec(links->axis, i, vec_unit(apart));
+        scree_set_column_vec(links->shift, i,
+                             vec_step(apart, -links->rest_length[i], scree_column_vec(links->rest_axis, i)));
+        links->length[i] = vec_norm(apart), links->mass[i] = 1 / links->mass[i];
     }
 }
 
@@ -88,7 +101,7 @@ SCREE_VECTORISED static void load(link_batch *batch) {
         const scree_vec force = scree_column_vec(links->force, i), torque = scree_column_vec(links->torque, i);
         const scree_vec sine = vec_scale(scree_column_vec(links->turn, i), 0.25);
         const scree_vec lever = vec_scale(vec_cross(force, scree_column_vec(batch->apart, i)), 0.5);
-        const scree_vec couple = vec_step(vec_scale(torque, batch->cosine[i]), 1 / batch->cosine[i],
+        const scree_vec couple = vec_step(vec_scale(torque, batch->cosine[i]), batch->secant[i],
                                           vec_cross(sine, vec_sub(lever, vec_cross(sine, torque))));
         scree_set_column_vec(links->force, i, frame_rotate(frame, force));
         scree_set_column_vec(links->torque, i, frame_rotate(frame, vec_add(lever, couple)));
@@ -113,6 +126,7 @@ static void scatter(bonds *all, link_batch *batch) {
 static void flush(simulation *sim, link_batch *batch) {
     const instance *type = &sim->scene->bonds[sim->bonds.items[batch->numbers[0]].group].instance;
     gather(sim, batch);
+    find_frames(batch);
     measure(batch, &sim->host.cell);
     ((const scree_bond *)type->plugin)->apply(type->self, &batch->links, batch->history);
     load(batch);

@@ -5,8 +5,11 @@
 
 enum { TIME, ALONG_X, OVERLAP = ALONG_X + 3, CONTACTS, COLUMNS };
 
+static const double MOST_LAG = 0.02; /* of the time */
+
 typedef struct shrinkage {
     scree_vec first_spread;
+    double first_energy, kinetic_integral;
     series columns[COLUMNS];
 } shrinkage;
 
@@ -30,7 +33,8 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     if (!now->free_count) return true;
     if (!results->touches(results, &touches, error)) return false;
     const scree_vec spread = spread_of(now);
-    if (!kept->columns[TIME].count) kept->first_spread = spread;
+    if (!kept->columns[TIME].count) kept->first_spread = spread, kept->first_energy = now->elastic_energy;
+    else kept->kinetic_integral += now->kinetic_energy * (now->host->time - series_last(&kept->columns[TIME]));
     double values[COLUMNS] = {now->host->time}, count = 0;
     for (int axis = 0; axis < 3; axis++)
         values[ALONG_X + axis] = vec_get(now->host->cell.length, axis) > 0
@@ -47,9 +51,18 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     return true;
 }
 
+/* A mass behind a dashpot lags by its mass over the drag, which is twice its kinetic energy over the power. */
+static void check_inertia(const shrinkage *kept, scree_results *results, const scree_snapshot *now) {
+    const double lag = 2 * kept->kinetic_integral / (kept->first_energy - now->elastic_energy);
+    results->report(results, (scree_figure){"shrinkage", "lag", lag > 0 ? lag : NAN, "s", true});
+    if (lag > MOST_LAG * now->host->time)
+        results->warn(results, "inertia held the particles back by %.2g%% of the time; lower a scaled density",
+                      100 * lag / now->host->time);
+}
+
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
-    (void)now;
+    check_inertia(self, results, now);
     static const char *const NAMES[COLUMNS] = {"time", "x", "y", "z", "mean_overlap", "contacts"};
     const series *columns = ((const shrinkage *)self)->columns;
     const double *values[COLUMNS];

@@ -89,13 +89,10 @@ def test_a_stiff_bonded_block_is_stable_and_the_same_on_any_threads(scree):
 
 
 def test_a_bond_in_shear_turns_with_its_pair_and_keeps_angular_momentum(scree):
-    shear = """scree_vec held = vec_step(vec(history[0], history[1], history[2]), -bond->stiffness * link->step,
-                                         vec_across(link->velocity, link->axis));
-        history[0] = held.x, history[1] = held.y, history[2] = held.z;
-        link->force = vec_add(link->force, held);
-        link->energy = tension * stretch / 2 + vec_norm2(held) / (2 * bond->stiffness);"""
-    text = changed(template("bond"), "const double *history", "double *history", "pull, 0)", "pull, 3)",
-                   "link->energy = tension * stretch / 2;", shear, ".bounds =", ".tangent_vectors = 1, .bounds =",
+    shear = """scree_vec aside = vec_across(link->shift, link->rest_axis);
+        link->force = vec_step(link->force, -bond->stiffness, aside);
+        link->energy = tension * stretch / 2 + bond->stiffness * vec_norm2(aside) / 2;"""
+    text = changed(template("bond"), "link->energy = tension * stretch / 2;", shear,
                    ".damping =", ".shear_stiffness = ((const spring *)self)->stiffness, .damping =")
     plugin = compile_plugin(text, scree.folder / "mine/shear.so")
     assert scree.call("plugin", "test", plugin).returncode == 0
@@ -114,7 +111,7 @@ def test_a_bond_in_shear_turns_with_its_pair_and_keeps_angular_momentum(scree):
     (pair(1, bonds=[{**SPRING, "species": ["p", "q"]}]), "unknown species 'q'"),
     (pair(1, bonds=[{**SPRING, "stiffness": 1e9}], time={"steps": 1, "step": 1e-5}), "stability limit"),
     (pair(1, species={"p": {"material": "m", "shape": SHAPES["cylinder"]}}), "only spheres"),
-    (poured(SHAPES["sphere"], 5, bonds=[SPRING]), "poured ones come too late"),
+    (poured(SHAPES["sphere"], 5, bonds=[SPRING]), "to bond poured ones, give a later stage"),
 ])
 def test_bonds_that_cannot_be_honoured_are_refused(scree, described, words):
     assert words in scree.refuse({"time": {"steps": 1}, **described}, *MINE)

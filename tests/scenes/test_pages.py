@@ -10,6 +10,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from arranged import cubic, hoops
+from bonded import bonded, grid
 from browser import Browser
 from runner import ROOT, SHAPES, TEMPLATE_PLUGINS, poured
 
@@ -169,3 +170,29 @@ def test_the_page_of_a_curve(scree, browser):
     assert done.returncode == 0, done.stderr
     browser.show(scree.folder / "out/curve.html")
     assert browser.plots()["Normal force"] == ["hertz_mindlin", "hooke"]
+
+
+def test_the_report_draws_bonds_by_their_force_and_particles_by_their_temperature(scree, browser):
+    """A cantilever is stretched along its top and pressed along its bottom, and its hook is hot."""
+    (scree.folder / "hooks.csv").write_text("x,y,z\n-0.012,0,0\n-0.012,0,0.012\n")
+    hooks = {"type": "fixed_particles", "species": "p", "path": "hooks.csv", "temperature": 400}
+    described = bonded(
+        [{"position": at} for at in grid(5, 1, 2)],
+        {"gap": 0.007},
+        boundaries=[hooks],
+        gravity=[0, 0, -10],
+        time={"duration": 0.002},
+        contact={"law": ["hertz_mindlin", "conduction"]},
+        outputs=["report", "bonds"],
+    )
+    described["materials"]["m"].update(conductivity=1, heat_capacity=1)
+    browser.show(scree.run(described).folder / "report.html")
+    spheres = browser.pixels()
+    Select(browser.at("#colour")).select_by_visible_text("bond force")
+    lines = browser.pixels()
+    red, blue = (np.nonzero(sign * (lines[..., 0] - lines[..., 2]) > 30)[0] for sign in (1, -1))
+    assert red.mean() < blue.mean() - 5 and (lines[..., 3] > 0).sum() < (spheres[..., 3] > 0).sum()
+    Select(browser.at("#colour")).select_by_visible_text("temperature")
+    assert (
+        re.search(r"Temperature\s+293.\d K\s+400 K", browser.at("#legend").text) and "Broken bonds" in browser.plots()
+    )

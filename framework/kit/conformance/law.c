@@ -265,8 +265,11 @@ static bool closed_paths(probe *held, scree_error *error) {
 static bool stored_energy(probe *held, scree_error *error) {
     contact_rig rig;
     probe_open_rig(held, &rig, false);
+    /* A law that pulls across a gap has some at the touch already. */
+    if (held->law->reach) contact_move(&rig, (contact_pose){0}, SLOW_STEP);
+    const double at_touch = rig.energy;
     glide(&rig, (contact_pose){DEPTH}, SLOW_STEP, &(double){0});
-    const double reported = rig.energy, given = rig.work;
+    const double reported = rig.energy - at_touch, given = rig.work;
     double returned = 0, pulled = 0;
     for (int k = FINE_STEPS; k-- > 0;) {
         const double before = rig.work;

@@ -137,9 +137,8 @@ SCREE_KERNEL void bear(const beam *own, section cut, scree_link *link, six elast
     link->energy = six_dot(spring, elastic) / 2, link->loss = six_dot(damper, rate) * link->step;
     const double pull = vec_dot(spring.along, axis) * cut.radius + 4 * vec_norm(vec_across(spring.about, axis));
     const double shear = vec_norm(vec_across(spring.along, axis)) * cut.radius + 2 * fabs(vec_dot(spring.about, axis));
-    link->breaks = pull > own->normal_strength * cut.area * cut.radius
-                       ? true
-                       : shear > own->shear_strength * cut.area * cut.radius;
+    link->breaks = pull > own->normal_strength * cut.area * cut.radius;
+    link->breaks |= shear > own->shear_strength * cut.area * cut.radius;
 }
 
 #endif

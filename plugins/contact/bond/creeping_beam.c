@@ -13,7 +13,7 @@ enum { FLOW, DELAYED = FLOW + 6, HISTORY = DELAYED + 6 };
 static const scree_param PARAMS[] = {
     BEAM_KEYS,
     {SCREE_PARAM(creeping, viscosity), SCREE_NUMBER, "Pa s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
-     .help = "stress over the rate of steady creep, in tension", .example = "1e15"},
+     .help = "stress over the rate of steady creep, in tension", .example = "1e18"},
     {SCREE_PARAM(creeping, delayed_modulus), SCREE_NUMBER, "Pa", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,
      .help = "stress over the strain that comes with a delay, and goes again"},
     {SCREE_PARAM(creeping, delay), SCREE_NUMBER, "s", SCREE_POSITIVE, .fallback = SCREE_OPTIONAL,

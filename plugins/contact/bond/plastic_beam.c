@@ -39,7 +39,7 @@ SCREE_KERNEL void deform(const plastic *own, scree_link *link, double *history) 
     history[PLASTIC_STRAIN] += strain;
     bear(&own->elastic, cut, link, six_scale(trial, 1 - share));
     link->loss += share * (1 - share) * six_dot(load, trial);
-    link->breaks = history[PLASTIC_STRAIN] > own->breaking_strain ? true : link->breaks;
+    link->breaks |= history[PLASTIC_STRAIN] > own->breaking_strain;
 }
 
 SCREE_BOND_LOOP(apply, plastic, deform, HISTORY)

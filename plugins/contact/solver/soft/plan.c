@@ -18,7 +18,8 @@ static const double CROWDING = 3.2;    /* a packed body's highest squared freque
 static const double SAFETY = 0.7;      /* of the stability limit */
 static const double LEAST_OVERLAP = 0.005; /* of the width: the step allows for this much, however gentle the scene */
 static const double LOOSEST_TOLERANCE = 3e-3;
-static const double LEAST_VISCOUS_STEP = 1e-4, USUAL_VISCOUS_STEP = 0.03; /* over the step that inertia needs */
+/* Over the step that inertia needs. The second is divided by the particles across the body, which must all be moved. */
+static const double LEAST_VISCOUS_STEP = 1e-5, USUAL_VISCOUS_STEP = 0.1;
 
 /* One species, by its extremes. */
 typedef struct group {
@@ -308,7 +309,7 @@ static bool check_masses(const survey *scene, const scree_plan *plan, scree_erro
            scree_fail(error,
                       "the contacts are so viscous that they need a step of %.2g s; inertia plays no part in such "
                       "flow, so multiply each 'density' by about %.0e",
-                      scene->viscous_step, pow(USUAL_VISCOUS_STEP / ratio, 2));
+                      scene->viscous_step, pow(USUAL_VISCOUS_STEP / cbrt(scene->count) / ratio, 2));
 }
 
 static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error *error) {
