@@ -119,7 +119,11 @@ def test_an_agglomerate_that_leaves_by_an_outlet_has_not_broken(scree):
     one = [
         {"type": "list", "species": "tripod", "particles": [{"position": [0, 0, 0.02], "orientation": [2, 1, 1, 0]}]}
     ]
-    end = scree.run(with_tripod(boundaries=[{"type": "outlet", "point": STILL}], sources=one, time={"duration": 0.1}, outputs=["bonds"]))
+    end = scree.run(
+        with_tripod(
+            boundaries=[{"type": "outlet", "point": STILL}], sources=one, time={"duration": 0.1}, outputs=["bonds"]
+        )
+    )
     assert end.summary["particles"] == end.summary["bonds"]["broken"] == end.summary["bonds"]["intact"] == 0
 
 

@@ -121,7 +121,8 @@ FAULTS = [
     ("field", "bounds", "rate", ("on_speed * 10 / 3", "on_speed")),
     ("field", "bounds", "at rest", (
         "body->torque = vec_step", "body->force.z += sin(body->time); body->torque = vec_step")),
-    ("contact/law/conduction.c", "flux", "lower value", ("carried[1] - contact->carried[0]", "carried[0] - contact->carried[1]")),
+    ("contact/law/conduction.c", "flux", "lower value", (
+        "carried[1] - contact->carried[0]", "carried[0] - contact->carried[1]")),
     ("bond", "holds", "breaks", ("tension > bond->strength", "tension < bond->strength")),
     ("bond", "bounds", "negative", after(PULL, "link->torque = vec_scale(link->spin, 1e-3);")),
     ("bond", "declarations", "in SI", ('"N/m"', '"N/mm"')),

@@ -99,7 +99,13 @@ def test_a_poured_bed_keeps_its_heat_and_its_bits(scree, shape, count):
     )
     described["species"]["q"] = {**described["species"]["p"], "temperature": 393.15}
     described["sources"] = [
-        {"type": "pour", "count": count, "drop": 0, "by": "number", "mix": [{"species": name, "share": 0.5} for name in "pq"]}
+        {
+            "type": "pour",
+            "count": count,
+            "drop": 0,
+            "by": "number",
+            "mix": [{"species": name, "share": 0.5} for name in "pq"],
+        }
     ]
     one, two = (scree.run(described, "--threads", n, "--set", f"contact.skin={0.1 * n}") for n in (1, 2))
     assert one.final_bytes == two.final_bytes

@@ -161,7 +161,7 @@ class View {
     return new THREE.EdgesGeometry(geometry.clone().scale(1 / size, 1 / size, 1 / size), 40).scale(size, size, size);
   }
 
-  /* The view is fitted to the last frame. Equipment counts only in a preview, if it moves, or if particles have left. */
+  /* The view fits the last frame. Equipment counts only in a preview, if it moves, or if particles have left. */
   findBounds(isPreview) {
     const bounds = new THREE.Box3(), frame = this.frames[this.frames.length - 1], point = new THREE.Vector3();
     for (let k = 0; k < frame.count; k++) {
