@@ -11,10 +11,10 @@ boundaries:
     name: first_blade
     shape: &blade {type: box, size: [40 mm, 20 mm, 2 mm]}
     rotate: {axis: [-1, 0, 0], angle: 45 deg}
-    translate: [24 mm, 0, 11 mm]
+    translate: [24 mm, 0, 9 mm] # too near the floor for a granule to wedge under it
     motion: &turning {spin: [0, 0, 90 rpm], centre: [0, 0, 0], during: mix}
   - {type: obstacle, name: second_blade, shape: *blade, rotate: {axis: [1, 0, 0], angle: 45 deg},
-     translate: [-24 mm, 0, 11 mm], motion: *turning}
+     translate: [-24 mm, 0, 9 mm], motion: *turning}
   - {type: obstacle, name: shaft, shape: {type: cylinder, diameter: 10 mm, length: 90 mm}, translate: [0, 0, 45 mm],
      motion: *turning}
 sources:

@@ -1,4 +1,4 @@
-# Which lifters, and what fill, mix fastest? Look at stages.turn.mixing.rate. 
+# Which lifters, and what fill, mix fastest? Look at stages.turn.mixing.rate.
 scene: ../drum.yaml
 seeds: 1 # take more before you trust a small difference
 variants:
