@@ -32,11 +32,12 @@ static bool envelop(simulation *sim, int number, scree_error *error) {
     scene_species *described = &sim->scene->species[number];
     binder *reader = &sim->scene->reader;
     scree_vec moment = {0};
-    double mass = 0, radius = 0;
+    double mass = 0, volume = 0, radius = 0;
     for (size_t k = 0; k < p->count; k++)
         mass += p->mass[k], moment = vec_step(moment, p->mass[k], scree_get(p->position, k));
     for (size_t k = 0; k < p->count; k++) {
         scree_set(p->position, k, vec_step(scree_get(p->position, k), -1 / mass, moment));
+        volume += p->solid[k]->facts.volume;
         radius = scree_max(radius, vec_norm(scree_get(p->position, k)) + p->reach[k]);
     }
     node *shape = node_new(&reader->memory, NODE_SCALAR, ENVELOPE_SHAPE, described->agglomerate_place);
@@ -46,6 +47,7 @@ static bool envelop(simulation *sim, int number, scree_error *error) {
         return false;
     sim->species[number].density = mass / sim->species[number].solid->facts.volume,
     sim->species[number].is_agglomerate = true;
+    sim->species[number].hollow_share = 1 - volume / sim->species[number].solid->facts.volume;
     return true;
 }
 
@@ -96,6 +98,7 @@ bool agglomerates_add(simulation *sim, const scree_new_particle *placed, scree_e
     const scree_particles *p = &whole->members.particles;
     if (placed->solid && placed->solid != sim->species[placed->species].solid)
         return scree_fail(error, "the agglomerate '%s' has only one size", sim->species[placed->species].name);
+    const double *carried = sim->scene->species[placed->species].carried;
     const uint32_t first_key = (uint32_t)(sim->free_made + sim->fixed_made),
                    first_place = (uint32_t)sim->store.particles.count;
     for (size_t k = 0; k < p->count; k++) {
@@ -103,6 +106,9 @@ bool agglomerates_add(simulation *sim, const scree_new_particle *placed, scree_e
         scree_new_particle sphere = *placed;
         sphere.species = p->species[k], sphere.solid = p->solid[k], sphere.position = vec_add(placed->position, arm);
         sphere.velocity = vec_add(placed->velocity, vec_cross(placed->spin, arm));
+        for (int q = 0; q < sim->host.quantity_count; q++)
+            if (!(sphere.carries >> q & 1) && !isnan(carried[q]))
+                sphere.carries |= 1U << q, sphere.carried[q] = carried[q];
         if (!bodies_add(&sim->host, &sphere, error)) return false;
     }
     /* Fixed spheres need no bonds. */

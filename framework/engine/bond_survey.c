@@ -61,13 +61,22 @@ bool bonds_list(const simulation *sim, buffer *room, scree_list *joints) {
         const bond_result *result = &all->results[all->touches[k] / 2];
         const scene_bond *group = &sim->scene->bonds[own->group];
         const scree_vec offset = apart(sim, own);
+        const scree_particles *p = &sim->store.particles;
+        const size_t a = own->places[0], b = own->places[1];
+        const scree_bond_load load = load_of(result, vec_unit(offset));
+        const double stiffness =
+            ((const scree_bond *)group->instance.plugin)
+                ->bounds(group->instance.self, own->rest_length, scree_min(p->reach[a], p->reach[b]),
+                         1 / (p->inverse_mass[a] + p->inverse_mass[b]))
+                .axial_stiffness;
         items[joints->count++] = (scree_joint){own->places[0],
                                                own->places[1],
                                                group->owner,
                                                group->entry,
                                                own->rest_length,
                                                vec_norm(offset) / own->rest_length - 1,
-                                               load_of(result, vec_unit(offset)),
+                                               vec_norm(offset) - load.tension / scree_max(stiffness, SCREE_TINY),
+                                               load,
                                                result->force};
     }
     return items != NULL;

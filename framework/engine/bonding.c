@@ -2,6 +2,7 @@
 #include "simulation.h"
 
 static const double DEFAULT_GAP = 0.01; /* of the smaller diameter */
+static const double WIDEST_GAP = 10;    /* of the largest */
 /* Radians a step. One bond's stretching is to be accurate, and the energy of all a particle's to hold within 1%. The
  * last is of a bound on the fastest oscillation of any kind, which is stable up to 2. */
 static const double PAIR_ANGLE = 0.25, STRETCH_ANGLE = 0.6, CROWD_ANGLE = 1.2;
@@ -65,6 +66,9 @@ static bool join_near(const joining *job, const scene_bond *group, size_t number
     double reach = 0;
     for (size_t i = 0; i < p->count; i++) reach = scree_max(reach, p->reach[i]);
     const double gap = (isnan(group->gap) ? 2 * DEFAULT_GAP * reach : scree_max(group->gap, 0)) + 1e-6 * reach;
+    if (p->count && gap > WIDEST_GAP * 2 * reach)
+        return scree_fail(error, "a 'gap' of %g m is over %g diameters; a number with no unit is in metres", group->gap,
+                          WIDEST_GAP);
     for (int axis = 0; axis < 3; axis++)
         if (vec_get(job->cell.length, axis) > 0 && vec_get(job->cell.length, axis) <= 2 * (2 * reach + gap))
             return scree_fail(error, "a bond could be over half as long as the periodic cell; lessen 'gap'");
@@ -89,13 +93,23 @@ static bool join_near(const joining *job, const scene_bond *group, size_t number
 }
 
 static bool read_end(const node *pair, int end, size_t count, size_t *sphere) {
-    const node *value = pair->kind == NODE_LIST && pair->count == 2 ? pair->entries[end].value : NULL;
+    const node *value =
+        pair->kind == NODE_LIST && (pair->count == 2 || pair->count == 3) ? pair->entries[end].value : NULL;
     char *rest = NULL;
     if (value && value->kind == NODE_SCALAR) *sphere = strtoul(value->text, &rest, 10);
     return rest && rest != value->text && !*rest && *sphere < count;
 }
 
-static bool join_listed(const joining *job, const node *pairs, size_t number, scree_error *error) {
+static bool read_rest_length(scene *loaded, const node *value, bond *made, scree_error *error) {
+    const double length = made->rest_length;
+    if (value->kind == NODE_SCALAR && units_read(&loaded->reader.units, value->text, "m", &made->rest_length, error) &&
+        made->rest_length > length / 2 && made->rest_length < 2 * length)
+        return true;
+    return node_fail(error, value, "a pair's third number is its length at rest, which must be near its present %g m",
+                     length);
+}
+
+static bool join_listed(const joining *job, scene *loaded, const node *pairs, size_t number, scree_error *error) {
     for (size_t k = 0; k < pairs->count || pairs->kind != NODE_LIST; k++) {
         const node *pair = pairs->kind == NODE_LIST ? pairs->entries[k].value : pairs;
         size_t i, j;
@@ -103,7 +117,10 @@ static bool join_listed(const joining *job, const node *pairs, size_t number, sc
             return node_fail(error, pair,
                              "each of 'pairs' must be two different spheres, counted from 0 to %zu, as in [[0, 1]]",
                              job->key_count - 1);
-        if (!join(job, number, i < j ? i : j, i < j ? j : i, error)) return false;
+        if (!join(job, number, i < j ? i : j, i < j ? j : i, error) ||
+            (pair->count == 3 &&
+             !read_rest_length(loaded, pair->entries[2].value, &job->made->items[job->made->count - 1], error)))
+            return false;
     }
     return true;
 }
@@ -117,12 +134,27 @@ static bool check_repeats(const bonds *all, scree_error *error) {
     return true;
 }
 
-bool bonds_join(const joining *job, const scene *loaded, size_t group, scree_error *error) {
+static bool check_sizes(const joining *job, const instance *type, size_t first, scree_error *error) {
+    const scree_bond *plugin = (const scree_bond *)type->plugin;
+    for (size_t k = first; plugin->suits && k < job->made->count; k++) {
+        const bond *own = &job->made->items[k];
+        if (!plugin->suits(type->self, own->rest_length,
+                           scree_min(job->particles->reach[own->places[0]], job->particles->reach[own->places[1]]),
+                           error))
+            return false;
+    }
+    return true;
+}
+
+bool bonds_join(const joining *job, scene *loaded, size_t group, scree_error *error) {
     const scene_bond *own = &loaded->bonds[group];
+    const size_t first = job->made->count;
     grid cells = {0};
-    const bool ok = own->pairs ? join_listed(job, own->pairs, group, error) : join_near(job, own, group, &cells, error);
+    const bool ok =
+        own->pairs ? join_listed(job, loaded, own->pairs, group, error) : join_near(job, own, group, &cells, error);
     grid_release(&cells);
-    return (ok && (bonds_link(job->made, job->key_count) || scree_fail(error, "out of memory")) &&
+    return (ok && check_sizes(job, &own->instance, first, error) &&
+            (bonds_link(job->made, job->key_count) || scree_fail(error, "out of memory")) &&
             (!own->pairs || check_repeats(job->made, error))) ||
            instance_failed(&own->instance, error);
 }
@@ -163,10 +195,10 @@ void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *l
                            most.turning_stiffness * turning);
             decay += most.damping * (most.shear_stiffness > 0 ? sideways : p->inverse_mass[i]) +
                      most.turning_damping * turning;
-            least->limit = scree_min(least->limit, 2 / sqrt(most.axial_stiffness / mass));
+            least->step = scree_min(least->step, PAIR_ANGLE / sqrt(most.axial_stiffness / mass));
         }
-        least->step = scree_min(least->step, scree_min(STRETCH_ANGLE / sqrt(stretch),
-                                                       CROWD_ANGLE / (sqrt(square + decay * decay) + decay)));
+        const double fastest = sqrt(square + decay * decay) + decay;
+        least->step = scree_min(least->step, scree_min(STRETCH_ANGLE / sqrt(stretch), CROWD_ANGLE / fastest));
+        least->limit = scree_min(least->limit, 2 / fastest);
     }
-    least->step = scree_min(least->step, PAIR_ANGLE / 2 * least->limit);
 }

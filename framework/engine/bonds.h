@@ -68,13 +68,13 @@ typedef struct joining {
     size_t key_count;
     bonds *made;
 } joining;
-bool bonds_join(const joining *job, const scene *loaded, size_t group, scree_error *error);
+bool bonds_join(const joining *job, scene *loaded, size_t group, scree_error *error);
 /* Makes those that are due at the start of the present stage. */
 bool bonds_begin_stage(simulation *sim, scree_error *error);
 
 typedef struct step_bound {
     double step;  /* that the bonds alone would call for */
-    double limit; /* beyond which even one of them is unstable */
+    double limit; /* up to which they are sure to be stable */
 } step_bound;
 void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *loaded, step_bound *least);
 

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+enum { DEFAULT_RECORDS = 100, LEAST_STEPS_APART = 200 };
+
 static double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -75,10 +77,18 @@ static bool joints(scree_results *results, scree_list *list, scree_error *error)
     return bonds_list(all->sim, &all->now.joints, list) || scree_fail(error, "out of memory");
 }
 
+static double records_of(const scree_output *output) { return output->records > 0 ? output->records : DEFAULT_RECORDS; }
+
 static double default_interval(const outputs *all, size_t index, double span) {
-    enum { DEFAULT_RECORDS = 100 };
-    const int records = output_at(all, index)->records;
-    return scree_max(span / (records > 0 ? records : DEFAULT_RECORDS), all->sim->step);
+    return scree_max(span / records_of(output_at(all, index)), all->sim->step);
+}
+
+/* A stage that ends on broken bonds may be over in a tiny part of its duration. */
+static bool starts_densely(const outputs *all, size_t index) {
+    const scene *loaded = all->sim->scene;
+    bool ends_early = false;
+    for (size_t k = 0; k < loaded->stage_count; k++) ends_early |= loaded->stages[k].broken_bonds > 0;
+    return isnan(loaded->outputs[index].every) && !all->is_stored && (ends_early || output_at(all, index)->records > 0);
 }
 
 void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double span) {
@@ -94,9 +104,11 @@ void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, 
     for (size_t i = 0; i < count; i++) {
         scene_output *output = &sim->scene->outputs[i];
         bool records = output_at(all, i)->record && !(output_at(all, i)->by_default_at_end && isnan(output->every));
-        all->states[i] = (output_state){.next_time = records ? 0 : INFINITY, .recorded_step = -1};
-        if (records && isnan(output->every) && output->stage == WHOLE_RUN)
-            node_put_number(memory, output->instance.place, "every", output->every = default_interval(all, i, span));
+        all->states[i] = (output_state){
+            .next_time = records ? 0 : INFINITY, .recorded_step = -1, .starts_densely = starts_densely(all, i)};
+        if (!records || !isnan(output->every) || output->stage != WHOLE_RUN) continue;
+        output->every = default_interval(all, i, span);
+        if (!all->states[i].starts_densely) node_put_number(memory, output->instance.place, "every", output->every);
     }
 }
 
@@ -151,8 +163,13 @@ static bool record(outputs *all, size_t index, scree_error *error) {
     state->next_time = clock_start(all, index) +
                        (floor((sim->host.time - clock_start(all, index) + sim->step / 2) / every) + 1) * every -
                        sim->step / 2;
-    return turn_back(all,
-                     output_at(all, index)->record(self_at(all, index), &all->results, turn_to(all, index), error));
+    const scree_output *output = output_at(all, index);
+    if (state->starts_densely && !isnan(every))
+        state->next_time =
+            scree_min(state->next_time, sim->host.time - sim->step / 2 +
+                                            scree_max(4 * (sim->host.time - sim->stage_start) / records_of(output),
+                                                      sim->step * (output->records > 0 ? 1 : LEAST_STEPS_APART)));
+    return turn_back(all, output->record(self_at(all, index), &all->results, turn_to(all, index), error));
 }
 
 bool outputs_want_frames(const outputs *all) {

@@ -11,6 +11,7 @@ typedef struct output_state {
     double next_time;
     long recorded_step;
     bool is_open;
+    bool starts_densely; /* its interval grows with the time in the stage, up to `every` */
 } output_state;
 
 typedef struct outputs {

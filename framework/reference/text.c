@@ -59,7 +59,7 @@ static const scree_quantity *quantity_of(const scree_plugin *plugin) {
 
 static const char *usual_interval(const scree_output *output) {
     return output->by_default_at_end ? "the end alone"
-           : output->records > 100   ? "more often than at each hundredth of the run"
+           : output->records > 0     ? "more often than at each hundredth of the run"
                                      : "at each hundredth of the run";
 }
 

@@ -25,12 +25,21 @@ static const char *path_of(arena *memory, const node *name) {
 
 static bool is_same_pair(const node *a, const node *b) {
     a = node_get(a, "materials"), b = node_get(b, "materials");
-    bool is_same[2] = {true, true};
+    bool matches[2] = {true, true};
     for (size_t k = 0; a && b && a->count == 2 && b->count == 2 && k < 4; k++) {
         const char *ours = a->entries[k % 2].value->text, *theirs = b->entries[(k + k / 2) % 2].value->text;
-        is_same[k / 2] &= ours && theirs && strcmp(ours, theirs) == 0;
+        matches[k / 2] &= ours && theirs && strcmp(ours, theirs) == 0;
     }
-    return a && b && a->count == 2 && b->count == 2 && (is_same[0] || is_same[1]);
+    return a && b && a->count == 2 && b->count == 2 && (matches[0] || matches[1]);
+}
+
+static bool is_same(const node *a, const node *b) {
+    bool same = a->kind == b->kind && a->count == b->count && (a->kind != NODE_SCALAR || strcmp(a->text, b->text) == 0);
+    for (size_t k = 0; same && k < a->count; k++) {
+        const node *other = a->kind == NODE_MAP ? node_get(b, a->entries[k].key->text) : b->entries[k].value;
+        same = other && is_same(a->entries[k].value, other);
+    }
+    return same;
 }
 
 /* A key that is given as null takes the included one away. */
@@ -49,8 +58,8 @@ static bool merge(arena *memory, node *own, const node *included, bool may_repea
         node *given = entry.key ? node_get(own, entry.key->text) : NULL;
         for (size_t n = 0; !entry.key && n < before; n++)
             if (is_same_pair(own->entries[n].value, entry.value)) given = own->entries[n].value;
-        if (given && !may_repeat)
-            return node_fail(error, entry.value, "%s also gives '%s'; two included files must not give the same",
+        if (given && !may_repeat && !is_same(given, entry.value))
+            return node_fail(error, entry.value, "%s also gives '%s'; two included files must not give it differently",
                              given->file, entry.key ? entry.key->text : "this pair");
         if (given) fill_in(memory, given, entry.value);
         else ARENA_APPEND(memory, own->entries, own->count, entry);

@@ -97,11 +97,11 @@ static const scree_param BOND[] = {BOND_KEYS,
                                     .help = "the stages at whose start it joins them; by default the first"},
                                    {0}};
 
-static const scree_param MEMBER_BOND[] = {
-    BOND_KEYS,
-    {SCREE_PARAM(scene_bond, pairs), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
-     .help = "in place of those three: the spheres that it joins, as [[0, 1], [1, 2]]"},
-    {0}};
+static const scree_param MEMBER_BOND[] = {BOND_KEYS,
+                                          {SCREE_PARAM(scene_bond, pairs), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+                                           .help = "in place of those three: the spheres that it joins, as [[0, 1], "
+                                                   "[1, 2]], perhaps each with its length at rest"},
+                                          {0}};
 
 static const scree_param MEMBER[] = {
     {SCREE_PARAM(scene_member, species), SCREE_SPECIES, .help = "one whose shape is a sphere"},

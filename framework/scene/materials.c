@@ -80,9 +80,8 @@ static bool stack_laws(materials *table, scree_error *error) {
             return node_fail(error, place,
                              "'%s' gives a part of the force that an earlier law in the list gives already",
                              law->plugin.name);
-        if (law->parts & SCREE_NORMAL_PART && parts)
-            return node_fail(error, place,
-                             "list '%s' first: friction and rolling resistance need the normal force that it gives",
+        if (law->parts & SCREE_NORMAL_PART && i > 0)
+            return node_fail(error, place, "list '%s' first: the other laws need the normal force that it gives",
                              law->plugin.name);
         if (!check_units_agree(table, i, error)) return false;
         if (i == SCREE_MAX_LAWS || laws->coefficient_count + law->coefficient_count > SCREE_MAX_COEFFICIENTS ||

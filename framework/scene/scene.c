@@ -27,7 +27,11 @@ static bool read_one_species(scene *loaded, node *value, scene_species *species,
         {0}};
     binder *reader = &loaded->reader;
     const char *what = arena_format(&reader->memory, "the species '%s'", species->name);
-    if (node_get(value, WHOLE->name)) return bind_map(reader, value, what, &(binding){WHOLE, species}, 1, error);
+    if (node_get(value, WHOLE->name))
+        return bind_map(
+            reader, value, what,
+            &(binding){scene_with_quantities(loaded, WHOLE, offsetof(scene_species, carried), false), species}, 1,
+            error);
     parts given = {0};
     const binding bindings[] = {{PARTS, &given}, {scene_with_quantities(loaded, NULL, 0, true), species->carried}};
     return bind_map(reader, value, what, bindings, 2, error) &&

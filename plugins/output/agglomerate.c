@@ -21,6 +21,7 @@ typedef struct saving {
     const scree_snapshot *now;
     pieces found;
     uint32_t *numbers; /* of each particle in the agglomerate */
+    size_t cut_count;
     bool failed;
 } saving;
 
@@ -119,9 +120,16 @@ static void add_bonds(saving *job, int species, int entry, int described, int li
     for (size_t k = 0; k < job->found.joints.count; k++) {
         const scree_joint *own = (const scree_joint *)job->found.joints.items + k;
         if (own->species != species || own->entry != entry || !is_member(job, own->first)) continue;
+        /* An endless body is cut open where it meets its own image. */
+        if (vec_distance(job->found.offset[own->first], job->found.offset[own->second]) >
+            (1 + own->strain) * own->rest_length * (1 + 1e-6)) {
+            job->cut_count++;
+            continue;
+        }
         if (!pairs)
             pairs = put(job, append(job, list, copy_map(job, described, LEFT_OUT)), "pairs", new_list(job, true));
-        append(job, pairs, numbers(job, 2, (double[]){job->numbers[own->first], job->numbers[own->second]}));
+        append(job, pairs,
+               numbers(job, 3, (double[]){job->numbers[own->first], job->numbers[own->second], own->slack_length}));
     }
 }
 
@@ -208,6 +216,8 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     if (ok) results->report(results, (scree_figure){"agglomerate", "spheres", (double)job.found.items->count});
     if (ok && job.found.count > 1)
         results->warn(results, "it is the heaviest of %zu pieces; the rest are left out", job.found.count);
+    if (ok && job.cut_count)
+        results->warn(results, "%zu bonds joined it to its own periodic image, and are left out", job.cut_count);
     pieces_release(&job.found), free(job.numbers);
     return ok;
 }

@@ -9,7 +9,7 @@ static const double MOST_LAG = 0.02; /* of the time */
 
 typedef struct shrinkage {
     scree_vec first_spread;
-    double first_energy, kinetic_integral;
+    double first_energy, kinetic_integral, energy_integral;
     series columns[COLUMNS];
 } shrinkage;
 
@@ -34,7 +34,8 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     if (!results->touches(results, &touches, error)) return false;
     const scree_vec spread = spread_of(now);
     if (!kept->columns[TIME].count) kept->first_spread = spread, kept->first_energy = now->elastic_energy;
-    else kept->kinetic_integral += now->kinetic_energy * (now->host->time - series_last(&kept->columns[TIME]));
+    const double interval = fmax(now->host->time - series_last(&kept->columns[TIME]), 0);
+    kept->kinetic_integral += now->kinetic_energy * interval, kept->energy_integral += now->elastic_energy * interval;
     double values[COLUMNS] = {now->host->time}, count = 0;
     for (int axis = 0; axis < 3; axis++)
         values[ALONG_X + axis] = vec_get(now->host->cell.length, axis) > 0
@@ -53,11 +54,16 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
 
 /* A mass behind a dashpot lags by its mass over the drag, which is twice its kinetic energy over the power. */
 static void check_inertia(const shrinkage *kept, scree_results *results, const scree_snapshot *now) {
-    const double lag = 2 * kept->kinetic_integral / (kept->first_energy - now->elastic_energy);
+    const double given_up = kept->first_energy - now->elastic_energy, lag = 2 * kept->kinetic_integral / given_up;
+    /* The necks may have stopped growing long ago. While they grow, the energy is given up at a quarter of the time on
+     * average. */
+    const double active =
+        scree_min(4 * (kept->energy_integral - now->elastic_energy * now->host->time) / given_up, now->host->time);
     results->report(results, (scree_figure){"shrinkage", "lag", lag > 0 ? lag : NAN, "s", true});
-    if (lag > MOST_LAG * now->host->time)
-        results->warn(results, "inertia held the particles back by %.2g%% of the time; lower a scaled density",
-                      100 * lag / now->host->time);
+    if (lag > 0 && lag > MOST_LAG * active)
+        results->warn(results,
+                      "inertia held the particles back by %.2g%% of the time that they moved; lower a scaled density",
+                      100 * lag / active);
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
@@ -88,6 +94,7 @@ static const scree_output OUTPUT = {
      sizeof(shrinkage), .release = release},
     "shrinkage.csv",
     .record = record,
-    .close = finish};
+    .close = finish,
+    .records = 100};
 
 SCREE_EXPORT(&OUTPUT.plugin);

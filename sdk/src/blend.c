@@ -20,7 +20,9 @@ bool scree_check_blend(const scree_blend *blend, scree_error *error) {
 static double by_number(const scree_blend *blend, const scree_host *host, size_t number) {
     const scree_ingredient *own = (const scree_ingredient *)blend->mix.items + number;
     const scree_species *species = &host->species[own->species];
-    return own->share / (blend->by == NUMBER ? 1 : species->mean_volume * (blend->by == MASS ? species->density : 1));
+    return own->share / (blend->by == NUMBER ? 1
+                                             : species->mean_volume *
+                                                   (blend->by == MASS ? species->density : 1 - species->hollow_share));
 }
 
 scree_ingredient scree_blend_part(const scree_blend *blend, const scree_host *host, size_t number) {

@@ -154,6 +154,62 @@ def test_a_saved_agglomerate_keeps_its_shape_and_its_bonds_and_can_be_saved_agai
         assert [(entry["type"], len(entry["pairs"])) for entry in bonds] == [("beam", 54), ("plastic_beam", 72)]
 
 
+def saved_and_listed(first, **keys):
+    sources = [{"type": "list", "species": "agglomerate", "particles": [{"position": STILL}]}]
+    return {
+        "include": first.folder / "agglomerate.yaml",
+        "gravity": STILL,
+        "time": {"steps": 0},
+        "sources": sources,
+        **keys,
+    }
+
+
+def test_a_saved_agglomerate_still_holds_against_its_contacts(scree):
+    pressed = bonded(
+        [{"position": STILL}, {"position": [0.0098, 0, 0]}],
+        {"damping_ratio": 1},
+        time={"duration": 0.01},
+        outputs=["agglomerate", "bonds"],
+    )
+    first = scree.run(pressed)
+    again = scree.run(saved_and_listed(first, time={"duration": 0.01}, outputs=["bonds"]))
+    assert first.table("bonds.csv")["tension"][0] > 1 and pdist(again.position) == approx(
+        pdist(first.position), abs=1e-8
+    )
+
+
+def test_an_endless_body_is_cut_open_when_it_is_saved(scree):
+    cell = [{"type": "periodic", "min": STILL, "max": [3 * LENGTH] * 3}]
+    first = scree.run(bonded(BLOCK, boundaries=cell, outputs=["agglomerate"]))
+    bonds = scree.run(saved_and_listed(first, outputs=["bonds"])).table("bonds.csv")
+    assert (
+        bonds["rest_length"] == approx(np.full(len(bonds), LENGTH))
+        and f"{81 - len(bonds)} bonds joined it" in first.stderr
+    )
+
+
+def test_two_saved_agglomerates_mix_by_the_volume_of_their_spheres(scree):
+    for name, places in (("cube", grid(2, 2, 2)), ("rod", grid(4, 1, 1))):
+        scree.run(bonded([{"position": at} for at in places], outputs=[{"type": "agglomerate", "name": name}]))
+    source = {
+        "type": "lattice",
+        "mix": [{"species": name, "share": 0.5} for name in ("cube", "rod")],
+        "by": "volume",
+        "count": 90,
+        "region": {"min": STILL, "max": [0.3] * 3},
+    }
+    end = scree.run(
+        {
+            "include": ["out1/agglomerate.yaml", "out2/agglomerate.yaml"],
+            "sources": [source],
+            "time": {"steps": 0},
+            "outputs": ["fragments"],
+        }
+    )
+    assert np.sum(end.table("fragments.csv")["particles"] == 4) == approx(60, abs=2)
+
+
 def pulled(scree, **keys):
     """Two hooks pull a chain of three apart. The last of its four bonds is the weakest."""
     hooks = [
@@ -177,7 +233,9 @@ def test_force_against_displacement_and_the_work(scree):
     assert figures == approx(
         {"peak_force": 1e5 * AREA, "displacement_at_peak": stretch, "work": 1e5 * AREA * stretch / 2}, rel=0.005
     )
-    row = [row for row in end.rows("force_displacement.csv") if row["boundary"] == "puller"][300]
+    row = [
+        row for row in end.rows("force_displacement.csv") if row["boundary"] == "puller" and float(row["time"]) > 0.03
+    ][0]
     assert float(row["force"]) == approx(E * AREA / (4 * LENGTH) * float(row["displacement"]), rel=0.005)
     (event,) = end.table("breakages.csv")
     assert (event["first"], event["second"], event["x"]) == (-2, 2, approx(3.5 * LENGTH, rel=0.002))
@@ -222,7 +280,12 @@ def test_a_stage_ends_on_its_count_of_broken_bonds(scree):
         ],
     )
     del described["time"]
-    stages = scree.run(described).summary["stages"]
+    described["stages"][0]["duration"] = 1000
+    end = scree.run({**described, "outputs": ["force_displacement", "log"]})
+    stages = end.summary["stages"]
+    assert (
+        end.summary["force_displacement"]["puller"]["peak_force"] == approx(1e5 * AREA, rel=0.005) and len(end.log) > 10
+    )
     assert stages["pull"]["duration"] == approx(4 * LENGTH * 1e5 / E / 0.001, rel=0.002) and stages["on"][
         "duration"
     ] == approx(0.01)
@@ -259,6 +322,10 @@ def test_a_block_that_shatters_gives_the_same_bits_on_any_threads(scree):
     "described, words",
     [
         (bonded(BLOCK, materials={"m": material()}), "give 'youngs_modulus' for the contacts too"),
+        (bonded(BLOCK, {"gap": 0.35}), "over 10 diameters"),
+        (bonded(BLOCK, {"radius": 0.5}), "would join a sphere of 0.01 m"),
+        (bonded(BLOCK, {"gap": 0.007}, time={"steps": 1, "step": 5e-5}), "stability limit"),
+        (with_tripod({"bonds": [{**BY_PAIRS, "pairs": [[0, 1, 12]]}]}), "length at rest"),
         (bonded(BLOCK, {"min_gap": 0.003}), "no less than 'min_gap'"),
         (bonded(BLOCK, time={"broken_bonds": 1}), "in case the bonds never break"),
         (bonded(BLOCK, time={"steps": 1, "broken_bonds": 1}, bonds=[]), "the scene has no bonds"),

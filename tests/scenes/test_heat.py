@@ -114,6 +114,17 @@ def test_a_poured_bed_keeps_its_heat_and_its_bits(scree, shape, count):
     assert 0 <= warmer.min() and warmer.max() <= 100 and np.sum((warmer > 1) & (warmer < 99)) > count / 5
 
 
+def test_an_agglomerate_gives_its_temperature_to_its_spheres(scree):
+    described = {**chain(1, {}, {}, 0), "boundaries": []}
+    whole = {"spheres": [{"species": "p", "position": STILL}], "bonds": []}
+    described["species"].update(warm={"agglomerate": whole, "temperature": 500}, plain={"agglomerate": whole})
+    described["sources"] = [
+        {"type": "list", "species": name, "particles": [{"position": [x, 0, 0]}]}
+        for x, name in enumerate(("warm", "plain"))
+    ]
+    assert scree.run(described).final["temperature"].tolist() == [500, 293.15]
+
+
 def test_the_step_allows_for_a_small_capacity(scree):
     described = chain(3, {"temperature": 400}, {"temperature": 300}, 1e-5)
     end = scree.run(described, "--set", "materials.m.heat_capacity=1e-5")
@@ -128,6 +139,7 @@ def test_the_core_names_no_heat():
 @pytest.mark.parametrize(
     "keys, words",
     [
+        ({"contact": {"law": ["conduction", "hertz_mindlin"]}}, "list 'hertz_mindlin' first"),
         ({"contact": {}}, "once contact.law lists 'conduction'"),
         ({"contact": {**LAWS, "solver": "hard"}}, "cannot honour a law that carries 'temperature'"),
         ({"materials": {"m": material(conductivity=1, heat_capacity=1)}}, "needs 'real_modulus'"),

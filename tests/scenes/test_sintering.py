@@ -80,3 +80,11 @@ def test_a_periodic_column_shrinks_as_one_pair_does_unless_it_is_too_heavy(scree
     expected = np.cbrt(27 / 4 * ENERGY * DIFFUSION * HOUR / RADIUS) / (2 * RADIUS)
     assert light.summary["shrinkage"]["z"] == approx(expected, rel=0.01) and not light.stderr
     assert heavy.summary["shrinkage"]["z"] < 0.9 * expected and "inertia held the particles back" in heavy.stderr
+
+
+def test_a_pair_that_coasts_past_its_dihedral_angle_gets_a_warning(scree):
+    assert "inertia" in scree.run(powder(pair(), 1e26, duration=10 * HOUR, dihedral_angle="30 deg")).stderr
+
+
+def test_gravity_on_scaled_masses_is_refused(scree):
+    assert "give `gravity: [0, 0, 0]`" in scree.refuse({**powder(pair()), "gravity": [0, 0, -9.81]})

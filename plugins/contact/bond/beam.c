@@ -13,6 +13,7 @@ static const scree_bond BOND = {{sizeof BOND, SCREE_BOND, "beam", SCREE_VERSION,
                                  "an elastic beam, which breaks on its normal or its shear strength", PARAMS,
                                  sizeof(beam)},
                                 .bounds = beam_bounds,
+                                .suits = beam_suits,
                                 SCREE_APPLY_BOND(apply),
                                 .prepare = prepare_beam};
 

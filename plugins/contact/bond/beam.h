@@ -79,6 +79,14 @@ static inline bool prepare_beam(void *self, scree_error *error) {
     return true;
 }
 
+static inline bool beam_suits(const void *self, double rest_length, double radius, scree_error *error) {
+    const beam *own = self;
+    return (void)rest_length,
+           own->diameter < 20 * radius ||
+               scree_fail(error, "a beam %g m wide would join a sphere of %g m; a number with no unit is in metres",
+                          own->diameter, 2 * radius);
+}
+
 typedef struct section {
     double radius, area;
     double axial, shear, bending, torsion; /* stiffnesses */

@@ -52,6 +52,7 @@ SCREE_BOND_LOOP(apply, creeping, deform, HISTORY)
 static const scree_bond BOND = {{sizeof BOND, SCREE_BOND, "creeping_beam", SCREE_VERSION,
                                  "a viscoelastic beam, which creeps and relaxes", PARAMS, sizeof(creeping)},
                                 .bounds = beam_bounds,
+                                .suits = beam_suits,
                                 SCREE_APPLY_BOND(apply),
                                 .prepare = prepare};
 

@@ -47,6 +47,7 @@ SCREE_BOND_LOOP(apply, plastic, deform, HISTORY)
 static const scree_bond BOND = {{sizeof BOND, SCREE_BOND, "plastic_beam", SCREE_VERSION,
                                  "a beam that yields, and may harden", PARAMS, sizeof(plastic)},
                                 .bounds = beam_bounds,
+                                .suits = beam_suits,
                                 SCREE_APPLY_BOND(apply),
                                 .prepare = prepare_beam};
 

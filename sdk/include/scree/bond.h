@@ -52,8 +52,9 @@ typedef struct scree_bond {
      */
     int history_count;
     void (*apply)(const void *self, scree_link_block *block, scree_column *history);
-    /* Optional. Checks the parameters against each other. */
+    /* Optional. These check the parameters: against each other, and against each bond as it is made. */
     bool (*prepare)(void *self, scree_error *error);
+    bool (*suits)(const void *self, double rest_length, double radius, scree_error *error);
 } scree_bond;
 
 /* Defines `apply` from `SCREE_KERNEL void kernel(const type *self, scree_link *link, double *history)`. */

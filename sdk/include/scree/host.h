@@ -25,6 +25,7 @@ typedef struct scree_species {
     double mean_volume, most_reach;
     /* Its solid is only the ball around it, of the same mass. Adding one adds its spheres, which have other species. */
     bool is_agglomerate;
+    double hollow_share; /* of that ball; 0 for any other species */
 } scree_species;
 
 /* The size for a draw from 0 up to 1. Keep it until the particle is placed, or small ones would be favoured. */

@@ -36,7 +36,8 @@ typedef struct scree_joint {
     int species;            /* the agglomerate whose `bonds` made it, or -1 for the scene's */
     int entry;              /* its place in that list */
     double rest_length;
-    double strain; /* its change of length over that */
+    double strain;       /* its change of length over that */
+    double slack_length; /* at which it would bear no tension now, after any flow */
     scree_bond_load load;
     scree_vec force; /* on the first body */
 } scree_joint;
@@ -150,7 +151,10 @@ typedef struct scree_output {
     bool closes_last;       /* it presents what the others find */
     /* Optional. Checks its parameters against the scene, before anything is written. A failure is bad input. */
     bool (*prepare)(void *self, const scree_host *host, scree_error *error);
-    int records;        /* with no `every`, about how many it gets over its time; 0 for 100 */
+    /* With no `every`, the least number that it gets over its time, or 0 for 100. Given one, it also gets a record
+     * whenever the time in the stage has grown by 4 / `records` of itself, so that it misses nothing that happens
+     * early. */
+    int records;
     bool needs_the_run; /* a stored one lacks what it reads, so `scree analyse` refuses it */
 } scree_output;
 

@@ -291,9 +291,15 @@ static bool holds_apart(const survey *scene, scree_error *error) {
         const spring contact = {laws, scree_coefficients(laws, kind->material, kind->material),
                                 kind->smallest->equal_radius / 2};
         const double depth = IMPACT_DEPTH * kind->smallest->facts.width;
-        /* A contact that flows is meant to sink in. */
-        if (bounds(laws, contact.coefficients, contact.radius, depth).viscosity == 0 &&
-            press(contact, depth, false) < 0)
+        const bool flows = bounds(laws, contact.coefficients, contact.radius, depth).viscosity > 0;
+        const double pull = -press(contact, depth / 1000, false),
+                     weight = scene->heaviest * vec_norm(scene->world->host->gravity);
+        if (flows && pull > 0 && weight > 1000 * pull)
+            return scree_fail(error,
+                              "a particle's weight is %.2g times the pull of a contact; with a scaled density, give "
+                              "`gravity: [0, 0, 0]`",
+                              weight / pull);
+        if (!flows && press(contact, depth, false) < 0)
             return scree_fail(error,
                               "the attraction between two of '%s' would pull them over %g%% into each other; stiffen "
                               "the contact, or weaken the attraction",
