@@ -14,8 +14,9 @@ typedef struct equipment {
     size_t first_wall, wall_count;
     int64_t first_fixed, fixed_count; /* its fixed particles, among `fixed` */
     bool is_present;
-    scree_placed pose, at_stage_start; /* of its own frame */
-    scree_vec velocity, spin;          /* as a wall's */
+    scree_placed pose, start_pose; /* of its own frame: now, and when its present motions began */
+    double start_time;
+    scree_vec velocity, spin; /* as a wall's */
     double speed;
     double listed_travel, travel;  /* the first is as of the last build of the lists */
     scree_box extent;              /* in the world; empty if it has none */

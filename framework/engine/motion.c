@@ -43,14 +43,14 @@ static const free_travel *freedom_of(const simulation *sim, const equipment *own
 
 /* Each motion in the list carries along what those before it have done. */
 static scree_placed pose_at(const simulation *sim, const equipment *own, double time) {
-    scree_placed pose = own->at_stage_start;
+    scree_placed pose = own->start_pose;
     for (const scene_motion *motion = own->described->motions;
          motion < own->described->motions + own->described->motion_count; motion++) {
         if (!acts(sim, motion)) continue;
         const double began = motion->during ? sim->stage_start : 0;
-        const progress then = progress_at(motion, sim->stage_start - began), now = progress_at(motion, time - began);
+        const progress then = progress_at(motion, own->start_time - began), now = progress_at(motion, time - began);
         const scree_vec centre =
-            isnan(motion->centre.x) ? own->at_stage_start.position : vec_add(motion->centre, then.shift);
+            isnan(motion->centre.x) ? own->start_pose.position : vec_add(motion->centre, then.shift);
         if (now.angle != then.angle) {
             const scree_quat turn = quat_about(motion->axis, now.angle - then.angle);
             pose.position = vec_add(centre, quat_rotate(turn, vec_sub(pose.position, centre)));
@@ -106,10 +106,18 @@ void motion_advance(simulation *sim, double step, double next_step) {
     }
 }
 
+/* Motions that run on through the stages keep their start, or an outer turn would lose hold of the inner ones' axes. */
+static bool runs_on(const scene_boundary *described) {
+    for (size_t k = 0; k < described->motion_count; k++)
+        if (described->motions[k].during || !isnan(described->motions[k].free.load)) return false;
+    return true;
+}
+
 void motion_begin_stage(simulation *sim) {
     for (size_t b = 0; b < sim->scene->boundary_count; b++) {
         equipment *own = &sim->equipment[b];
-        own->at_stage_start = own->pose, own->free_shift = own->free_speed = 0;
+        if (sim->host.time > 0 && runs_on(own->described)) continue;
+        own->start_pose = own->pose, own->start_time = sim->host.time, own->free_shift = own->free_speed = 0;
     }
 }
 

@@ -89,6 +89,12 @@ static bool prepare_boundary(simulation *sim, const equipment *own, const census
                              sim->scene->solver.plugin->name);
         if (!set_axis(sim, own, motion, all, error) || !check_freedom(sim, &motion->free, all, error))
             return node_fail(error, motion->place, "%s", error->message);
+        const double amplitude = fmax(vec_norm(motion->vibration.amplitude), vec_norm(motion->taps.amplitude));
+        if (amplitude > 5 * vec_norm(box_size(all->room)))
+            return node_fail(
+                error, motion->place,
+                "an amplitude of %g m is many times the size of the scene; a number with no unit is in metres",
+                amplitude);
         const double radius = vec_norm2(motion->axis) > 0 ? radius_of(sim, own, motion, all) : 0;
         /* What it lifts on one side can fall right across. */
         const double fall = 2 * radius * vec_norm(vec_cross(motion->axis, sim->host.gravity));

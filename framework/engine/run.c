@@ -88,6 +88,14 @@ static bool begin_stage(run *going, int number, scree_error *error) {
     return (number == 0 || check_newcomers(sim, earlier_peak, error)) && outputs_record_due(&going->written, error);
 }
 
+static void warn_of_sources(const simulation *sim, int stage, const char *section, findings *found) {
+    for (size_t k = 0; k < sim->scene->source_count; k++)
+        if (sim->scene->sources[k].stage == stage && sim->feeders[k].next_time < INFINITY)
+            findings_warn(found, (scree_warning){section, arena_format(found->memory,
+                                                                       "it ended before its source '%s' had finished",
+                                                                       sim->scene->sources[k].instance.plugin->name)});
+}
+
 static void report_stage(run *going) {
     const simulation *sim = going->sim;
     const scree_snapshot *end = &going->written.now.view;
@@ -100,11 +108,7 @@ static void report_stage(run *going) {
                                     {section, "kinetic_energy", end->kinetic_energy, "J", true},
                                     {section, "max_overlap", end->max_overlap, "m", true}};
     for (size_t k = 0; k < sizeof figures / sizeof *figures; k++) findings_report(found, figures[k]);
-    for (size_t k = 0; k < sim->scene->source_count; k++)
-        if (sim->scene->sources[k].stage == sim->stage && sim->feeders[k].next_time < INFINITY)
-            findings_warn(found, (scree_warning){section, arena_format(found->memory,
-                                                                       "it ended before its source '%s' had finished",
-                                                                       sim->scene->sources[k].instance.plugin->name)});
+    warn_of_sources(sim, sim->stage, section, found);
 }
 
 /* Its outputs see the status that it ended with. */
@@ -174,6 +178,7 @@ static void list_warnings(const simulation *sim, const char *status, findings *f
     if (sim->escaped)
         findings_warn(found, (scree_warning){"run", arena_format(found->memory, "%zu particles fell out of the scene",
                                                                  sim->escaped)});
+    if (strcmp(status, FINISHED) == 0) warn_of_sources(sim, WHOLE_RUN, "run", found);
     double deepest = 0;
     for (size_t i = 0; i < p->count; i++) deepest = scree_max(deepest, p->overlap[i] / p->solid[i]->facts.width);
     if (strcmp(status, "settled") == 0 && deepest > sim->scene->contact.overlap)

@@ -18,6 +18,7 @@ typedef struct feeder {
     double next_time;         /* on its own clock */
     scree_new_particle *held; /* what it gave at the start, for a later stage */
     size_t held_count;
+    void *twin; /* an instance that is to be prepared when that stage begins, in place of those */
 } feeder;
 
 /* A fixed particle, in its boundary's frame. */

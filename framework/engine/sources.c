@@ -40,6 +40,10 @@ static bool prepare(simulation *sim, size_t number, scree_error *error) {
     sim->host.source = number, sim->holds_back = first_stage(source) > 0;
     sim->feeders[number] = (feeder){arena_alloc(&sim->scene->reader.memory, 1, plugin_of(source)->state_size),
                                     plugin_of(source)->feed ? 0 : INFINITY};
+    if (sim->holds_back && !plugin_of(source)->feed)
+        sim->feeders[number].twin =
+            memcpy(bind_new_instance(&sim->scene->reader, source->instance.plugin, source->instance.place).self,
+                   source->instance.self, source->instance.plugin->self_size);
     if (!plugin_of(source)->prepare(source->instance.self, &sim->host, &forecast, error))
         return instance_failed(&source->instance, error);
     forecast.stage = sim->stage, sim->forecasts[number] = forecast, sim->holds_back = false;
@@ -73,10 +77,14 @@ static bool acts(const simulation *sim, size_t number) {
 static bool feed(simulation *sim, size_t number, scree_error *error) {
     const scene_source *source = &sim->scene->sources[number];
     feeder *from = &sim->feeders[number];
-    for (size_t k = 0; k < from->held_count; k++)
+    void *twin = from->twin;
+    sim->host.source = number, from->twin = NULL;
+    if (twin && !plugin_of(source)->prepare(twin, &sim->host, &(scree_forecast){.stage = sim->stage}, error))
+        return false;
+    for (size_t k = 0; !twin && k < from->held_count; k++)
         if (!bodies_add(&sim->host, &from->held[k], error)) return false;
     from->held_count = 0;
-    sim->host.source = number, sim->clock_start = source->stage == WHOLE_RUN ? 0 : sim->stage_start;
+    sim->clock_start = source->stage == WHOLE_RUN ? 0 : sim->stage_start;
     const double time = sim->host.time;
     sim->host.time -= sim->clock_start;
     const bool ok = from->next_time > sim->host.time ||

@@ -122,10 +122,9 @@ static bool add_bands(reading into, const given_spread *given, const char *key, 
         return scree_fail(error, "'min', 'max', 'mean' and 'deviation' go with 'distribution'");
     for (size_t k = 0; k < given->classes.count; k++)
         if (!add_class(&into, ((const given_class *)given->classes.items)[k], error)) return false;
-    into.factor *= given->units < 0 ? 1 : scree_file_metres[given->units];
-    return !given->table ||
-           scree_read_columns(given->table, (const char *[]){key, "value", "min", "max", "share", "count", NULL}, MAX,
-                              take_row, &into, error);
+    const scree_number_columns columns = {(const char *[]){key, "value", "min", "max", "share", "count", NULL}, MAX,
+                                          into.made->param->unit ? SHARE : 0, given->units};
+    return !given->table || scree_read_columns(given->table, columns, take_row, &into, error);
 }
 
 static int ascending(const void *left, const void *right) {

@@ -40,6 +40,20 @@ int scree_rows_name(const row_reader *table, const char *name) {
     return -1;
 }
 
+static void take_unit(row_reader *table, int column) {
+    char *heading = table->current.fields[column], *unit = table->units[column];
+    *unit = 0;
+    for (int k = 0; table->names[k] && scree_rows_name(table, heading) < 0; k++) {
+        const size_t length = strlen(table->names[k]);
+        if (strncasecmp(heading, table->names[k], length) != 0 || !strspn(heading + length, " _([/")) continue;
+        const char *rest = heading + length + strspn(heading + length, " _([/");
+        const size_t size = strcspn(rest, " )]");
+        if (size == 0 || size > 3 || rest[size + strspn(rest + size, " )]")]) continue;
+        snprintf(unit, UNIT_SIZE, "%.*s", (int)size, rest);
+        heading[length] = 0;
+    }
+}
+
 /* A heading of one column has no delimiter to find. Its rows are then split at semicolons, so that a comma is a decimal
  * one. */
 static bool find_header(row_reader *table, const char *line) {
@@ -47,6 +61,7 @@ static bool find_header(row_reader *table, const char *line) {
         table->delimiter = *delimiter;
         split(table, line);
         if (table->current.count > MAX_FIELDS) continue;
+        for (int f = 0; table->takes_units && f < table->current.count; f++) take_unit(table, f);
         memset(table->column, 0xff, sizeof table->column);
         for (int f = 0; f < table->current.count; f++)
             if (scree_rows_name(table, table->current.fields[f]) >= 0)

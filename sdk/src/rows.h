@@ -4,7 +4,7 @@
 
 #include <scree/error.h>
 
-enum { MAX_FIELDS = 64, FIELD_SIZE = 256 };
+enum { MAX_FIELDS = 64, FIELD_SIZE = 256, UNIT_SIZE = 16 };
 
 typedef struct row {
     int count;
@@ -20,9 +20,11 @@ struct row_reader {
     const char *wanted; /* what a header must have, for a message */
     bool may_be_empty;
     scree_error *error;
-    int column[MAX_FIELDS];       /* of each name, or -1 */
-    row header, current;          /* the header is in lower case */
-    char delimiter, decimal_mark; /* the mark is 0 until one is seen */
+    int column[MAX_FIELDS];            /* of each name, or -1 */
+    row header, current;               /* the header is in lower case */
+    bool takes_units;                  /* a heading may end in one, as in `length (mm)`, `length [mm]` or `length_mm` */
+    char units[MAX_FIELDS][UNIT_SIZE]; /* of each column, without the brackets */
+    char delimiter, decimal_mark;      /* the mark is 0 until one is seen */
     long line, row_count;
 };
 

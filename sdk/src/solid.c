@@ -98,7 +98,9 @@ bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, 
     scree_vec size = vec_sub(facts->box.max, facts->box.min);
     double least = scree_min(size.x, scree_min(size.y, size.z));
     if (!(least > 0) || !isfinite(vec_norm(size))) return scree_fail(error, "the shape has no finite box around it");
-    if (vec_norm(size) > 1000 * least) return scree_fail(error, "the shape is over 1,000 times as long as it is wide");
+    if (vec_norm(size) > 1000 * least)
+        return scree_fail(error,
+                          "the shape is over 1,000 times as long as it is wide; a number with no unit is in metres");
     if (facts->volume == 0) scree_sample_mass(shape->distances, self, MASS_CELLS, facts);
     if (!(facts->volume > 0)) return scree_fail(error, "the shape encloses no volume");
     if (!(sym_eigenvalues(facts->inertia).x > 0))

@@ -161,15 +161,31 @@ bool scree_read_stored_particles(const scree_host *host, const char *path, scree
 
 typedef struct number_reader {
     row_reader rows;
-    int keys;
+    scree_number_columns columns;
     scree_take_numbers *take;
     void *context;
+    double factors[MAX_FIELDS];
 } number_reader;
 
 static bool has_key(const row_reader *table) {
-    for (int k = 0; k < ((const number_reader *)table)->keys; k++)
+    for (int k = 0; k < ((const number_reader *)table)->columns.keys; k++)
         if (table->column[k] >= 0) return true;
     return false;
+}
+
+static bool read_unit(number_reader *table, int number) {
+    const int column = table->rows.column[number], given = table->columns.units;
+    const char *unit = column < 0 ? "" : table->rows.units[column];
+    const bool is_length = number < table->columns.lengths;
+    table->factors[number] = is_length && given >= 0 ? scree_file_metres[given] : 1;
+    if (!unit[0] || (!is_length && strcmp(unit, "%") == 0 && number >= table->columns.keys)) return true;
+    for (int k = 0; is_length && scree_file_units[k]; k++)
+        if (strcasecmp(strcmp(unit, "\u00b5m") == 0 ? "um" : unit, scree_file_units[k]) == 0)
+            return table->factors[number] = scree_file_metres[k],
+                   given < 0 || given == k ||
+                       scree_fail(table->rows.error, "the heading says %s, but the scene's 'units' says %s", unit,
+                                  scree_file_units[given]);
+    return scree_fail(table->rows.error, "the column '%s' cannot be in '%s'", table->rows.names[number], unit);
 }
 
 /* A column that is passed over could be the shares, under another name. */
@@ -181,6 +197,8 @@ static bool check_names(row_reader *table) {
         if (table->header.fields[f][0] && scree_rows_name(table, table->header.fields[f]) < 0)
             return scree_fail(table->error, "the column '%s' is none of %s; correct it, or clear its heading",
                               table->header.fields[f], known);
+    for (int k = 0; table->names[k]; k++)
+        if (!read_unit((number_reader *)table, k)) return false;
     return true;
 }
 
@@ -189,14 +207,19 @@ static bool read_numbers(row_reader *table) {
     for (int k = 0; table->names[k]; k++)
         if (numbers[k] = NAN, table->column[k] >= 0 && !scree_rows_number(table, table->column[k], &numbers[k]))
             return false;
+    for (int k = 0; table->names[k]; k++) numbers[k] *= ((number_reader *)table)->factors[k];
     return ((number_reader *)table)->take(((number_reader *)table)->context, numbers, table->error);
 }
 
-bool scree_read_columns(const char *path, const char *const *names, int keys, scree_take_numbers *take, void *context,
+bool scree_read_columns(const char *path, scree_number_columns columns, scree_take_numbers *take, void *context,
                         scree_error *error) {
     char wanted[FIELD_SIZE];
-    snprintf(wanted, sizeof wanted, "the column '%s'", names[0]);
-    number_reader table = {{names, has_key, check_names, read_numbers, wanted, false, error}, keys, take, context};
+    snprintf(wanted, sizeof wanted, "the column '%s'", columns.names[0]);
+    number_reader table = {
+        {columns.names, has_key, check_names, read_numbers, wanted, false, error, .takes_units = true},
+        columns,
+        take,
+        context};
     return scree_rows_read(&table.rows, path);
 }
 

@@ -31,7 +31,8 @@ def pair(overlap=0, speed=0):
 
 
 def test_two_spheres_close_as_the_cube_root_of_time(scree):
-    table = scree.run(powder(pair())).table("shrinkage.csv")[10:]
+    table = scree.run(powder(pair())).table("shrinkage.csv")
+    table = table[table["time"] > 0.099 * HOUR]
     expected = np.cbrt(27 / 4 * ENERGY * DIFFUSION * table["time"] / RADIUS) / (2 * RADIUS)
     print(np.abs(table["x"] / expected - 1).max(), table["x"][-1] / expected[-1])
     assert table["x"] == approx(expected, rel=0.01) and table["x"][-1] == approx(expected[-1], rel=0.001)

@@ -224,3 +224,50 @@ def test_a_lattice_that_does_not_fit_its_cell_leaves_a_gap_and_no_overlap(scree)
 )
 def test_an_amount_that_cannot_be_is_refused(scree, source, words):
     assert words in scree.refuse(at_start(BALL, source, {"type": "tube", "diameter": 0.045, "height": 0.1}))
+
+
+def test_a_pour_follows_a_container_that_moves(scree):
+    described = poured(BALL, 10, time={"duration": 0.6})
+    described["sources"][0]["rate"], described["boundaries"][0]["motion"] = 25, {"velocity": [0.1, 0, 0]}
+    end = scree.run(described)
+    assert len(end.final) == 10 and np.abs(end.position[:, 0] - 0.06).max() < 0.013 and not end.stderr
+    assert "ended before its source 'pour' had finished" in scree.run(described, "--set", "time.duration=0.1").stderr
+
+
+@pytest.mark.parametrize(
+    "boundaries, words",
+    [
+        (
+            [{"type": "drum", "diameter": 0.1, "length": 0.03, "motion": {"froude": 0.3}}],
+            "while a boundary tumbles the bed",
+        ),
+        (
+            [
+                {"type": "hopper", "diameter": 0.03, "orifice": 0.03, "height": 0.1},
+                {"type": "outlet", "point": [0, 0, -0.01]},
+            ],
+            "short of its level",
+        ),
+    ],
+)
+def test_a_level_that_cannot_be_met_fails_the_run(scree, boundaries, words):
+    described = poured(
+        BALL,
+        1,
+        boundaries=boundaries,
+        sources=[{"type": "pour", "species": "p", "level": 0.02}],
+        time={"until": "poured"},
+    )
+    assert words in scree.run(described, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "heading", ["Length (mm);Share (%)", "length [mm];count", "LENGTH_MM;share", "length / mm;share"]
+)
+def test_a_heading_gives_a_tables_unit(scree, heading):
+    scree.write(f"{heading}\n4,5;100\n", "lengths.csv")
+    shape = {"type": "cylinder", "diameter": 0.002, "length": {"table": "lengths.csv"}}
+    assert scree.run(scattered(shape, count=1)).final["mass"] == pytest.approx(1500 * np.pi * 1e-6 * 0.0045)
+    assert "but the scene's 'units' says cm" in scree.refuse(
+        scattered(shape), "--set", "species.p.shape.length.units=cm"
+    )

@@ -72,4 +72,4 @@ def test_laws_that_mean_different_things_by_one_property_do_not_stack(scree):
 def test_a_plugin_that_keeps_more_than_it_declares_does_not_run(scree, kind, mistake, keys):
     compile_plugin(changed(template(kind), *mistake), scree.folder / "mine/faulty.so")
     pair = [{"position": [x, 0, 0], "velocity": [0, x, 0]} for x in (0, 0.01)]
-    assert "is faulty" in scree.refuse(scene(SHAPES["sphere"], pair, time={"steps": 1}, **keys), *MINE)
+    assert "is faulty" in scree.refuse(scene(SHAPES["sphere"], pair, material(youngs_modulus=1e7), time={"steps": 1}, **keys), *MINE)

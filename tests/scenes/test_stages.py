@@ -3,9 +3,10 @@ import json
 import numpy as np
 import pytest
 import yaml
+from scipy.spatial.distance import pdist
 
 from equipment import BALL, SOLVERS, D, one_ball
-from runner import G, ROOT, Result, material, scene
+from runner import G, ROOT, Result, material, poured, scene
 
 
 def gated(**keys):
@@ -155,7 +156,7 @@ def test_included_files_fill_in_what_the_scene_leaves_out(scree):
     "files, words",
     [
         ({"a.yaml": "material: {}"}, "a.yaml:1: an included file cannot hold 'material'; did you mean 'materials'"),
-        ({"a.yaml": "materials: {x: {}}", "b.yaml": "materials: {x: {}}"}, "two included files must not give the same"),
+        ({"a.yaml": "materials: {x: {}}", "b.yaml": "materials: {x: {density: 1}}"}, "must not give it differently"),
         ({"a.yaml": "include: nothing.yaml"}, "cannot find"),
         ({"a.yaml": "include: metals"}, "the library has no"),
     ],
@@ -171,3 +172,30 @@ def test_the_equipment_configs_run_each_stage(scree, name):
     stages = [{"name": stage["name"], "steps": 20} for stage in yaml.safe_load(path.read_text())["stages"]]
     summary = scree.run(path, "--set", f"stages={json.dumps(stages)}").summary
     assert list(summary["stages"]) == [stage["name"] for stage in stages] and summary["particles"] > 0
+
+
+def test_stages_do_not_change_a_compound_motion(scree):
+    motion = [{"spin": [np.pi, 0, 0], "velocity": [0.01, 0, 0]}, {"spin": [0, 0, np.pi], "centre": [0, 0, 0]}]
+    tool = {"type": "obstacle", "shape": BALL, "translate": [0.1, 0, 0], "motion": motion}
+    stages = [{"name": name, "duration": 0.5} for name in "ab"]
+    end = scree.run(one_ball([0, 0, 1], [tool], None, stages=stages)).summary["boundaries"]["obstacle"]
+    assert end["shift"] == pytest.approx([-0.21, 0, 0]) and np.abs(end["turn"]) == pytest.approx([0, 0, 1, 0])
+
+
+def in_two_stages(second, first_ends):
+    sources = [{"type": "pour", "species": "p", "count": 40, "during": "a"}, {"species": "p", "during": "b", **second}]
+    described = poured(
+        BALL, 1, 5.3 * D, sources=sources, stages=[{"name": "a", **first_ends}, {"name": "b", "until": "poured"}]
+    )
+    del described["time"]
+    return described
+
+
+def test_a_pour_to_a_level_waits_for_earlier_particles_to_land(scree):
+    end = scree.run(in_two_stages({"type": "pour", "level": 4 * D}, {"until": "poured"}))
+    assert 2 * end.position[:, 2].mean() == pytest.approx(4 * D, abs=0.3 * D)
+
+
+def test_a_packing_in_a_later_stage_keeps_clear_of_the_bed_as_it_is_then(scree):
+    end = scree.run(in_two_stages({"type": "pack", "voidage": 0.7, "level": 8 * D}, {"duration": 0.5}))
+    assert len(end.final) > 30 and pdist(end.position).min() > 0.99 * D

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const double DEFAULT_DEPOSIT = 0.2; /* of the mean width */
+static const double FEWEST_PELLETS = 50;
 
 static const scree_param FLOW[] = {
     {SCREE_PARAM(fluid_flow, density), SCREE_NUMBER, "kg/m3", SCREE_POSITIVE, .help = "of the fluid"},
@@ -96,6 +97,11 @@ static bool analyse(analysis *of) {
             of->results,
             "%zu of the %zu pellets are moving or lie apart, and the figures are of the pile that the others make",
             of->region.left_out, of->region.count);
+    const double share = box_volume(of->region.slab) / box_volume(of->region.whole);
+    if (share * (double)of->region.count < FEWEST_PELLETS && share < 0.5)
+        of->results->warn(of->results,
+                          "the slab holds only about %.0f pellets, so the figures will differ widely from seed to seed",
+                          share * (double)of->region.count);
     return measure_bulk(of) && write_radial_profile(of) && write_axial_profile(of) && write_orientation(of) &&
            write_coordination(of) && (!has_flow(of->settings) || write_flow(of)) &&
            (of->deposit == 0 || write_ageing(of));

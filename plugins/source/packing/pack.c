@@ -1,6 +1,7 @@
 #include "relax.h"
 
 #include <scree/random.h>
+#include <scree/vacancy.h>
 
 #include <stdlib.h>
 
@@ -11,7 +12,7 @@ typedef struct pack {
 } pack;
 
 static const double MOST_PARTICLES = 2e7;
-enum { SAMPLES = 400000, TRIES = 100000 };
+enum { SAMPLES = 400000, TRIES = 100000, TRIES_FOR_ROOM = 200 };
 
 static const scree_param PARAMS[] = {SCREE_BLEND_KEYS(pack),
                                      {SCREE_PARAM(pack, voidage), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0.01, 1,
@@ -41,17 +42,22 @@ static size_t count_for(const pack *source, double volume) {
     return count;
 }
 
-static bool scatter(const pack *source, scree_placed *bodies, int *species, size_t count, scree_error *error) {
+/* One that starts within an earlier bed could not be pushed out of it. */
+static bool may_start(const zone *space, const scree_vacancy *earlier, const scree_placed *body, int tries) {
+    const scree_shape_facts *facts = &body->solid->facts;
+    return zone_holds(space, body->position, tries < TRIES / 2 ? facts->reach : facts->width / 2) &&
+           (!earlier->count || tries > TRIES_FOR_ROOM || scree_vacancy_fits(earlier, body));
+}
+
+static bool scatter(const pack *source, const scree_vacancy *earlier, scree_placed *bodies, int *species, size_t count,
+                    scree_error *error) {
     const zone *space = &source->space;
     for (size_t k = 0; k < count; k++) {
         scree_random random = scree_random_stream(space->host->seed, (uint64_t)space->host->source << 48 ^ k);
         const scree_new_particle drawn = draw(source, k);
         species[k] = drawn.species,
         bodies[k] = (scree_placed){drawn.solid, .orientation = scree_random_orientation(&random)};
-        for (int tries = 0;
-             tries == 0 || !zone_holds(space, bodies[k].position,
-                                       tries < TRIES / 2 ? drawn.solid->facts.reach : drawn.solid->facts.width / 2);
-             tries++) {
+        for (int tries = 0; tries == 0 || !may_start(space, earlier, &bodies[k], tries); tries++) {
             if (tries == TRIES)
                 return scree_fail(error, "a particle of '%s' fits nowhere in it",
                                   space->host->species[drawn.species].name);
@@ -67,7 +73,13 @@ static bool make(const pack *source, scree_placed *bodies, int *species, size_t 
     double worst;
     for (size_t i = 0; i < p->count; i++)
         bodies[count + i] = scree_particle_pose(p, i), species[count + i] = p->species[i];
-    if (!scatter(source, bodies, species, count, error)) return false;
+    scree_vacancy earlier;
+    const bool is_scattered =
+        (scree_vacancy_open(&earlier, host, source->space.box, scree_describe_blend(&source->blend, host).most_reach) ||
+         scree_fail(error, "out of memory")) &&
+        scatter(source, &earlier, bodies, species, count, error);
+    scree_vacancy_close(&earlier);
+    if (!is_scattered) return false;
     if (!relax(&source->space, bodies, species, count, count + p->count, &worst))
         return scree_fail(error, "out of memory");
     if (worst > 0)

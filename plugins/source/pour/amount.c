@@ -71,31 +71,51 @@ long count_layer(const pour *source, const scree_host *host, size_t number, cons
 
 /* Measured by the room under them, the centres of an even bed lie halfway up it on average. Sums of whole numbers do
  * not depend on the order of the store. */
-double room_filled(const scree_host *host, const progress *state, int64_t first_id, double room_below) {
+static double room_under(const scree_host *host, const progress *state, int64_t first_id, double ceiling,
+                         double *share_under) {
     const double UNITS = 1e9, whole = state->capacity.volume[SCREE_LEVELS];
     const scree_particles *p = host->particles;
     double largest = 0;
-    int64_t moment = 0, weight = 0;
+    int64_t moment = 0, weight = 0, all = 0;
     for (size_t i = 0; i < p->count; i++) largest = scree_max(largest, p->solid[i]->facts.volume);
     for (size_t i = 0; i < p->count; i++) {
         const scree_vec position = scree_get(p->position, i);
         if (p->id[i] < first_id || box_beyond(state->container.box, position) > 0) continue;
-        const double share = UNITS * p->solid[i]->facts.volume / largest;
-        weight += llround(share),
-            moment +=
-            llround(share * scree_volume_under(&state->capacity, scree_height(&state->container, position)) / whole);
+        const double share = UNITS * p->solid[i]->facts.volume / largest,
+                     height = scree_height(&state->container, position);
+        all += llround(share);
+        if (height < ceiling)
+            weight += llround(share), moment += llround(share * scree_volume_under(&state->capacity, height) / whole);
     }
-    return weight ? scree_max(2 * whole * (double)moment / (double)weight - room_below, room_below) : room_below;
+    *share_under = weight ? (double)weight / (double)all : 1;
+    return weight ? 2 * whole * (double)moment / (double)weight : 0;
 }
 
-long top_up(const pour *source, const scree_host *host, const progress *state) {
+/* Those that lie high up, as on a lifter, count as if they were in the bed. */
+double room_filled(const pour *source, const scree_host *host, const progress *state, int64_t first_id,
+                   double room_below) {
+    enum { ROUNDS = 5 };
+    double ceiling = INFINITY, share = 1, own = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        own = scree_max(room_under(host, state, first_id, ceiling, &share) - 2 * room_below, 0);
+        ceiling = scree_height_holding(&state->capacity, room_below + own) + source->diameter;
+    }
+    return room_below + own / share;
+}
+
+long top_up(const pour *source, const scree_host *host, const progress *state, scree_error *error) {
     const layer *own = layer_at(source, state->layer);
-    if (!has_level(own) || state->top_ups == MOST_TOP_UPS) return 0;
-    const double filled = room_filled(host, state, state->first_id, state->room_below),
+    if (!has_level(own)) return 0;
+    const double filled = room_filled(source, host, state, state->first_id, state->room_below),
                  wanted = room_wanted(own, &state->capacity);
     const double shortfall =
         scree_height_holding(&state->capacity, wanted) - scree_height_holding(&state->capacity, filled);
-    if (shortfall < NEAR_ENOUGH * source->width) return 0;
+    if (shortfall < (state->top_ups < MOST_TOP_UPS ? NEAR_ENOUGH : 1) * source->width) return 0;
+    if (state->top_ups == MOST_TOP_UPS)
+        return scree_describe(error,
+                              "after %ld particles the bed is still %.3g m short of its level; is the container open?",
+                              state->poured, shortfall),
+               -1;
     const double each = scree_max((filled - state->room_below) / (double)state->poured, room_of_one(own, host) / 2);
     return lround((shortfall > source->width ? CAUTION : 1) * (wanted - filled) / each);
 }

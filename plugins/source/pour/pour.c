@@ -9,7 +9,7 @@ static const double DEFAULT_DROP = 3;
 static const double STALL = 30;        /* times the time to fall through the band, with no room found, means full */
 static const double LANDING = 3;       /* times the time to fall from the band: a layer has then landed */
 static const double FIRST_SHARE = 0.5; /* of the estimate for a level; a loose bed of rods may need little more */
-enum { TRIES = 40, TRIES_AT_RATE = 1000, TRIES_IF_STILL = 20000 };
+enum { TRIES = 40, TRIES_AT_RATE = 1000, TRIES_IF_STILL = 20000, MOST_WAITS = 10 };
 
 #define OPTIONAL_NUMBER(type, member, unit) \
     SCREE_PARAM(type, member), SCREE_NUMBER, unit, SCREE_POSITIVE, .fallback = SCREE_OPTIONAL
@@ -109,9 +109,9 @@ static bool foresee_layer(pour *source, const scree_host *host, progress *state,
                  given = given_rate(source, host, state->layer);
     if (most > 0 && given > most)
         return scree_fail(error,
-                          "a rate of %g a second is more than the %.3g that can leave the release zone; lower it, or "
-                          "give a downward 'velocity'",
-                          given, most);
+                          "a rate of %g a second is more than the %.3g, or %.3g kg, that can leave the release zone; "
+                          "lower it, or give a downward 'velocity'",
+                          given, most, most * scree_describe_blend(&next->blend, host).mass);
     const double rate = isnan(given) ? most : given;
     own->duration += (rate > 0 ? (double)count / rate : 0) +
                      (has_level(next) ? 3 : state->layer > 0) * landing_time(source, host, state);
@@ -182,7 +182,7 @@ static double pace(const pour *source, const scree_host *host, const progress *s
 }
 
 static bool begin_layer(const pour *source, progress *state, const scree_host *host, scree_error *error) {
-    if (needs_levels(source)) state->room_below = room_filled(host, state, state->first_id, state->room_below);
+    if (needs_levels(source)) state->room_below = room_filled(source, host, state, state->first_id, state->room_below);
     for (size_t i = 0; i < host->particles->count; i++)
         if (host->particles->id[i] >= state->first_id) state->first_id = host->particles->id[i] + 1;
     state->poured = state->paced = state->top_ups = 0;
@@ -194,7 +194,8 @@ static bool begin_layer(const pour *source, progress *state, const scree_host *h
 
 /* What was poured has landed: tops the layer up, or goes on to the next. */
 static bool go_on(const pour *source, progress *state, const scree_host *host, scree_error *error) {
-    const long more = top_up(source, host, state);
+    const long more = top_up(source, host, state, error);
+    if (more < 0) return false;
     state->is_landing = false, state->paced_since = state->last_success = host->time;
     if (more > 0) return state->paced = state->poured, state->target += more, state->top_ups++, true;
     return ++state->layer == source->layers.count || begin_layer(source, state, host, error);
@@ -233,15 +234,36 @@ static bool release(const pour *source, progress *state, const scree_host *host,
     return true;
 }
 
+/* Earlier particles may have only just been released. */
+static bool must_wait(const pour *source, const scree_host *host, const progress *state) {
+    const scree_particles *p = host->particles;
+    size_t count = 0, moving = 0;
+    for (size_t i = 0; i < p->count; i++)
+        count += p->id[i] >= 0, moving += vec_norm2(scree_get(p->velocity, i)) > source->gravity * source->diameter;
+    return needs_levels(source) && count && state->waits < MOST_WAITS && (state->waits == 0 || moving > count / 20);
+}
+
+static bool check_stillness(const pour *source, const scree_host *host, scree_error *error) {
+    for (size_t w = 0; needs_levels(source) && w < host->wall_count; w++)
+        if (!host->walls[w].is_absent && vec_norm2(vec_cross(host->walls[w].spin, host->gravity)) > 0)
+            return scree_fail(error, "a level cannot be measured while a boundary tumbles the bed; give its motion "
+                                     "'during' a later stage, or pour a 'mass'");
+    return true;
+}
+
 static bool feed(const void *self, void *progress_so_far, const scree_host *host, double *next_time,
                  scree_error *error) {
     const pour *source = self;
     progress *state = progress_so_far;
     if (host->time < source->start) return *next_time = source->start, true;
     /* The container may have moved since the run began. */
-    if (!state->has_begun && (!locate(source, host, state, error) || !begin_layer(source, state, host, error)))
+    if (!check_stillness(source, host, error) || (!state->has_begun && !locate(source, host, state, error)))
         return false;
-    if (!state->has_begun) state->has_begun = true, state->paced_since = source->start;
+    if (source->follows_bed || needs_levels(source)) follow_container(host, state, !state->has_begun);
+    if (!state->has_begun && must_wait(source, host, state))
+        return state->waits++, *next_time = host->time + landing_time(source, host, state), true;
+    if (!state->has_begun && !begin_layer(source, state, host, error)) return false;
+    if (!state->has_begun) state->has_begun = true, state->paced_since = state->waits ? host->time : source->start;
     if (state->is_landing && !go_on(source, state, host, error)) return false;
     if (state->layer == source->layers.count) return *next_time = INFINITY, true;
     return release(source, state, host, next_time, error);

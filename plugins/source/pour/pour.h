@@ -41,6 +41,8 @@ typedef struct progress {
     double room_below; /* that what lay there before it takes up */
     scree_container container;
     scree_capacity capacity;
+    scree_vec anchor; /* where the container's first wall stood when those two were last brought up to date */
+    int waits;        /* for earlier particles to land */
 } progress;
 
 static inline const layer *layer_at(const pour *source, size_t number) {
@@ -55,6 +57,8 @@ static inline double time_to_fall(const pour *source, double distance) {
 
 /* zone.c: where the particles are released */
 bool find_container(const pour *source, const scree_host *host, scree_container *container, scree_error *error);
+/* Moves the container and its capacity with its wall. */
+void follow_container(const scree_host *host, progress *state, bool is_first);
 scree_box release_zone(const pour *source, const scree_host *host, const scree_container *container);
 double fall_height(const pour *source, const scree_host *host, const scree_container *container);
 /* Particles a second that can leave the zone. */
@@ -68,8 +72,9 @@ scree_new_particle draw_particle(const pour *source, const scree_host *host, siz
 long count_layer(const pour *source, const scree_host *host, size_t number, const scree_capacity *capacity,
                  double *room_below, scree_error *error);
 /* The room that a level bed would take up, were it made of the particles from an id on, over `room_below`. */
-double room_filled(const scree_host *host, const progress *state, int64_t first_id, double room_below);
-/* How many more a layer needs to reach its level, once all have landed. */
-long top_up(const pour *source, const scree_host *host, const progress *state);
+double room_filled(const pour *source, const scree_host *host, const progress *state, int64_t first_id,
+                   double room_below);
+/* How many more a layer needs to reach its level, once all have landed; -1 on an error. */
+long top_up(const pour *source, const scree_host *host, const progress *state, scree_error *error);
 
 #endif

@@ -70,6 +70,18 @@ bool find_container(const pour *source, const scree_host *host, scree_container 
                       error->message);
 }
 
+void follow_container(const scree_host *host, progress *state, bool is_first) {
+    scree_container *container = &state->container;
+    for (size_t w = 0; w < host->wall_count; w++) {
+        if (host->walls[w].boundary != container->boundary) continue;
+        const scree_vec shift = is_first ? vec(0, 0, 0) : vec_sub(host->walls[w].placed.position, state->anchor);
+        container->box = box_between(vec_add(container->box.min, shift), vec_add(container->box.max, shift));
+        container->centre = vec_add(container->centre, shift), state->anchor = host->walls[w].placed.position;
+        state->capacity.floor += scree_height(container, shift), state->capacity.top += scree_height(container, shift);
+        return;
+    }
+}
+
 /* From the top of a region to whatever is under its middle. Under an open container, they go on to the next wall. */
 double fall_height(const pour *source, const scree_host *host, const scree_container *container) {
     const scree_vec down = vec_unit(host->gravity), size = box_size(source->region);

@@ -17,10 +17,16 @@ typedef bool scree_take_row(void *context, int64_t id, const scree_new_particle 
 bool scree_read_stored_particles(const scree_host *host, const char *path, scree_take_row *take, void *context,
                                  scree_error *error);
 
-/* Reads the columns that a table has of those in `names`, which ends with NULL. `take` gets each row's numbers in that
- * order, with NaN for a column that the table lacks. The header is the first row that has one of the first `keys`. */
+typedef struct scree_number_columns {
+    const char *const *names; /* ends with NULL */
+    int keys;                 /* the header is the first row that has one of so many first names */
+    int lengths;              /* so many first ones are lengths, and may have a unit in their heading */
+    int units;                /* theirs, among scree_file_units, or -1 for the heading's or else metres */
+} scree_number_columns;
+
+/* `take` gets each row's numbers in the order of the names, with NaN for a column that the table lacks. */
 typedef bool scree_take_numbers(void *context, const double *numbers, scree_error *error);
-bool scree_read_columns(const char *path, const char *const *names, int keys, scree_take_numbers *take, void *context,
+bool scree_read_columns(const char *path, scree_number_columns columns, scree_take_numbers *take, void *context,
                         scree_error *error);
 
 /* Writes columns of numbers under a heading such as "x,y". What is not finite is left empty. */
