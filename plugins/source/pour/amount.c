@@ -116,6 +116,7 @@ long top_up(const pour *source, const scree_host *host, const progress *state, s
                               "after %ld particles the bed is still %.3g m short of its level; is the container open?",
                               state->poured, shortfall),
                -1;
-    const double each = scree_max((filled - state->room_below) / (double)state->poured, room_of_one(own, host) / 2);
+    /* A thin layer nestles in the one below, and so seems to take less room than more of it will. */
+    const double each = scree_max((filled - state->room_below) / (double)state->poured, room_of_one(own, host));
     return lround((shortfall > source->width ? CAUTION : 1) * (wanted - filled) / each);
 }
