@@ -36,4 +36,4 @@ def test_a_crushed_ring_splits_from_its_bore_along_the_load(scree):
         f"median distance from the plane of the load {np.median(np.abs(breaks['y'])):.3g}",
     )
     assert np.median(np.abs(breaks["y"])) < 0.001 and np.median(np.abs(breaks["x"][:30])) < 0.0028
-    assert energy_balance(end, ["platen"]) > 0.8
+    assert energy_balance(end, ["platen"]) == approx(1, abs=0.05)
