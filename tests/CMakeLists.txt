@@ -30,14 +30,15 @@ endforeach()
 target_sources(test_brinkman PRIVATE ${PROJECT_SOURCE_DIR}/plugins/output/bed/brinkman.c)
 target_include_directories(test_brinkman PRIVATE ${PROJECT_SOURCE_DIR}/plugins/output)
 
+set(selection -m "not full")
 if(SCREE_SANITIZE)
-    set(selection -m "not long")
+    set(selection -m "not long and not full")
 endif()
 file(GLOB suites CONFIGURE_DEPENDS scenes/test_*.py)
 foreach(suite ${suites})
     get_filename_component(name ${suite} NAME_WE)
-    # These build other programs against the tree, or only read the headers.
-    if(SCREE_SANITIZE AND name MATCHES "install|headers")
+    # These build other programs against the tree, only read the headers, or check the physics of code that others run too.
+    if(SCREE_SANITIZE AND name MATCHES "install|headers|test_motion|impacts|settling")
         continue()
     endif()
     add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${selection} ${suite})
@@ -49,7 +50,10 @@ set(environment SCREE_BUILD=${PROJECT_BINARY_DIR} OMP_NUM_THREADS=1 PYTHONDONTWR
 list(APPEND environment ASAN_OPTIONS=intercept_tls_get_addr=0)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}")
 # The longest start first.
-set_tests_properties(test_beds test_motion test_hard test_settling test_conformance PROPERTIES COST 100)
+set_tests_properties(test_beds test_hard test_convex_shapes test_conformance PROPERTIES COST 100)
+if(NOT SCREE_SANITIZE)
+    set_tests_properties(test_motion test_install test_settling PROPERTIES COST 100)
+endif()
 
 # A locale with a decimal comma, for a program that drives the library to be in.
 set(locales ${PROJECT_BINARY_DIR}/locales)

@@ -98,8 +98,9 @@ static bool read_shape(reader *table, scree_new_particle *particle) {
         const char *name = table->rows.header.fields[f];
         double factor;
         if (!name[0] || scree_rows_name(&table->rows, name) >= 0 || !row_field(&table->rows, f)[0]) continue;
-        if (quantity_named(table->host, name) >= 0) {
-            if (!read_quantity(table, f, quantity_named(table->host, name), particle)) return false;
+        const int quantity = quantity_named(table->host, name);
+        if (quantity >= 0) {
+            if (!read_quantity(table, f, quantity, particle)) return false;
             continue;
         }
         if (!(params[count] = shape_param(table, particle->species, name, &factor)))

@@ -10,3 +10,11 @@ def scree(tmp_path):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: left out under the sanitizers; a shorter test runs the same code")
+    config.addinivalue_line("markers", "full: run by scripts/validate alone; a shorter test runs the same code")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.name.startswith("validate_"):
+            item.add_marker("full")

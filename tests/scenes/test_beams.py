@@ -103,6 +103,7 @@ def test_after_a_break_the_spheres_meet_as_any_others(scree):
     assert end.summary["kinetic_energy"] + event["energy"] == approx(total_energy(end)[0], rel=1e-3)
 
 
+@pytest.mark.long
 def test_a_cantilever_sags_and_swings_as_euler_and_bernoulli_say(scree):
     """The last sphere carries the half of the beam on either side of it, so the beam is half a bond longer."""
     count, g = 20, 0.01
@@ -145,6 +146,7 @@ def test_a_spinning_rod_bears_its_centrifugal_load_and_no_more(scree):
     )
 
 
+@pytest.mark.long
 def test_a_tumbling_block_keeps_its_angular_momentum_and_gains_no_stress(scree):
     """It is set spinning near its middle axis, so it turns over again and again."""
     start = spinning(grid(2, 3, 4), np.array([20, 100, 10]))

@@ -127,6 +127,7 @@ def test_surface_and_holes(scree, name, area, holes):
     assert in_holes == approx(holes / volume, rel=0.03) and not (end.folder / "bed/ageing.csv").exists()
 
 
+@pytest.mark.full
 def test_a_ring_drawn_on_its_side_in_millimetres(scree, tmp_path):
     path = meshes.save(tmp_path / "ring.stl", meshes.ring(10, 6, 10, 96)[..., [1, 2, 0]] + [40, 5, 0])
     drawn = {"type": "mesh", "path": path, "units": "mm"}

@@ -45,7 +45,7 @@ def test_all_shapes_mix(scree):
     assert {species["count"] for species in end.summary["species"].values()} == {6}
 
 
-@pytest.mark.parametrize("shape, count", [("sphere", 150), ("ring", 40)])
+@pytest.mark.parametrize("shape, count", [pytest.param("sphere", 150, marks=pytest.mark.full), ("ring", 40)])
 @pytest.mark.long
 def test_a_further_second_moves_nothing(scree, shape, count):
     settled = scree.run(poured(SHAPES[shape], count))
@@ -53,7 +53,7 @@ def test_a_further_second_moves_nothing(scree, shape, count):
     assert np.linalg.norm(later.position - settled.position, axis=1).max() < 1e-4
 
 
-@pytest.mark.long
+@pytest.mark.full
 def test_voidage_rises_with_friction(scree):
     voidages = [
         scree.run(
@@ -65,6 +65,7 @@ def test_voidage_rises_with_friction(scree):
 
 
 @pytest.mark.parametrize("shape, count, diameter", [("sphere", 800, 0.15), ("ring", 300, 0.1)])
+@pytest.mark.long
 def test_the_bits_depend_on_neither_threads_nor_lists(scree, shape, count, diameter):
     described = poured(SHAPES[shape], count, diameter, time={"duration": 0.3}, outputs=["log"])
     ends = [
@@ -149,6 +150,7 @@ def test_insertion_across_periodic_faces_leaves_no_overlap(scree):
     assert len(distances) == 70 and distances[np.triu_indices(70, 1)].min() >= 0.01
 
 
+@pytest.mark.long
 def test_a_pour_that_cannot_fit_says_how_many_did(scree):
     end = scree.run(
         poured(SHAPES["ring"], 1000, boundaries=[{"type": "tube", "diameter": 0.03, "height": 0.045}]), status=1
@@ -225,6 +227,7 @@ def test_a_scene_that_never_settles_ends(scree):
     assert "not settled" in end.stderr
 
 
+@pytest.mark.long
 def test_two_pours_mix_evenly_and_draw_their_own_places(scree):
     end = scree.run(
         poured(

@@ -64,6 +64,7 @@ def test_the_contacts_of_a_bed_balance_every_particle(scree):
     assert numbers(rows, "depth").max() == approx(end.summary["max_overlap"], rel=1e-9)
 
 
+@pytest.mark.long
 def test_contacts_are_recorded_over_time_whatever_the_threads(scree):
     described = poured(SHAPES["sphere"], 600, 0.12, time={"duration": 0.3})
     watched = {**described, "outputs": [{"type": "contacts", "every": 0.1}]}

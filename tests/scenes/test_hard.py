@@ -94,6 +94,7 @@ def test_an_elastic_gas_keeps_its_energy_and_momentum(scree, shape):
     assert end.summary["peak_overlap"] < (1e-12 if shape == "sphere" else 4e-4)
 
 
+@pytest.mark.long
 def test_a_cooling_gas_follows_haffs_law_at_enskogs_rate(scree, tmp_path):
     count, solids, e, d = 12**3, 0.05, 0.9, 0.01
     side = d * (np.pi / 6 * count / solids) ** (1 / 3)
@@ -155,6 +156,7 @@ def test_overlap_is_removed_without_giving_speed(scree):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.long
 def test_every_shape_settles_with_little_overlap(scree, shape):
     end = scree.run(poured(SHAPES[shape], 30, contact=HARD, outputs=["contacts"]))
     check_settled(end, 30)

@@ -92,7 +92,7 @@ def test_the_area_of_contact_follows_the_real_modulus_and_not_the_softened_one(s
     )
 
 
-@pytest.mark.parametrize("shape, count", [("sphere", 300), ("cylinder", 30)])
+@pytest.mark.parametrize("shape, count", [pytest.param("sphere", 300, marks=pytest.mark.long), ("cylinder", 30)])
 def test_a_poured_bed_keeps_its_heat_and_its_bits(scree, shape, count):
     described = poured(
         SHAPES[shape], count, 0.1 if shape == "sphere" else 0.04, stuff=SOLID, contact=LAWS, time={"duration": 0.3}

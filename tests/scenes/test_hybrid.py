@@ -67,7 +67,9 @@ def test_fixed_particles_carry_both_sides(scree):
     check_settled(scree.run(poured(SPHERE, 40, boundaries=[cell, layer], contact=HYBRID)), 40)
 
 
-@pytest.mark.parametrize("shape, count, diameter", [("sphere", 1500, 0.2), ("cylinder", 150, 0.08)])
+@pytest.mark.parametrize(
+    "shape, count, diameter", [pytest.param("sphere", 1500, 0.2, marks=pytest.mark.long), ("cylinder", 150, 0.08)]
+)
 def test_the_bits_depend_on_neither_threads_nor_lists(scree, shape, count, diameter):
     described = poured(SHAPES[shape], count, diameter, contact=HYBRID, time={"duration": 0.25}, outputs=["log"])
     assert same_bits(scree, described).log["soft_share"][-1] > 0.3

@@ -194,6 +194,7 @@ def test_a_pellet_that_is_pressed_into_a_corner_of_a_mesh_rests_as_between_plane
     assert on_mesh.position == pytest.approx(on_planes.position, abs=5e-5)
 
 
+@pytest.mark.long
 def test_a_ring_on_a_pin_stops_where_the_pin_fills_its_bore(scree):
     pin = wall(scree, revolved([(0, 0), (0.006, -0.03)], 48))
     ring = {"position": [0.0005, 0, 0.006]}
@@ -266,6 +267,7 @@ def test_a_mesh_in_millimetres_is_refused_with_the_scale_to_set(scree):
     scree.run(described, "--set", "boundaries.0.units=mm")
 
 
+@pytest.mark.long
 def test_a_bed_in_a_mesh_tube_with_a_mesh_insert_has_its_voidage(scree):
     """A cubic lattice in a square duct, with a closed box in place of its middle column."""
     duct, post = meshes.box(0.05, 0.05, 0.2) + [0, 0, 0.1], meshes.box(0.00998, 0.00998, 0.19) + [0, 0, 0.095]
@@ -281,6 +283,7 @@ def test_a_bed_in_a_mesh_tube_with_a_mesh_insert_has_its_voidage(scree):
     assert result.summary["bed"]["voidage"] == pytest.approx(1 - np.pi / 6 * 0.999**3, abs=0.002)
 
 
+@pytest.mark.long
 def test_the_skin_and_the_threads_change_no_bit_in_a_turning_mesh(scree):
     drum = wall(
         scree,

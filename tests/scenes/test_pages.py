@@ -117,6 +117,7 @@ def test_a_long_run_is_thinned_and_says_so(scree, browser):
         assert words in browser.at("#thinning").text and (end.folder / "report.html").stat().st_size < 1.5e6
 
 
+@pytest.mark.long
 def test_names_stay_text(scree, browser):
     described = hoops(outputs=["report", "bed"], rod=0.005, layers=7)
     described["species"] = {AWKWARD: described["species"]["p"]}

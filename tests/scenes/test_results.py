@@ -192,4 +192,4 @@ def test_a_terminal_gets_a_bar_with_the_time_left(scree):
 def test_elsewhere_messages_are_plain_lines(scree):
     done = scree.call("run", scree.write(SMALL))
     assert not done.stdout and "time step" in done.stderr and "finished" in done.stderr and "\033" not in done.stderr
-    assert scree.call("run", "scene.yaml", "--quiet").stderr == ""
+    assert scree.call("run", "scene.yaml", "--quiet", "--set", "sources.0.count=3").stderr == ""

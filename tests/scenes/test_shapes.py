@@ -88,6 +88,7 @@ def test_meshes_with_faults(scree, tmp_path):
 @pytest.mark.parametrize(
     "name, volume", [("torus.STL", 4.91755), ("negative_indices.obj", 8), ("fixed_top.ply", 26449.3)]
 )
+@pytest.mark.long
 def test_public_meshes_have_their_known_volume(scree, name, volume):
     assert facts(scree, {"type": "mesh", "path": shared(f"data/meshes/{name}")})[0] == approx(volume, rel=1e-4)
 

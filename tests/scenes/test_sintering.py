@@ -73,6 +73,7 @@ def test_a_real_density_is_refused_with_one_that_works(scree):
     )
 
 
+@pytest.mark.long
 def test_a_periodic_column_shrinks_as_one_pair_does_unless_it_is_too_heavy(scree):
     """Across the cell each sphere pulls on its neighbours, but cannot move towards them."""
     sites = [{"position": 2 * RADIUS * np.array(at)} for at in itertools.product(range(3), range(3), range(6))]

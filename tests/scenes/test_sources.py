@@ -106,6 +106,7 @@ def test_a_faulty_distribution_is_refused(scree, length, words):
     assert words in scree.refuse(scattered({"type": "cylinder", "diameter": 0.002, "length": length}))
 
 
+@pytest.mark.long
 def test_layers_land_in_turn_and_reach_their_levels(scree):
     described = poured(
         {"type": "sphere", "diameter": 0.005}, 1, diameter=0.03, contact={"overlap": "2%"}, outputs=["bed"]

@@ -191,6 +191,7 @@ def in_two_stages(second, first_ends):
     return described
 
 
+@pytest.mark.long
 def test_a_pour_to_a_level_waits_for_earlier_particles_to_land(scree):
     end = scree.run(in_two_stages({"type": "pour", "level": 4 * D}, {"until": "poured"}))
     assert 2 * end.position[:, 2].mean() == pytest.approx(4 * D, abs=0.3 * D)

@@ -1,6 +1,6 @@
 /* Batchelor and O'Brien's conductance of a circle of contact. Its radius is Hertz's for the load and the real moduli,
  * so a contact that is softened for speed conducts no better for it. */
-#include "elastic.h"
+#include <scree/spring.h>
 
 enum { CONDUCTIVITY, HEAT_CAPACITY, REAL_MODULUS, POISSON };
 enum { CONDUCTANCE_PER_RADIUS, COMPLIANCE, COEFFICIENTS };
@@ -18,7 +18,7 @@ static const scree_property PROPERTIES[] = {
      SCREE_UNMIXED,
      INFINITY,
      "youngs_modulus"},
-    POISSON_PROPERTY,
+    SCREE_POISSON_RATIO,
     {{0}}};
 
 static const scree_quantity TEMPERATURE = {

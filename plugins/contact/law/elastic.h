@@ -8,12 +8,6 @@
 enum { RESTITUTION, FRICTION, YOUNGS_MODULUS, POISSON_RATIO, ELASTIC_PROPERTIES };
 enum { NORMAL_MODULUS, SHEAR_MODULUS, DAMPING_RATIO, SLIDING, ELASTIC_COEFFICIENTS };
 
-#define POISSON_PROPERTY                                                                                              \
-    {                                                                                                                 \
-        {SCREE_PROPERTY("poisson_ratio"), NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"}, \
-            SCREE_UNMIXED, NAN                                                                                        \
-    }
-
 static inline double normal_compliance(const double *material) {
     return (1 - material[POISSON_RATIO] * material[POISSON_RATIO]) / material[YOUNGS_MODULUS];
 }

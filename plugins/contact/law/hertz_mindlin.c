@@ -12,7 +12,7 @@ static const scree_property PROPERTIES[] = {
       .help = "if left out, the softest that holds contact.overlap", .example = "100 MPa"},
      SCREE_UNMIXED,
      INFINITY},
-    POISSON_PROPERTY,
+    SCREE_POISSON_RATIO,
     {{0}}};
 
 static scree_law_bounds bounds(const double *coefficients, double radius, double overlap) {

@@ -11,7 +11,7 @@ static const scree_property PROPERTIES[] = {
       .help = "an adhesive contact needs the real one, or one that you scale with the adhesion", .example = "100 MPa"},
      SCREE_UNMIXED,
      INFINITY},
-    POISSON_PROPERTY,
+    SCREE_POISSON_RATIO,
     SCREE_ADHESION,
     {{0}}};
 

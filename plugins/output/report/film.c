@@ -88,7 +88,7 @@ static bool add_struts(film_frame *made, const scree_snapshot *now, scree_list j
     made->bonds = joints.count;
     if (!joints.count || made->count < p->count || room < sizeof(strut)) return true;
     const size_t one_in = (size_t)((double)(joints.count * sizeof(strut)) / room) + 1;
-    uint32_t *place = malloc(p->count * sizeof *place);
+    uint32_t *place = malloc((p->count + 1) * sizeof *place);
     const bool ok = place && (made->struts = malloc((joints.count / one_in + 1) * sizeof(strut)));
     for (uint32_t k = 0; ok && k < p->count; k++) place[now->order[k]] = k;
     for (size_t k = 0; ok && k < joints.count; k += one_in) {

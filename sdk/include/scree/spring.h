@@ -18,6 +18,12 @@ SCREE_BEGIN
             SCREE_LESSER, NAN                                                                               \
     }
 
+#define SCREE_POISSON_RATIO                                                                                           \
+    {                                                                                                                 \
+        {SCREE_PROPERTY("poisson_ratio"), NULL, SCREE_BETWEEN, 0, 0.5, .fallback = "0.3", .help = "Poisson's ratio"}, \
+            SCREE_UNMIXED, NAN                                                                                        \
+    }
+
 #define SCREE_ROLLING_FRICTION                                          \
     {                                                                   \
         {SCREE_PROPERTY("rolling_friction"),                            \
