@@ -165,6 +165,7 @@ bool bonds_begin_stage(simulation *sim, scree_error *error) {
         &sim->bonds};
     for (size_t k = 0; k < sim->scene->bond_count; k++) {
         if (!(sim->scene->bonds[k].stages >> sim->stage & 1)) continue;
+        simulation_wrap(sim, 0, sim->store.particles.count);
         /* The bonds are stored in the order of the particles. */
         if (!store_sort(&sim->store, sim->max_reach) || !bonds_find_particles(sim))
             return scree_fail(error, "out of memory");

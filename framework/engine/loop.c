@@ -9,7 +9,7 @@ typedef struct stepping {
     double step;
 } stepping;
 
-static void wrap(const simulation *sim, size_t begin, size_t end) {
+void simulation_wrap(const simulation *sim, size_t begin, size_t end) {
     for (int axis = 0; axis < 3; axis++) {
         double low = vec_get(sim->host.cell.min, axis), length = vec_get(sim->host.cell.length, axis);
         double *position = sim->store.particles.position[axis];
@@ -39,7 +39,7 @@ static void move(void *context, size_t begin, size_t end) {
     const stepping *now = context;
     solver_of(now->sim)->move(now->sim->scene->solver.self, &now->sim->world, begin, end, now->step);
     if (now->sim->has_moving_fixed) equipment_carry_fixed(now->sim, begin, end, now->step);
-    wrap(now->sim, begin, end);
+    simulation_wrap(now->sim, begin, end);
     watch(now->sim, begin, end);
     if (now->sim->has_outlets && leaving_any(now->sim, begin, end)) now->sim->some_lost = true;
 }
@@ -77,7 +77,7 @@ bool simulation_start(simulation *sim, scree_error *error) {
     motion_advance(sim, 0, sim->world.next_step);
     equipment_carry_fixed(sim, 0, sim->store.particles.count, 0);
     if (!sources_feed(sim, error)) return false;
-    wrap(sim, 0, sim->store.particles.count);
+    simulation_wrap(sim, 0, sim->store.particles.count);
     sim->lists_stale = true;
     return loads_begin_stage(sim, error) && interact(sim, 0, error);
 }

@@ -99,6 +99,8 @@ bool outputs_prepare(simulation *sim, scree_error *error);
 void simulation_release(simulation *sim);
 
 /* loop.c */
+/* Brings a range of particles into the periodic cell. Any thread. */
+void simulation_wrap(const simulation *sim, size_t begin, size_t end);
 /* Begins the stage that the equipment is in. */
 bool simulation_start(simulation *sim, scree_error *error);
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error);

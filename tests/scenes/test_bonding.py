@@ -86,6 +86,12 @@ def test_a_ring_across_periodic_faces_carries_a_wave_at_the_chains_frequency(scr
         assert file["VTKHDF/CellData/bond_wraps"][-count:].sum() == 1
 
 
+def test_spheres_that_are_listed_outside_the_cell_are_bonded_to_their_images(scree):
+    cell = [{"type": "periodic", "axes": ["x"], "min": [5.5 * LENGTH, -1, -1], "max": [17.5 * LENGTH, 1, 1]}]
+    end = scree.run(bonded([{"position": at} for at in grid(12, 2, 2)], boundaries=cell))
+    assert end.summary["bonds"]["made"] == 12 * 8
+
+
 def test_agglomerates_are_poured_whole_and_apart(scree):
     end, other = (
         scree.run(
