@@ -43,7 +43,6 @@ static void set_free(const simulation *sim, const scree_particles *p, size_t i, 
               inverse = sym_inverse(inertia);
     const double parts[6] = {inverse.xx, inverse.yy, inverse.zz, inverse.xy, inverse.xz, inverse.yz};
     for (int k = 0; k < 6; k++) p->inverse_inertia[k][i] = parts[k];
-
     p->inverse_mass[i] = 1 / p->mass[i];
     scree_set(p->velocity, i, particle->velocity);
     scree_set(p->spin, i, particle->spin);

@@ -3,22 +3,13 @@
 
 enum { MAX_BONDS = 2000000000 };
 
-static bool resize(void *pointer, size_t count, size_t size) {
-    void *old, *grown;
-    memcpy(&old, pointer, sizeof old);
-    return (grown = realloc(old, count * size + 1)) && memcpy(pointer, &grown, sizeof grown);
-}
-
 bool bonds_append(bonds *all, bond made) {
-    if (all->count == MAX_BONDS) return false;
-    if (all->count == all->capacity) {
-        const size_t room = 2 * all->capacity + 64;
-        if (!resize(&all->items, room, sizeof *all->items) || !resize(&all->results, room, sizeof *all->results) ||
-            !resize(&all->history, room * all->stride, sizeof *all->history))
-            return false;
-        all->capacity = room;
-    }
-    memset(all->history + all->count * all->stride, 0, all->stride * sizeof *all->history);
+    const size_t history = all->stride * sizeof *all->history;
+    if (all->count == MAX_BONDS || !array_extend(&all->items, all->count, sizeof *all->items) ||
+        !array_extend(&all->results, all->count, sizeof *all->results) ||
+        (history && !array_extend(&all->history, all->count, history)))
+        return false;
+    if (history) memset(all->history + all->count * all->stride, 0, history);
     all->results[all->count] = (bond_result){0}, all->items[all->count++] = made;
     return true;
 }
@@ -61,10 +52,16 @@ bool bonds_find_particles(simulation *sim) {
     for (size_t k = 0; k < all->count; k++) {
         bond *own = &all->items[k];
         own->places[0] = place[own->keys[0]], own->places[1] = place[own->keys[1]];
-        if (own->state == INTACT && (own->places[0] == NOT_LISTED || own->places[1] == NOT_LISTED))
-            own->state = GONE, all->results[k] = (bond_result){.lost = all->results[k].lost};
+        if (own->is_intact && (own->places[0] == NOT_LISTED || own->places[1] == NOT_LISTED))
+            own->is_intact = false, all->results[k] = (bond_result){.lost = all->results[k].lost};
     }
     return true;
+}
+
+scree_bond_bounds bond_bounds(const bond *own, const scree_particles *p, const scene *loaded) {
+    const instance *type = &loaded->bonds[own->group].instance;
+    return ((const scree_bond *)type->plugin)
+        ->bounds(type->self, own->rest_length, bond_radius(own, p), bond_mass(own, p));
 }
 
 size_t bonds_bytes_each(const bonds *all) {

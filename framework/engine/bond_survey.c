@@ -32,7 +32,7 @@ bool bonds_note_breakages(simulation *sim) {
                                       vec_step(scree_get(sim->store.particles.position, own->places[0]), -0.5, offset),
                                       load_of(result, vec_unit(offset)),
                                       result->energy};
-        own->state = BROKEN, *result = (bond_result){.lost = result->lost};
+        own->is_intact = false, *result = (bond_result){.lost = result->lost};
         if (!ARRAY_APPEND(all->breakages, all->breakage_count, event)) return false;
     }
     qsort(all->breakages + before, count, sizeof *all->breakages, by_ids);
@@ -45,7 +45,7 @@ scree_bond_totals bonds_total(const bonds *all) {
     for (size_t k = 0; k < 2 * all->linked_count; k++) {
         if (all->touches[k] % 2) continue;
         const size_t number = all->touches[k] / 2;
-        sum.intact += all->items[number].state == INTACT;
+        sum.intact += all->items[number].is_intact;
         sum.stored += all->results[number].energy, sum.lost += all->results[number].lost;
     }
     return sum;
@@ -57,18 +57,15 @@ bool bonds_list(const simulation *sim, buffer *room, scree_list *joints) {
     *joints = (scree_list){items};
     for (size_t k = 0; items && k < 2 * all->linked_count; k++) {
         const bond *own = &all->items[all->touches[k] / 2];
-        if (all->touches[k] % 2 || own->state != INTACT) continue;
+        if (all->touches[k] % 2 || !own->is_intact) continue;
         const bond_result *result = &all->results[all->touches[k] / 2];
         const scene_bond *group = &sim->scene->bonds[own->group];
         const scree_vec offset = apart(sim, own);
         const scree_particles *p = &sim->store.particles;
-        const size_t a = own->places[0], b = own->places[1];
         const scree_bond_load load = load_of(result, vec_unit(offset));
-        const double stiffness =
-            ((const scree_bond *)group->instance.plugin)
-                ->bounds(group->instance.self, own->rest_length, scree_min(p->reach[a], p->reach[b]),
-                         1 / (p->inverse_mass[a] + p->inverse_mass[b]))
-                .axial_stiffness;
+        const double stiffness = bond_bounds(own, p, sim->scene).axial_stiffness;
+        const bool wraps = vec_distance(offset, vec_sub(scree_get(p->position, own->places[0]),
+                                                        scree_get(p->position, own->places[1]))) > 0;
         items[joints->count++] = (scree_joint){own->places[0],
                                                own->places[1],
                                                group->owner,
@@ -77,7 +74,9 @@ bool bonds_list(const simulation *sim, buffer *room, scree_list *joints) {
                                                vec_norm(offset) / own->rest_length - 1,
                                                vec_norm(offset) - load.tension / scree_max(stiffness, SCREE_TINY),
                                                load,
-                                               result->force};
+                                               result->force,
+                                               offset,
+                                               wraps};
     }
     return items != NULL;
 }

@@ -22,7 +22,7 @@ static bool is_joined(const joining *job, size_t i, size_t j) {
     for (uint32_t k = key < all->key_count ? all->first[key] : 0; key < all->key_count && k < all->first[key + 1];
          k++) {
         const bond *own = &all->items[all->touches[k] / 2];
-        if (own->state == INTACT && own->keys[1] == key_of(job, j)) return true;
+        if (own->is_intact && own->keys[1] == key_of(job, j)) return true;
     }
     return false;
 }
@@ -40,7 +40,7 @@ static bool join(const joining *job, size_t group, size_t i, size_t j, scree_err
     const bond made = {{key_of(job, i), key_of(job, j)},
                        {(uint32_t)i, (uint32_t)j},
                        (uint32_t)group,
-                       INTACT,
+                       true,
                        vec_norm(offset),
                        quat_unrotate(first, vec_unit(offset)),
                        quat_mul(quat_inverse(scree_orientation(p, j)), first)};
@@ -138,10 +138,7 @@ static bool check_sizes(const joining *job, const instance *type, size_t first, 
     const scree_bond *plugin = (const scree_bond *)type->plugin;
     for (size_t k = first; plugin->suits && k < job->made->count; k++) {
         const bond *own = &job->made->items[k];
-        if (!plugin->suits(type->self, own->rest_length,
-                           scree_min(job->particles->reach[own->places[0]], job->particles->reach[own->places[1]]),
-                           error))
-            return false;
+        if (!plugin->suits(type->self, own->rest_length, bond_radius(own, job->particles), error)) return false;
     }
     return true;
 }
@@ -163,15 +160,16 @@ bool bonds_begin_stage(simulation *sim, scree_error *error) {
     const joining job = {
         &sim->host, &sim->store.particles, sim->host.cell, sim->fixed_made, (size_t)(sim->free_made + sim->fixed_made),
         &sim->bonds};
-    for (size_t k = 0; k < sim->scene->bond_count; k++) {
-        if (!(sim->scene->bonds[k].stages >> sim->stage & 1)) continue;
-        simulation_wrap(sim, 0, sim->store.particles.count);
-        /* The bonds are stored in the order of the particles. */
-        if (!store_sort(&sim->store, sim->max_reach) || !bonds_find_particles(sim))
-            return scree_fail(error, "out of memory");
-        sim->lists_stale = true;
-        if (!bonds_join(&job, sim->scene, k, error)) return false;
-    }
+    stage_set due = 0;
+    for (size_t k = 0; k < sim->scene->bond_count; k++) due |= sim->scene->bonds[k].stages;
+    if (!(due >> sim->stage & 1)) return true;
+    simulation_wrap(sim, 0, sim->store.particles.count);
+    /* The bonds are stored in the order of the particles. */
+    if (!store_sort(&sim->store, sim->max_reach) || !bonds_find_particles(sim))
+        return scree_fail(error, "out of memory");
+    sim->lists_stale = true;
+    for (size_t k = 0; k < sim->scene->bond_count; k++)
+        if (sim->scene->bonds[k].stages >> sim->stage & 1 && !bonds_join(&job, sim->scene, k, error)) return false;
     return true;
 }
 
@@ -182,13 +180,9 @@ void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *l
         double stretch = 0, square = 0, decay = 0;
         for (size_t k = all->first[key]; k < all->first[key + 1]; k++) {
             const bond *own = &all->items[all->touches[k] / 2];
-            if (own->state != INTACT) continue;
-            const instance *type = &loaded->bonds[own->group].instance;
-            const size_t a = own->places[0], b = own->places[1], i = own->places[all->touches[k] % 2];
-            const double mass = 1 / (p->inverse_mass[a] + p->inverse_mass[b]);
-            const scree_bond_bounds most =
-                ((const scree_bond *)type->plugin)
-                    ->bounds(type->self, own->rest_length, scree_min(p->reach[a], p->reach[b]), mass);
+            if (!own->is_intact) continue;
+            const size_t i = own->places[all->touches[k] % 2];
+            const scree_bond_bounds most = bond_bounds(own, p, loaded);
             const double turning = p->inverse_inertia[0][i],
                          sideways = p->inverse_mass[i] + turning * own->rest_length * own->rest_length / 4;
             stretch += 2 * most.axial_stiffness * p->inverse_mass[i];
@@ -196,7 +190,7 @@ void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *l
                            most.turning_stiffness * turning);
             decay += most.damping * (most.shear_stiffness > 0 ? sideways : p->inverse_mass[i]) +
                      most.turning_damping * turning;
-            least->step = scree_min(least->step, PAIR_ANGLE / sqrt(most.axial_stiffness / mass));
+            least->step = scree_min(least->step, PAIR_ANGLE / sqrt(most.axial_stiffness / bond_mass(own, p)));
         }
         const double fastest = sqrt(square + decay * decay) + decay;
         least->step = scree_min(least->step, scree_min(STRETCH_ANGLE / sqrt(stretch), CROWD_ANGLE / fastest));

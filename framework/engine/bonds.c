@@ -16,14 +16,6 @@ typedef struct link_batch {
     uint32_t numbers[SCREE_BLOCK];
 } link_batch;
 
-SCREE_KERNEL scree_quat column_quat(scree_column *columns, size_t i) {
-    return quat(columns[0][i], columns[1][i], columns[2][i], columns[3][i]);
-}
-
-SCREE_KERNEL void set_column_quat(scree_column *columns, size_t i, scree_quat q) {
-    columns[0][i] = q.w, scree_set_column_vec(columns + 1, i, vec(q.x, q.y, q.z));
-}
-
 static void gather(const simulation *sim, link_batch *batch) {
     const bond *items = sim->bonds.items;
     const scree_particles p = sim->store.particles;
@@ -37,9 +29,9 @@ static void gather(const simulation *sim, link_batch *batch) {
         scree_set_column_vec(links->velocity, i, vec_sub(scree_get(p.velocity, a), scree_get(p.velocity, b)));
         scree_set_column_vec(batch->spin[0], i, scree_get(p.spin, a));
         scree_set_column_vec(batch->spin[1], i, scree_get(p.spin, b));
-        set_column_quat(batch->orientation[0], i, scree_orientation(&p, a));
-        set_column_quat(batch->orientation[1], i, scree_orientation(&p, b));
-        set_column_quat(batch->relative, i, own->relative);
+        scree_set_column_quat(batch->orientation[0], i, scree_orientation(&p, a));
+        scree_set_column_quat(batch->orientation[1], i, scree_orientation(&p, b));
+        scree_set_column_quat(batch->relative, i, own->relative);
         scree_set_column_vec(links->rest_axis, i, own->rest_axis);
         links->rest_length[i] = own->rest_length, links->radius[i] = scree_min(p.reach[a], p.reach[b]);
         links->mass[i] = p.inverse_mass[a] + p.inverse_mass[b];
@@ -53,13 +45,14 @@ SCREE_VECTORISED static void find_frames(link_batch *batch) {
     const size_t count = links->count;
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
-        const scree_quat a = column_quat(batch->orientation[0], i),
-                         b = quat_mul(column_quat(batch->orientation[1], i), column_quat(batch->relative, i));
+        const scree_quat a = scree_column_quat(batch->orientation[0], i),
+                         b = quat_mul(scree_column_quat(batch->orientation[1], i),
+                                      scree_column_quat(batch->relative, i));
         const double sign = a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z < 0 ? -1 : 1;
         const scree_quat sum = quat(a.w + sign * b.w, a.x + sign * b.x, a.y + sign * b.y, a.z + sign * b.z),
                          half = quat_mul(quat_inverse(sum), a);
         const double length = sqrt(quat_norm2(sum)), scale = 1 / length;
-        set_column_quat(batch->frame, i, quat(sum.w * scale, sum.x * scale, sum.y * scale, sum.z * scale));
+        scree_set_column_quat(batch->frame, i, quat(sum.w * scale, sum.x * scale, sum.y * scale, sum.z * scale));
         scree_set_column_vec(links->turn, i, vec_scale(vec(half.x, half.y, half.z), 4 * scale));
         batch->cosine[i] = length / 2, batch->secant[i] = 2 * scale;
     }
@@ -71,7 +64,7 @@ SCREE_VECTORISED static void measure(link_batch *batch, const scree_cell *period
     const size_t count = links->count;
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
-        const scree_frame frame = frame_of(column_quat(batch->frame, i));
+        const scree_frame frame = frame_of(scree_column_quat(batch->frame, i));
         const scree_vec apart = frame_unrotate(frame, scree_nearest_image(&cell, scree_column_vec(batch->apart, i)));
         const scree_vec first = scree_column_vec(batch->spin[0], i), second = scree_column_vec(batch->spin[1], i);
         scree_set_column_vec(batch->apart, i, apart);
@@ -97,7 +90,7 @@ SCREE_VECTORISED static void load(link_batch *batch) {
     const size_t count = links->count;
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
-        const scree_frame frame = frame_of(column_quat(batch->frame, i));
+        const scree_frame frame = frame_of(scree_column_quat(batch->frame, i));
         const scree_vec force = scree_column_vec(links->force, i), torque = scree_column_vec(links->torque, i);
         const scree_vec sine = vec_scale(scree_column_vec(links->turn, i), 0.25);
         const scree_vec lever = vec_scale(vec_cross(force, scree_column_vec(batch->apart, i)), 0.5);
@@ -140,7 +133,7 @@ static void resolve(void *context, size_t begin, size_t end) {
     link_batch batch;
     batch.links.count = 0, batch.links.step = now->step;
     for (size_t k = begin; k < end; k++) {
-        if (items[k].state == INTACT) batch.numbers[batch.links.count++] = (uint32_t)k;
+        if (items[k].is_intact) batch.numbers[batch.links.count++] = (uint32_t)k;
         const bool is_last = k + 1 == end || items[k + 1].group != items[k].group;
         if (batch.links.count == SCREE_BLOCK || (batch.links.count && is_last)) flush(now->sim, &batch);
     }

@@ -12,13 +12,11 @@
 
 typedef struct simulation simulation;
 
-typedef enum bond_state { INTACT, BROKEN, GONE /* a particle of it has left */ } bond_state;
-
 typedef struct bond {
     uint32_t keys[2];   /* each an id plus the count of fixed particles; the lower first */
     uint32_t places[2]; /* in the particle store */
     uint32_t group;     /* its entry in the scene's list */
-    bond_state state;
+    bool is_intact;     /* until it breaks, or a particle of it leaves */
     double rest_length;
     scree_vec rest_axis; /* in the first body's frame */
     scree_quat relative; /* the first body's orientation in the second's frame, when it was made */
@@ -35,7 +33,7 @@ typedef struct bonds {
     bond *items;
     bond_result *results;
     double *history; /* `stride` values for each */
-    size_t count, capacity, stride;
+    size_t count, stride;
 
     size_t linked_count, key_count; /* the bonds and the particles that the next two cover */
     /* Key k has touches[first[k]] up to [first[k + 1]], by its partners' ids: twice a bond's number, plus its end. */
@@ -49,12 +47,20 @@ typedef struct bonds {
     buffer first_room, touch_room, place_room, breaking_room;
 } bonds;
 
+static inline double bond_mass(const bond *own, const scree_particles *p) {
+    return 1 / (p->inverse_mass[own->places[0]] + p->inverse_mass[own->places[1]]);
+}
+static inline double bond_radius(const bond *own, const scree_particles *p) {
+    return scree_min(p->reach[own->places[0]], p->reach[own->places[1]]);
+}
+
 /* bond_store.c. All fail only for want of memory. */
 bool bonds_append(bonds *all, bond made);
 /* Brings `first` and `touches` up to date. */
 bool bonds_link(bonds *all, size_t key_count);
 /* Call it whenever the particles have been reordered, added or removed. */
 bool bonds_find_particles(simulation *sim);
+scree_bond_bounds bond_bounds(const bond *own, const scree_particles *p, const scene *loaded);
 size_t bonds_bytes_each(const bonds *all);
 void bonds_release(bonds *all);
 

@@ -168,7 +168,6 @@ bool run_step(run *going, scree_error *error) {
 }
 
 static void report_bonds(const bonds *all, findings *found) {
-
     findings_report(found, (scree_figure){"bonds", "made", (double)all->count});
     findings_report(found, (scree_figure){"bonds", "broken", (double)all->breakage_count});
 }

@@ -115,8 +115,7 @@ static void allow_distributions(json_t *map, const scree_param *params) {
 
 static json_t *add_quantities(json_t *map, const registry *plugins) {
     for (const registry_entry *entry = plugins->entries; entry < plugins->entries + plugins->count; entry++)
-        if (entry->plugin->kind == SCREE_LAW && ((const scree_law *)entry->plugin)->quantity)
-            add_key(map, &((const scree_law *)entry->plugin)->quantity->param);
+        if (scree_quantity_of(entry->plugin)) add_key(map, &scree_quantity_of(entry->plugin)->param);
     return map;
 }
 

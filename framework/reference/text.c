@@ -53,10 +53,6 @@ static const scree_output *as_output(const scree_plugin *plugin) {
     return plugin->kind == SCREE_OUTPUT ? (const scree_output *)plugin : NULL;
 }
 
-static const scree_quantity *quantity_of(const scree_plugin *plugin) {
-    return plugin->kind == SCREE_LAW ? ((const scree_law *)plugin)->quantity : NULL;
-}
-
 static const char *usual_interval(const scree_output *output) {
     return output->by_default_at_end ? "the end alone"
            : output->records > 0     ? "more often than at each hundredth of the run"
@@ -80,8 +76,8 @@ void reference_show(const registry_entry *entry, FILE *to) {
     if (properties_of(plugin)) fputs("material properties:\n", to);
     for (const scree_property *property = properties_of(plugin); property && property->param.name; property++)
         show_param(&property->param, 2, to);
-    if (quantity_of(plugin))
-        fputs("a key of species and boundaries:\n", to), show_param(&quantity_of(plugin)->param, 2, to);
+    if (scree_quantity_of(plugin))
+        fputs("a key of species and boundaries:\n", to), show_param(&scree_quantity_of(plugin)->param, 2, to);
 }
 
 void reference_list(const registry *plugins, FILE *to) {
@@ -128,8 +124,8 @@ static void write_plugin(const scree_plugin *plugin, FILE *to) {
     if (properties_of(plugin)) write_heading("Material property", to);
     for (const scree_property *property = properties_of(plugin); property && property->param.name; property++)
         write_row(&property->param, "", to);
-    if (quantity_of(plugin))
-        write_heading("Key of species and boundaries", to), write_row(&quantity_of(plugin)->param, "", to);
+    if (scree_quantity_of(plugin))
+        write_heading("Key of species and boundaries", to), write_row(&scree_quantity_of(plugin)->param, "", to);
 }
 
 void reference_markdown(const registry *plugins, const char *name, FILE *to) {

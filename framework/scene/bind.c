@@ -260,9 +260,8 @@ static bool bind_param(binder *reader, node *map, const char *what, binding to, 
 
 static const scree_plugin *law_carrying(const registry *plugins, const char *name) {
     for (size_t k = 0; plugins && k < plugins->count; k++) {
-        const scree_law *law = (const scree_law *)plugins->entries[k].plugin;
-        if (law->plugin.kind == SCREE_LAW && law->quantity && strcmp(law->quantity->param.name, name) == 0)
-            return &law->plugin;
+        const scree_quantity *own = scree_quantity_of(plugins->entries[k].plugin);
+        if (own && strcmp(own->param.name, name) == 0) return plugins->entries[k].plugin;
     }
     return NULL;
 }

@@ -9,13 +9,9 @@ int scene_quantity_number(const scene *loaded, const char *name) {
     return number;
 }
 
-static const scree_quantity *quantity_of(const scree_plugin *plugin) {
-    return plugin->kind == SCREE_LAW ? ((const scree_law *)plugin)->quantity : NULL;
-}
-
 bool scene_find_quantities(scene *loaded, scree_error *error) {
     for (const instance *law = loaded->laws; law < loaded->laws + loaded->law_count; law++) {
-        const scree_quantity *own = quantity_of(law->plugin);
+        const scree_quantity *own = scree_quantity_of(law->plugin);
         if (!own) continue;
         const int number = scene_quantity_number(loaded, own->param.name);
         if (number == SCREE_MAX_QUANTITIES)

@@ -269,7 +269,6 @@ bool scene_load(scene *loaded, const registry *plugins, const char *path, const 
            read_sources(loaded, error) &&
            bind_plugin(reader, loaded->contact.solver, SCREE_SOLVER, (binding){0}, &loaded->solver, error) &&
            read_detectors(loaded, error) &&
-
            bind_plugin(reader, loaded->integrator_name, SCREE_INTEGRATOR, (binding){0}, &loaded->integrator, error) &&
            read_fields(loaded, error) && scene_read_bonds(loaded, error) && read_outputs(loaded, error);
 }

@@ -47,9 +47,8 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
             sum->stored, sum->lost, sum->released);
     const double values[COLUMNS] = {now->host->time, (double)sum->breakage_count, sum->stored, sum->lost,
                                     sum->released,   now->kinetic_energy};
-    for (int c = 0; c < COLUMNS; c++)
-        if (!series_add(&kept->columns[c], values[c], error)) return false;
-    return scree_flush_file(kept->events, kept->events_path, error) &&
+    return series_add_row(kept->columns, values, COLUMNS, error) &&
+           scree_flush_file(kept->events, kept->events_path, error) &&
            scree_flush_file(kept->log, kept->log_path, error);
 }
 
@@ -83,12 +82,9 @@ static bool write_joints(const char *path, scree_results *results, const scree_h
     fputs("first,second,x,y,z,tension,shear,bending,torsion,strain,rest_length\n", file);
     for (size_t k = 0; k < joints.count; k++) {
         const scree_joint *own = (const scree_joint *)joints.items + k;
-        const scree_vec first = scree_get(p->position, own->first);
+
         fprintf(file, "%ld,%ld", (long)p->id[own->first], (long)p->id[own->second]);
-        write_place_and_load(
-            file,
-            vec_step(first, 0.5, scree_nearest_image(&host->cell, vec_sub(scree_get(p->position, own->second), first))),
-            own->load);
+        write_place_and_load(file, vec_step(scree_get(p->position, own->first), -0.5, own->apart), own->load);
         fprintf(file, ",%.10g,%.10g\n", own->strain, own->rest_length);
     }
     return scree_close_file(file, path, error);

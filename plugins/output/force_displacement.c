@@ -54,9 +54,7 @@ static bool read_gauge(machine *test, gauge *own, const scree_boundary_load *loa
     fprintf(test->file, "%.10g,", time), scree_write_text_field(test->file, load->name);
     fprintf(test->file, ",%.10g,%.10g,%.10g,%.10g,%.10g,%.10g\n", values[DISPLACEMENT], values[FORCE], own->work,
             load->force.x, load->force.y, load->force.z);
-    for (int c = 0; c < COLUMNS; c++)
-        if (!series_add(&own->columns[c], values[c], error)) return false;
-    return true;
+    return series_add_row(own->columns, values, COLUMNS, error);
 }
 
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {

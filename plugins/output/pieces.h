@@ -46,9 +46,7 @@ static inline void pieces_join(pieces *all, const scree_host *host) {
         if (p->id[joint->first] < 0) continue;
         scree_vec to_first, to_second;
         const uint32_t a = piece_root(all, joint->first, &to_first), b = piece_root(all, joint->second, &to_second);
-        const scree_vec apart = scree_nearest_image(
-            &host->cell, vec_sub(scree_get(p->position, joint->second), scree_get(p->position, joint->first)));
-        if (a != b) all->root[b] = a, all->offset[b] = vec_sub(vec_add(to_first, apart), to_second);
+        if (a != b) all->root[b] = a, all->offset[b] = vec_sub(vec_sub(to_first, joint->apart), to_second);
     }
 }
 

@@ -22,6 +22,12 @@ static inline bool series_add(series *list, double value, scree_error *error) {
     return true;
 }
 
+static inline bool series_add_row(series *columns, const double *values, int count, scree_error *error) {
+    for (int c = 0; c < count; c++)
+        if (!series_add(&columns[c], values[c], error)) return false;
+    return true;
+}
+
 static inline double series_last(const series *list) { return list->count ? list->values[list->count - 1] : NAN; }
 
 static inline int series_ascending(const void *a, const void *b) {

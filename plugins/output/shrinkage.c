@@ -47,9 +47,7 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
             count++, values[OVERLAP] += own->depth / (p->equal_radius[own->first] + p->equal_radius[own->second]);
     }
     values[OVERLAP] /= scree_max(count, 1), values[CONTACTS] = 2 * count / (double)p->count;
-    for (int c = 0; c < COLUMNS; c++)
-        if (!series_add(&kept->columns[c], values[c], error)) return false;
-    return true;
+    return series_add_row(kept->columns, values, COLUMNS, error);
 }
 
 /* A mass behind a dashpot lags by its mass over the drag, which is twice its kinetic energy over the power. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+/* Twists vectors with their pairs over a step, lays them back across the normals, and restores their lengths. */
 SCREE_VECTORISED static void turn(scree_column *vectors, scree_column *normals, const double *twist, size_t count,
                                   double step) {
     SCREE_INDEPENDENT
@@ -11,11 +12,6 @@ SCREE_VECTORISED static void turn(scree_column *vectors, scree_column *normals, 
         double stretch = sqrt(vec_norm2(old) / scree_max(vec_norm2(turned), SCREE_TINY));
         scree_set_column_vec(vectors, i, vec_scale(turned, scree_min(stretch, 2)));
     }
-}
-
-/* A function that is compiled for several vector widths must stay static, or it would be exported. */
-void scree_turn_tangents(scree_column *vectors, scree_column *normals, const double *twist, size_t count, double step) {
-    turn(vectors, normals, twist, count, step);
 }
 
 SCREE_VECTORISED static void clear(scree_contact_block *contacts) {

@@ -416,9 +416,7 @@ static bool flux(probe *held, scree_error *error) {
            scree_fail(error, "swapping the two bodies does not just reverse its flux");
 }
 
-static bool carries(const scree_plugin *plugin) {
-    return plugin->kind == SCREE_LAW && ((const scree_law *)plugin)->quantity;
-}
+static bool carries(const scree_plugin *plugin) { return scree_quantity_of(plugin) != NULL; }
 static bool is_bond(const scree_plugin *plugin) { return plugin->kind == SCREE_BOND; }
 static bool says_plain(const scree_plugin *plugin) {
     return plugin->kind == SCREE_LAW && ((const scree_law *)plugin)->is_plain;

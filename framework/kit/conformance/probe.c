@@ -107,7 +107,6 @@ static bool try_bond(const instance *made, probe_check *check, scree_error *erro
                            SCREE_NORMAL_PART | SCREE_TANGENTIAL_PART,
                            .coefficient_count = BOND_COEFFICIENTS,
                            .history_count = dressed.plugin->history_count,
-
                            .bounds = bound_bond,
                            .apply = apply_bond};
     probe held = {0};

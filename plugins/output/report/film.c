@@ -93,8 +93,7 @@ static bool add_struts(film_frame *made, const scree_snapshot *now, scree_list j
     for (uint32_t k = 0; ok && k < p->count; k++) place[now->order[k]] = k;
     for (size_t k = 0; ok && k < joints.count; k += one_in) {
         const scree_joint *own = (const scree_joint *)joints.items + k;
-        const scree_vec apart = vec_sub(scree_get(p->position, own->first), scree_get(p->position, own->second));
-        if (vec_distance(apart, scree_nearest_image(&now->host->cell, apart)) == 0)
+        if (!own->wraps)
             made->struts[made->strut_count++] =
                 (strut){{place[own->first], place[own->second]}, (float)own->load.tension, (float)own->strain};
     }

@@ -52,12 +52,11 @@ static bool copy_bonds(frame *to, const scree_snapshot *now, const scree_joint *
     for (uint32_t k = 0; k < p->count; k++) point[now->order[k]] = k;
     for (size_t k = 0, cell = to->count; k < to->line_count; k++, cell++) {
         const scree_joint *own = &joints[k];
-        const scree_vec apart = vec_sub(scree_get(p->position, own->first), scree_get(p->position, own->second));
         to->ends[2 * k] = point[own->first], to->ends[2 * k + 1] = point[own->second];
         to->line_arrays[BOND_TENSION][cell] = own->load.tension,
         to->line_arrays[BOND_FORCE][cell] = vec_norm(own->force);
         to->line_arrays[BOND_STRAIN][cell] = own->strain;
-        to->line_arrays[BOND_WRAPS][cell] = vec_distance(apart, scree_nearest_image(&now->host->cell, apart)) > 0;
+        to->line_arrays[BOND_WRAPS][cell] = own->wraps;
     }
     free(point);
     return true;

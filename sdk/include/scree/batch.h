@@ -21,9 +21,6 @@ void scree_apply_laws(scree_batch *batch, const scree_laws *laws);
 
 /* One law of the stack, as it is. Where there is a gap, one with no reach gives nothing, and loses its history. */
 void scree_apply_law(scree_batch *batch, const scree_laws *laws, int number);
-/* Twists one column of vectors with their pairs over a step, lays them back across the normals, and restores their
- * lengths. Any thread. */
-void scree_turn_tangents(scree_column *vectors, scree_column *normals, const double *twist, size_t count, double step);
 
 SCREE_END
 #endif

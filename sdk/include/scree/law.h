@@ -103,6 +103,17 @@ typedef struct scree_law {
     const scree_quantity *quantity;
 } scree_law;
 
+/* NULL unless it is a law that declares one. */
+static inline const scree_quantity *scree_quantity_of(const scree_plugin *plugin) {
+    return plugin->kind == SCREE_LAW ? ((const scree_law *)plugin)->quantity : NULL;
+}
+
+SCREE_KERNEL scree_quat scree_column_quat(scree_column *columns, size_t i) {
+    return quat(columns[0][i], columns[1][i], columns[2][i], columns[3][i]);
+}
+SCREE_KERNEL void scree_set_column_quat(scree_column *columns, size_t i, scree_quat q) {
+    columns[0][i] = q.w, columns[1][i] = q.x, columns[2][i] = q.y, columns[3][i] = q.z;
+}
 SCREE_KERNEL scree_vec scree_column_vec(scree_column *columns, size_t i) {
     return vec(columns[0][i], columns[1][i], columns[2][i]);
 }

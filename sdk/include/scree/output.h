@@ -40,6 +40,8 @@ typedef struct scree_joint {
     double slack_length; /* at which it would bear no tension now, after any flow */
     scree_bond_load load;
     scree_vec force; /* on the first body */
+    scree_vec apart; /* from the second centre to the nearest image of the first */
+    bool wraps;      /* it crosses a periodic face */
 } scree_joint;
 
 typedef struct scree_breakage {

@@ -96,16 +96,11 @@ static void set_walls(point_queue *q, const scree_host *host) {
             const int b = manifold->anchors[n].flatter;
             scree_set_column_vec(q->centre[!b], i, scree_get(host->particles->position, q->pairs[k].pair->first));
             scree_set_column_vec(q->centre[b], i, wall->position);
-            q->turn[b][0][i] = wall->orientation.w;
-            scree_set_column_vec(q->turn[b] + 1, i, vec(wall->orientation.x, wall->orientation.y, wall->orientation.z));
+            scree_set_column_quat(q->turn[b], i, wall->orientation);
             scree_set_column_vec(q->velocity[b], i, moving->velocity);
             scree_set_column_vec(q->spin[b], i, moving->spin);
         }
     }
-}
-
-SCREE_KERNEL scree_frame frame_in_lane(scree_column *turn, size_t i) {
-    return frame_of(quat(turn[0][i], turn[1][i], turn[2][i], turn[3][i]));
 }
 
 /* Works as if the sharper body came first, and then gives each vector its true sign. */
@@ -121,7 +116,7 @@ SCREE_VECTORISED static void place(point_queue *q, bool takes_gaps) {
             (scree_tip){scree_column_vec(q->on[0], i), scree_column_vec(q->on[1], i),
                         vec_scale(scree_column_vec(q->normal, i), side), scree_column_vec(q->roll[0], i),
                         scree_column_vec(q->roll[1], i), q->rounding[i]},
-            frame_in_lane(q->turn[0], i), frame_in_lane(q->turn[1], i), to_flatter);
+            frame_of(scree_column_quat(q->turn[0], i)), frame_of(scree_column_quat(q->turn[1], i)), to_flatter);
         const scree_vec sharper = scree_column_vec(q->spin[0], i), flatter = scree_column_vec(q->spin[1], i);
         const scree_vec slip = vec_sub(
             vec_add(scree_column_vec(q->velocity[0], i), vec_cross(sharper, point.position)),
