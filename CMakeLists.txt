@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(SCREE_TESTS "Build the tests, which need cmocka and pytest" OFF)
 option(SCREE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SCREE_FUZZ "Build for libFuzzer, which needs Clang" OFF)
 option(SCREE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -23,6 +24,14 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initi
 if(SCREE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
     add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(SCREE_FUZZ)
+    # Clang counts the end of an empty array, NULL + 0, as an overflow.
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
+    add_link_options(-fsanitize=fuzzer-no-link)
+    # Clang leaves the sanitizers' symbols in a shared object for the program to give.
+    string(APPEND CMAKE_C_CREATE_SHARED_MODULE " -Wl,-z,undefs")
 endif()
 
 find_package(PkgConfig REQUIRED)

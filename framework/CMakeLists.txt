@@ -1,11 +1,14 @@
 find_package(OpenMP REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(LIBMD REQUIRED IMPORTED_TARGET libmd)
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
+find_package(ZLIB REQUIRED)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c engine/*.c loader/*.c scene/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c checkpoint/*.c engine/*.c loader/*.c scene/*.c)
 add_library(scree_core OBJECT ${core_sources})
-target_link_libraries(scree_core PUBLIC Scree::sdk PRIVATE Scree::table OpenMP::OpenMP_C PkgConfig::YAML ${UDUNITS_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(scree_core PUBLIC Scree::sdk PRIVATE Scree::table OpenMP::OpenMP_C PkgConfig::YAML
+    PkgConfig::HDF5 PkgConfig::LIBMD ZLIB::ZLIB ${UDUNITS_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_library(scree_library SHARED)
 target_link_libraries(scree_library PRIVATE scree_core PUBLIC -lm)

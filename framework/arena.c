@@ -10,9 +10,11 @@ typedef struct arena_piece {
     max_align_t data[];
 } arena_piece;
 
+void (*arena_exhausted)(void) = abort;
+
 void *arena_alloc(arena *memory, size_t count, size_t size) {
     arena_piece *piece = calloc(1, sizeof *piece + count * size);
-    if (!piece) abort();
+    if (!piece) arena_exhausted(), abort();
     piece->previous = memory->last;
     memory->last = piece;
     return piece->data;

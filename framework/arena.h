@@ -1,6 +1,6 @@
 /* Small allocations that live as long as a scene, and are freed together. Arrays that grow with the particle count do
  * not come from here: their failure is an error value. A process that cannot get a few bytes cannot report it either,
- * so here it aborts. */
+ * so here it ends. */
 #ifndef ARENA_H
 #define ARENA_H
 
@@ -9,6 +9,9 @@
 typedef struct arena {
     struct arena_piece *last;
 } arena;
+
+/* Called when memory runs out. It must not return; by default it is `abort`. */
+extern void (*arena_exhausted)(void);
 
 /* Zeroed. */
 void *arena_alloc(arena *memory, size_t count, size_t size);

@@ -11,8 +11,10 @@ _scree() {
     [[ $command == plugin ]] && ((COMP_CWORD > 2)) && command="plugin ${COMP_WORDS[2]}" first=3
     COMPREPLY=()
     case $command in
-    run) options='--out --overwrite --threads --quiet --set' ;;
+    run) options='--out --overwrite --resume --threads --quiet --set' ;;
     compare) options='--out --only --overwrite --threads --quiet --set' ;;
+    trim) options='--out --from --to --every --quiet' ;;
+    merge) options='--out --in-turn --quiet' ;;
     check) options='--preview --set' ;;
     analyse) options='--add --overwrite --threads --quiet' ;;
     'plugin test') options='--set' ;;
@@ -22,11 +24,11 @@ _scree() {
 
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --out | --plugin-dir) _scree_offer -d && return ;;
-    --set | --threads | --only | --beside | --add) return ;;
+    --set | --threads | --only | --beside | --add | --from | --to | --every) return ;;
     --preview) _scree_offer -f && return ;;
     esac
     if ((COMP_CWORD == 1)); then
-        _scree_offer -W 'run check analyse compare plugins plugin --help --version'
+        _scree_offer -W 'run check analyse compare trim merge plugins plugin --help --version'
     elif [[ ${COMP_WORDS[COMP_CWORD]} == -* ]]; then
         _scree_offer -W "$options --plugin-dir --help"
     elif [[ $command == plugin ]]; then
@@ -37,6 +39,8 @@ _scree() {
         _scree_offer -W "$("${COMP_WORDS[0]}" plugins 2>/dev/null | awk '/^ / {print $1}')"
     elif [[ $command == analyse ]]; then
         _scree_offer -d
+    elif [[ $command == trim || $command == merge ]]; then
+        _scree_offer -o plusdirs -f -X '!*.vtkhdf'
     elif [[ $command == 'plugin test' ]]; then
         _scree_offer -o plusdirs -f -X '!*.so'
     else

@@ -94,3 +94,6 @@ built_in(source/file Scree::table)
 built_in(source/list)
 built_in(source/packing)
 built_in(source/pour)
+
+get_property(built_ins GLOBAL PROPERTY SCREE_BUILT_INS)
+add_custom_target(built_ins DEPENDS ${built_ins})

@@ -20,17 +20,25 @@ need_packages() {
     "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+need_build_packages() {
+    need_packages gcc libc6-dev make cmake pkgconf libyaml-dev libhdf5-dev libassimp-dev libudunits2-dev \
+        libjansson-dev libcsv-dev libqhull-dev libmd-dev zlib1g-dev libjs-chart.js libjs-three
+}
+
+need_test_packages() {
+    need_packages libcmocka-dev python3-pytest python3-numpy python3-scipy python3-yaml python3-h5py \
+        python3-jsonschema python3-pyelftools clang g++ dpkg-dev file man-db locales chromium \
+        chromium-driver python3-selenium
+}
+
 # build FOLDER [CMAKE OPTION]...
 build() {
-    need_packages gcc libc6-dev make cmake pkgconf libyaml-dev libhdf5-dev libassimp-dev libudunits2-dev \
-        libjansson-dev libcsv-dev libqhull-dev libmd-dev libjs-chart.js libjs-three
+    need_build_packages
     cmake -S . -B "$@" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
     cmake --build "$1" --parallel "$(nproc)"
 }
 
 build_with_tests() {
-    need_packages libcmocka-dev python3-pytest python3-numpy python3-scipy python3-yaml python3-h5py \
-        python3-jsonschema python3-pyelftools clang g++ dpkg-dev file man-db locales chromium \
-        chromium-driver python3-selenium
+    need_test_packages
     build "$@" -DSCREE_TESTS=ON
 }

@@ -39,6 +39,8 @@ def load() -> c.CDLL:
     for name, result, arguments in [
         ("open", handle, [c.c_char_p, c.POINTER(Options), error]),
         ("keep_results", c.c_bool, [handle, c.c_char_p, c.c_bool, error]),
+        ("resume", c.c_bool, [handle, c.c_char_p, error]),
+        ("checkpoint", c.c_bool, [handle, error]),
         ("step_to", c.c_bool, [handle, c.c_double, error]),
         ("get_state", c.POINTER(State), [handle]),
         ("get_particles", c.c_bool, [handle, c.POINTER(Particle), c.c_size_t, error]),
@@ -99,6 +101,12 @@ class Simulation:
 
     def keep_results(self, folder: str, overwrite: bool = False) -> None:
         self._call("keep_results", os.fsencode(folder), overwrite)
+
+    def resume(self, folder: str) -> None:
+        self._call("resume", os.fsencode(folder))
+
+    def checkpoint(self) -> None:
+        self._call("checkpoint")
 
     def step_to(self, time: float) -> None:
         self._call("step_to", time)

@@ -1,6 +1,7 @@
 /* Opens, steps and closes a simulation. */
 #include "session.h"
 
+#include "../checkpoint/checkpoint.h"
 #include "../engine/parallel.h"
 
 #include <limits.h>
@@ -33,6 +34,7 @@ static void update_state(scree_simulation *session) {
     state->is_feeding = simulation_feeding(sim);
     state->step = sim->step, state->time = sim->host.time, state->steps = sim->steps;
     state->particles = sim->store.particles.count - sim->fixed_count, state->escaped = sim->escaped;
+    state->checkpoint_time = session->has_begun ? going->checkpoint_time : NAN;
     state->seconds = session->has_begun ? outputs_seconds(&going->written) : 0;
 }
 
@@ -99,18 +101,32 @@ scree_simulation *scree_open(const char *path, const scree_options *options, scr
     return ok ? session : (scree_close(session), NULL);
 }
 
-bool scree_keep_results(scree_simulation *session, const char *path, bool overwrite, scree_error *error) {
+static bool take_path(scree_simulation *session, const char **path, scree_error *error) {
     if (session->has_begun || session->is_finished || session->state.results)
         return scree_fail(error, "the results folder is set once, before the first step");
-    if (path && !path[0]) return scree_fail(error, "the results folder has no name");
-    const char *kept = path ? arena_format(&session->scene.reader.memory, "%s", path) : NULL;
-    if (!folder_open(&session->results, &session->scene, kept, overwrite, error)) return false;
-    session->state.results = session->results.path;
-    /* The caller may change its folder before the run ends. */
-    char whole[PATH_MAX];
-    if (realpath(session->results.path, whole))
-        session->results.path = arena_format(&session->scene.reader.memory, "%s", whole);
+    if (*path && !**path) return scree_fail(error, "the results folder has no name");
+    if (*path) *path = arena_format(&session->scene.reader.memory, "%s", *path);
     return true;
+}
+
+bool scree_keep_results(scree_simulation *session, const char *path, bool overwrite, scree_error *error) {
+    if (!take_path(session, &path, error) || !folder_open(&session->results, &session->scene, path, overwrite, error))
+        return false;
+    session->state.results = session->results.given_path;
+    return true;
+}
+
+bool scree_resume(scree_simulation *session, const char *path, scree_error *error) {
+    if (!take_path(session, &path, error)) return false;
+    visit outside = visit_begin(session);
+    const resumption found = checkpoint_resume(&session->going, &session->sim, &session->results, path, error);
+    if (found != REFUSED) session->state.results = session->results.given_path;
+    session->is_resumed = found == UNDER_WAY, session->has_begun = found == UNDER_WAY || found == ENDED_BEFORE;
+    session->has_failed = found == REFUSED, session->is_finished = found == REFUSED || found == ENDED_BEFORE;
+    session->is_indexed = false, session->state.max_overlap = session->going.written.now.view.max_overlap;
+    update_state(session);
+    visit_end(outside);
+    return found != REFUSED;
 }
 
 static bool advance(scree_simulation *session, long steps, double time, scree_error *error) {
@@ -118,8 +134,11 @@ static bool advance(scree_simulation *session, long steps, double time, scree_er
         return scree_fail(error, "the run has ended as %s", session->state.status);
     const simulation *sim = &session->sim;
     visit outside = visit_begin(session);
-    bool ok = session->has_begun ||
-              run_open(&session->going, &session->sim, session->state.results ? &session->results : NULL, error);
+    bool ok = session->is_resumed
+                  ? run_go_on(&session->going, error)
+                  : session->has_begun || run_open(&session->going, &session->sim,
+                                                   session->state.results ? &session->results : NULL, error);
+    session->is_resumed = false;
     session->has_begun = true, session->is_indexed = false;
     for (; ok && steps > 0 && sim->host.time + sim->world.next_step / 2 <= time && !run_is_over(&session->going);
          steps--)
@@ -139,19 +158,30 @@ bool scree_step_to(scree_simulation *session, double time, scree_error *error) {
                         : scree_fail(error, "the time to step to is not a number");
 }
 
+bool scree_checkpoint(scree_simulation *session, scree_error *error) {
+    if (!session->state.results || isinf(session->scene.checkpoint_every))
+        return scree_fail(error, "a checkpoint needs a results folder, and a scene that allows one");
+    if (!advance(session, 0, 0, error)) return false;
+    visit outside = visit_begin(session);
+    const bool ok = run_checkpoint(&session->going, error);
+    update_state(session);
+    visit_end(outside);
+    return ok;
+}
+
 const scree_state *scree_get_state(const scree_simulation *session) { return &session->state; }
 
 bool scree_finish(scree_simulation *session, scree_error *error) {
     if (session->is_finished) return true;
     run *going = &session->going;
-    bool began = session->has_begun || advance(session, 0, 0, error);
+    bool ok = session->has_failed || advance(session, 0, 0, error);
     visit outside = visit_begin(session);
-    bool ok = run_close(going,
-                        session->has_failed  ? "failed"
-                        : run_is_over(going) ? NULL
-                                             : "interrupted",
-                        error) &&
-              began;
+    if (!session->has_failed && !run_is_over(going)) session->has_failed = !(ok = run_checkpoint(going, error));
+    ok &= run_close(going,
+                    session->has_failed  ? "failed"
+                    : run_is_over(going) ? NULL
+                                         : "interrupted",
+                    ok ? error : &(scree_error){0});
     session->is_finished = true, session->has_failed |= !ok;
     update_state(session);
     session->state.max_overlap = going->written.now.view.max_overlap;

@@ -18,7 +18,7 @@ struct scree_simulation {
     buffer by_id;
     bool is_indexed; /* since the last step */
     int threads;
-    bool is_prepared, has_begun, has_failed, is_finished;
+    bool is_prepared, is_resumed /* but not yet under way */, has_begun, has_failed, is_finished;
 };
 
 /* For the commands, which have the plugins loaded and their changes as nodes. */

@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 static const char TABLE[] = "compare.csv", PAGE[] = "compare.html";
-/* In a folder of its own, each case that has run has a record: its stamp, and why it failed if it did. */
+/* In a folder of its own, each case that has run has a record: its stamp, and why it failed if it did.
+ * One that has begun and not succeeded has a second, by which it is resumed. */
 static const char RECORDS[] = ".scree-study";
 
 typedef struct survey {
@@ -115,6 +116,29 @@ static int run_case(const void *context, void *answer, scree_error *error) {
     return run_and_close(session_open(&setup, error), all->given, error);
 }
 
+static bool write_record(comparison *all, const char *name, size_t index, const char *reason, scree_error *error) {
+    const char *path = path_of(all, RECORDS, name);
+    json_t *record = json_pack("{ss so}", "stamp", full_stamp(all, index), "reason", json_string_nocheck(reason));
+    const bool written = json_dump_file(record, path, 0) == 0;
+    json_decref(record);
+    return written || scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno));
+}
+
+static bool has_stamp(comparison *all, const char *name, size_t index) {
+    json_t *record = json_load_file(path_of(all, RECORDS, name), 0, NULL);
+    const char *stamp = json_string_value(json_object_get(record, "stamp"));
+    const bool is_same = stamp && strcmp(stamp, full_stamp(all, index)) == 0;
+    json_decref(record);
+    return is_same;
+}
+
+static int start_case(const comparison *all, size_t index, const char *out, bool resumes, scree_error *failure) {
+    comparison one = *all;
+    one.given = &(options){.out = out, .quiet = all->given->quiet, .overwrite = !resumes, .resume = resumes},
+    one.current = index;
+    return do_apart(run_case, &one, failure, 0, failure);
+}
+
 static bool run_if_stale(comparison *all, size_t index, scree_error *error) {
     const study_case *own = &all->plan.cases[index];
     const options *given = all->given;
@@ -126,20 +150,22 @@ static bool run_if_stale(comparison *all, size_t index, scree_error *error) {
                 is_fresh ? " is unchanged" : "");
     if (is_fresh || all->refusals[index]) return true;
 
-    const char *record_path = path_of(all, RECORDS, own->folder);
-    unlink(record_path);
-    options single = {.out = arena_format(&all->plan.memory, "%s/%s", all->out, own->folder),
-                      .quiet = given->quiet,
-                      .overwrite = true};
-    comparison one = *all;
-    one.given = &single, one.current = index;
+    const char *out = arena_format(&all->plan.memory, "%s/%s", all->out, own->folder),
+               *begun = arena_format(&all->plan.memory, "%s+begun", own->folder),
+               *checkpoint = path_of(all, own->folder, CHECKPOINT_FILE);
+    unlink(path_of(all, RECORDS, own->folder));
     scree_error failure = {0};
-    bool failed = do_apart(run_case, &one, &failure, 0, &failure) != EXIT_DONE;
-    json_t *record = json_pack("{ss so}", "stamp", full_stamp(all, index), "reason",
-                               json_string_nocheck(failed ? failure.message : ""));
-    bool written = json_dump_file(record, record_path, 0) == 0;
-    json_decref(record);
-    return written || failed || scree_fail_at(error, record_path, 0, "cannot write it: %s", strerror(errno));
+    int status = EXIT_BAD_INPUT;
+    if (!given->overwrite && has_stamp(all, begun, index) && path_exists(checkpoint))
+        status = start_case(all, index, out, true, &failure);
+    if (status == EXIT_BAD_INPUT) {
+        unlink(checkpoint), failure = (scree_error){0};
+        if (!write_record(all, begun, index, "", error)) return false;
+        status = start_case(all, index, out, false, &failure);
+    }
+    if (status == EXIT_DONE) unlink(path_of(all, RECORDS, begun));
+    failure.message[status == EXIT_DONE ? 0 : strcspn(failure.message, "\n")] = 0;
+    return write_record(all, own->folder, index, failure.message, error) || status != EXIT_DONE;
 }
 
 static bool put_in_place(comparison *all, const char *aside, const char *name, scree_error *error) {

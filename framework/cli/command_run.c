@@ -1,7 +1,9 @@
 #include "options.h"
 #include "progress.h"
 
+#include <limits.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 static volatile sig_atomic_t stop_asked;
 
@@ -9,14 +11,14 @@ static void ask_to_stop(int signal_number) { stop_asked = signal_number; }
 
 /* A signal ends the run with its results written. A second must not cut that short: `timeout` sends two. */
 static void catch_signals(void) {
-    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART}, hang_up;
+    sigaction(SIGINT, &action, NULL), sigaction(SIGTERM, &action, NULL), sigaction(SIGXCPU, &action, NULL);
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
 }
 
 static bool step_to_end(scree_simulation *simulation, bool quiet, scree_error *error) {
     const scree_state *state = scree_get_state(simulation);
-    progress display = progress_start();
+    progress display = progress_start(state);
     bool ok = true;
     while (ok && !state->is_over && !stop_asked) {
         ok = scree_step(simulation, 1, error);
@@ -57,9 +59,19 @@ static void describe_end(const scree_state *end) {
 
 static int run(scree_simulation *simulation, const options *given, scree_error *error) {
     const scree_state *state = scree_get_state(simulation);
-    if (!scree_keep_results(simulation, given->out, given->overwrite, error)) return EXIT_BAD_INPUT;
-    if (!given->quiet) describe_plan(state, stderr);
     catch_signals();
+    if (!(given->resume ? scree_resume(simulation, given->out, error)
+                        : scree_keep_results(simulation, given->out, given->overwrite, error)))
+        return EXIT_BAD_INPUT;
+    if (state->is_over) {
+        if (!given->quiet)
+            fprintf(stderr, "%s has %s already, at %.4g s\n", state->results, state->status, state->time);
+        return EXIT_DONE;
+    }
+    if (given->resume && isnan(state->checkpoint_time))
+        fprintf(stderr, "warning: %s has no checkpoint, so the run starts from the beginning\n", state->results);
+    else if (given->resume && !given->quiet) fprintf(stderr, "resuming %s at %.4g s\n", state->results, state->time);
+    if (!given->quiet) describe_plan(state, stderr);
 
     bool ok = step_to_end(simulation, given->quiet, error);
     scree_error closing = {0};
@@ -69,6 +81,9 @@ static int run(scree_simulation *simulation, const options *given, scree_error *
     }
     describe_warnings(&state->findings);
     if (!given->quiet) describe_end(state);
+    if (!ok && !isnan(state->checkpoint_time))
+        scree_describe(error, "%s\n--resume goes on from the checkpoint at %g s", error->message,
+                       state->checkpoint_time);
     return ok ? EXIT_DONE : EXIT_RUN_FAILED;
 }
 
@@ -80,5 +95,12 @@ int run_and_close(scree_simulation *simulation, const options *given, scree_erro
 
 int command_run(const options *given, scree_error *error) {
     scree_options chosen = {sizeof chosen, given->settings, given->plugin_folders, (int)given->threads};
-    return run_and_close(scree_open(given->subject, &chosen, error), given, error);
+    options own = *given;
+    char stored[PATH_MAX];
+    struct stat status;
+    if (given->resume && given->overwrite)
+        return scree_describe(error, "give --resume or --overwrite, not both"), EXIT_BAD_INPUT;
+    if (given->resume && !given->out && stat(given->subject, &status) == 0 && S_ISDIR(status.st_mode))
+        snprintf(stored, sizeof stored, "%s/resolved.yaml", own.out = given->subject), own.subject = stored;
+    return run_and_close(scree_open(own.subject, &chosen, error), &own, error);
 }

@@ -4,25 +4,31 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char USAGE[] =
-    "Usage: scree run SCENE [--out DIR] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
+    "Usage: scree run SCENE [--out DIR] [--overwrite | --resume] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
     "       scree check SCENE [--preview FILE] [--set KEY=VALUE]...\n"
     "       scree analyse DIR --add OUTPUT... [--overwrite] [--threads N] [--quiet]\n"
     "       scree compare STUDY [--out DIR] [--only N] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
+    "       scree trim TRAJECTORY --out FILE [--from TIME] [--to TIME] [--every N|TIME] [--quiet]\n"
+    "       scree merge TRAJECTORY... --out FILE [--in-turn] [--quiet]\n"
     "       scree plugins [NAME] [--markdown | --schema]\n"
     "       scree plugin new KIND NAME\n"
     "       scree plugin curve SCENE [--path FILE] [--beside LAW]... [--out DIR] [--overwrite] [--set KEY=VALUE]...\n"
     "       scree plugin test FILE [--set KEY=VALUE]...\n"
     "\n"
     "  run           Runs a scene. Without --out, results go to the next free runs/<scene>-N.\n"
+    "                --resume goes on from the folder's checkpoint; SCENE may then be that folder.\n"
     "  check         Validates a scene, and prints its plugins, time step and size. --preview draws it as HTML.\n"
     "  analyse       Applies outputs to a stored run: --add report --add '{type: bed, trim: 2 cm}'\n"
     "  compare       Runs a scene under a study's variants and seeds, and tabulates them in runs/<study>.\n"
     "                Cases that are unchanged are skipped. --only runs one, counted from 1.\n"
+    "  trim          Copies some of a trajectory's frames into a new file. A run's folder stands for its trajectory.\n"
+    "  merge         Joins trajectories by their times or, with --in-turn, each after the last, into a new file.\n"
     "  plugins       Lists the plugins, or the parameters of one; or writes their reference, or a scene's JSON "
     "Schema.\n"
     "  plugin new    Writes a working project into ./NAME. KIND is law, detector, solver, bond, shape, boundary,\n"
@@ -36,15 +42,27 @@ static const char USAGE[] =
     "\n"
     "Exit status: 0 done, 1 the run or a check failed or was interrupted, 2 bad input.\n";
 
-static const struct option OPTIONS[] = {
-    {"out", required_argument, NULL, 'o'},     {"threads", required_argument, NULL, 't'},
-    {"set", required_argument, NULL, 's'},     {"plugin-dir", required_argument, NULL, 'p'},
-    {"only", required_argument, NULL, 'n'},    {"quiet", no_argument, NULL, 'q'},
-    {"path", required_argument, NULL, 'a'},    {"beside", required_argument, NULL, 'b'},
-    {"schema", no_argument, NULL, 'j'},        {"markdown", no_argument, NULL, 'm'},
-    {"overwrite", no_argument, NULL, 'w'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},       {"add", required_argument, NULL, 'd'},
-    {"preview", required_argument, NULL, 'e'}, {0}};
+static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'},
+                                        {"threads", required_argument, NULL, 't'},
+                                        {"set", required_argument, NULL, 's'},
+                                        {"plugin-dir", required_argument, NULL, 'p'},
+                                        {"only", required_argument, NULL, 'n'},
+                                        {"quiet", no_argument, NULL, 'q'},
+                                        {"path", required_argument, NULL, 'a'},
+                                        {"beside", required_argument, NULL, 'b'},
+                                        {"schema", no_argument, NULL, 'j'},
+                                        {"markdown", no_argument, NULL, 'm'},
+                                        {"overwrite", no_argument, NULL, 'w'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {"version", no_argument, NULL, 'v'},
+                                        {"add", required_argument, NULL, 'd'},
+                                        {"preview", required_argument, NULL, 'e'},
+                                        {"resume", no_argument, NULL, 'r'},
+                                        {"from", required_argument, NULL, 'F'},
+                                        {"to", required_argument, NULL, 'T'},
+                                        {"every", required_argument, NULL, 'E'},
+                                        {"in-turn", no_argument, NULL, 'I'},
+                                        {0}};
 
 typedef struct command {
     const char *name;
@@ -54,10 +72,12 @@ typedef struct command {
     command_function *act; /* NULL for `run`, which leaves the plugins to the library */
 } command;
 
-static const command COMMANDS[] = {{"run", "otspqw", 1, 1, "a scene file", NULL},
+static const command COMMANDS[] = {{"run", "otspqwr", 1, 1, "a scene file", NULL},
                                    {"check", "spe", 1, 1, "a scene file", command_check},
                                    {"analyse", "dtpqw", 1, 1, "a run's folder", command_analyse},
                                    {"compare", "otspqwn", 1, 1, "a study file", command_compare},
+                                   {"trim", "opqFTE", 1, 1, "a trajectory", command_splice},
+                                   {"merge", "opqI", 1, INT_MAX, "trajectories", command_splice},
                                    {"plugins", "pjm", 0, 1, NULL, command_plugins},
                                    {"plugin new", "p", 2, 2, "a kind and a name", command_plugin_new},
                                    {"plugin curve", "ospqwab", 1, 1, "a scene file", command_plugin_curve},
@@ -84,6 +104,9 @@ static bool take_value(arena *memory, const struct option *option, const char *t
     case 'o': given->out = text; return true;
     case 'a': given->path = text; return true;
     case 'e': given->preview = text; return true;
+    case 'F': given->from = text; return true;
+    case 'T': given->to = text; return true;
+    case 'E': given->every = text; return true;
     case 'd': return append(given->added, text);
     case 'b': return append(given->beside, text);
     case 'p': return append(given->plugin_folders, text);
@@ -105,12 +128,14 @@ static bool read_options(arena *memory, int argc, char **argv, const command *ch
             return scree_fail(error, "'scree %s' takes no --%s", chosen->name, OPTIONS[index].name);
         if (optarg && !take_value(memory, &OPTIONS[index], optarg, given, error)) return false;
         given->quiet |= letter == 'q', given->overwrite |= letter == 'w';
+        given->resume |= letter == 'r', given->in_turn |= letter == 'I';
         given->schema |= letter == 'j', given->markdown |= letter == 'm';
     }
     if (argc - optind > chosen->most)
         return scree_fail(error, "'%s' is one argument too many; see scree --help", argv[optind + chosen->most]);
     if (argc - optind < chosen->least) return scree_fail(error, "'scree %s' needs %s", chosen->name, chosen->needs);
-    given->subject = argv[optind], given->name = given->subject ? argv[optind + 1] : NULL;
+    given->arguments = argv + optind, given->subject = argv[optind],
+    given->name = given->subject ? argv[optind + 1] : NULL;
     return true;
 }
 
@@ -146,8 +171,12 @@ static void shorten_spinning(char **argv) {
     }
 }
 
+static void give_up(void) { fputs("scree: out of memory\n", stderr), _exit(EXIT_RUN_FAILED); }
+
 int main(int argc, char **argv) {
     shorten_spinning(argv);
+    arena_exhausted = give_up;
+    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is then a failed write, as a full disk is */
     if (argc < 2) return fputs(USAGE, stderr), EXIT_BAD_INPUT;
     if (mentions(argc, argv, "--help") || mentions(argc, argv, "-h")) return fputs(USAGE, stdout), EXIT_DONE;
     if (mentions(argc, argv, "--version")) return printf("scree %s\n", scree_version()), EXIT_DONE;

@@ -16,7 +16,9 @@ typedef struct options {
     struct node *changes;                                       /* the settings, read */
     size_t only;                                                /* the case to run, counted from 1; 0 for all */
     size_t threads;                                             /* 0 if not given */
-    bool quiet, overwrite, schema, markdown;
+    const char *from, *to, *every;                              /* as typed, or NULL */
+    char **arguments;                                           /* from the subject on; ends with NULL */
+    bool quiet, overwrite, resume, in_turn, schema, markdown;
 } options;
 
 /* command_run.c, which uses nothing but the library's public functions. The first two return the exit status, and leave

@@ -6,7 +6,11 @@
 static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 5, PACE_INTERVAL = 1;
 enum { BAR_WIDTH = 24 };
 
-progress progress_start(void) { return (progress){.on_terminal = isatty(STDERR_FILENO)}; }
+progress progress_start(const scree_state *state) {
+    return (progress){.on_terminal = isatty(STDERR_FILENO),
+                      .earlier_seconds = state->seconds,
+                      .earlier_share = state->time / state->expected_time};
+}
 
 /* Steps get dearer as a bed grows, so the recent pace foretells more than the mean. */
 static void update_pace(progress *display, double seconds, double share) {

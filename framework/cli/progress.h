@@ -10,7 +10,7 @@ typedef struct progress {
     double earlier_seconds, earlier_share, pace;
 } progress;
 
-progress progress_start(void);
+progress progress_start(const scree_state *state);
 void progress_show(progress *display, const scree_state *state);
 void progress_clear(const progress *display);
 

@@ -66,6 +66,9 @@ static bool append(simulation *sim, const scree_new_particle *particle, int boun
     if (boundary < 0) p->id[i] = sim->free_made++;
     quantities_start(sim, i, particle);
     sim->max_reach = scree_max(sim->max_reach, p->reach[i]);
+    if (boundary < 0)
+        sim->least_thickness = scree_min(sim->least_thickness, p->solid[i]->facts.thickness),
+        guards_note_particle(sim, i, 1);
     sim->lists_stale = true;
     return true;
 }
@@ -124,6 +127,12 @@ bool bodies_keep(simulation *sim, bool (*is_kept)(const simulation *sim, size_t 
     free(kept);
     sim->lists_stale = true;
     return true;
+}
+
+void bodies_remove_all(simulation *sim) {
+    bonds_release(&sim->bonds), lists_release(&sim->lists);
+    sim->lists = (lists){.history_count = sim->lists.history_count, sim->lists.skin, sim->lists.lookahead};
+    sim->store.particles.count = sim->fixed_count = 0;
 }
 
 static bool is_fixed(const simulation *sim, size_t i) { return sim->store.particles.id[i] < 0; }

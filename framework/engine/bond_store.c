@@ -39,6 +39,12 @@ bool bonds_link(bonds *all, size_t key_count) {
     return true;
 }
 
+bool bonds_hold(const bonds *all, uint32_t key, uint32_t other) {
+    for (uint32_t k = key < all->key_count ? all->first[key] : 0; key < all->key_count && k < all->first[key + 1]; k++)
+        if (all->items[all->touches[k] / 2].is_intact && partner(all, all->touches[k]) == other) return true;
+    return false;
+}
+
 bool bonds_find_particles(simulation *sim) {
     bonds *all = &sim->bonds;
     const scree_particles *p = &sim->store.particles;
@@ -71,5 +77,5 @@ size_t bonds_bytes_each(const bonds *all) {
 void bonds_release(bonds *all) {
     free(all->items), free(all->results), free(all->history), free(all->breakages);
     free(all->first_room.data), free(all->touch_room.data), free(all->place_room.data), free(all->breaking_room.data);
-    *all = (bonds){0};
+    *all = (bonds){.stride = all->stride};
 }

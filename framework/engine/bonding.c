@@ -15,18 +15,6 @@ static scree_vec apart(const joining *job, size_t i, size_t j) {
 
 static uint32_t key_of(const joining *job, size_t i) { return (uint32_t)(job->particles->id[i] + job->first_key); }
 
-/* By an earlier entry, or in an earlier stage. */
-static bool is_joined(const joining *job, size_t i, size_t j) {
-    const bonds *all = job->made;
-    const uint32_t key = key_of(job, i);
-    for (uint32_t k = key < all->key_count ? all->first[key] : 0; key < all->key_count && k < all->first[key + 1];
-         k++) {
-        const bond *own = &all->items[all->touches[k] / 2];
-        if (own->is_intact && own->keys[1] == key_of(job, j)) return true;
-    }
-    return false;
-}
-
 /* The first has the lower id. */
 static bool join(const joining *job, size_t group, size_t i, size_t j, scree_error *error) {
     const scree_particles *p = job->particles;
@@ -83,7 +71,8 @@ static bool join_near(const joining *job, const scene_bond *group, size_t number
         for (size_t k = 0; k < count; k++) {
             if (!is_wanted(job, group, i, found[k])) continue;
             matches++;
-            if (!is_joined(job, i, found[k]) && !join(job, number, i, found[k], error)) return false;
+            if (!bonds_hold(job->made, key_of(job, i), key_of(job, found[k])) && !join(job, number, i, found[k], error))
+                return false;
         }
     }
     return matches || scree_fail(error, "no two spheres are within 'gap' of each other%s",
@@ -100,16 +89,16 @@ static bool read_end(const node *pair, int end, size_t count, size_t *sphere) {
     return rest && rest != value->text && !*rest && *sphere < count;
 }
 
-static bool read_rest_length(scene *loaded, const node *value, bond *made, scree_error *error) {
+static bool read_rest_length(const node *value, bond *made, scree_error *error) {
     const double length = made->rest_length;
-    if (value->kind == NODE_SCALAR && units_read(&loaded->reader.units, value->text, "m", &made->rest_length, error) &&
+    if (value->kind == NODE_SCALAR && units_read(value->text, "m", &made->rest_length, error) &&
         made->rest_length > length / 2 && made->rest_length < 2 * length)
         return true;
     return node_fail(error, value, "a pair's third number is its length at rest, which must be near its present %g m",
                      length);
 }
 
-static bool join_listed(const joining *job, scene *loaded, const node *pairs, size_t number, scree_error *error) {
+static bool join_listed(const joining *job, const node *pairs, size_t number, scree_error *error) {
     for (size_t k = 0; k < pairs->count || pairs->kind != NODE_LIST; k++) {
         const node *pair = pairs->kind == NODE_LIST ? pairs->entries[k].value : pairs;
         size_t i, j;
@@ -119,7 +108,7 @@ static bool join_listed(const joining *job, scene *loaded, const node *pairs, si
                              job->key_count - 1);
         if (!join(job, number, i < j ? i : j, i < j ? j : i, error) ||
             (pair->count == 3 &&
-             !read_rest_length(loaded, pair->entries[2].value, &job->made->items[job->made->count - 1], error)))
+             !read_rest_length(pair->entries[2].value, &job->made->items[job->made->count - 1], error)))
             return false;
     }
     return true;
@@ -147,8 +136,7 @@ bool bonds_join(const joining *job, scene *loaded, size_t group, scree_error *er
     const scene_bond *own = &loaded->bonds[group];
     const size_t first = job->made->count;
     grid cells = {0};
-    const bool ok =
-        own->pairs ? join_listed(job, loaded, own->pairs, group, error) : join_near(job, own, group, &cells, error);
+    const bool ok = own->pairs ? join_listed(job, own->pairs, group, error) : join_near(job, own, group, &cells, error);
     grid_release(&cells);
     return (ok && check_sizes(job, &own->instance, first, error) &&
             (bonds_link(job->made, job->key_count) || scree_fail(error, "out of memory")) &&

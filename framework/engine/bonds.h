@@ -58,6 +58,8 @@ static inline double bond_radius(const bond *own, const scree_particles *p) {
 bool bonds_append(bonds *all, bond made);
 /* Brings `first` and `touches` up to date. */
 bool bonds_link(bonds *all, size_t key_count);
+/* Whether one that is linked and intact joins two particles. */
+bool bonds_hold(const bonds *all, uint32_t key, uint32_t other);
 /* Call it whenever the particles have been reordered, added or removed. */
 bool bonds_find_particles(simulation *sim);
 scree_bond_bounds bond_bounds(const bond *own, const scree_particles *p, const scene *loaded);

@@ -167,9 +167,9 @@ bool equipment_build(simulation *sim, scree_error *error) {
     sim->nothing = ENDLESS, sim->nothing.distances = far_away, sim->nothing.faces = no_face;
     for (size_t i = 0; i < loaded->boundary_count; i++) {
         const scene_boundary *described = &loaded->boundaries[i];
-        const scree_placed pose = {NULL, described->translate, described->orientation};
-        sim->equipment[i] =
-            (equipment){described, {.extent = box_of_nothing()}, .is_present = true, .pose = pose, .start_pose = pose};
+        const scree_placed pose = described->start;
+        sim->equipment[i] = (equipment){described,    {.extent = box_of_nothing()}, .is_present = true,
+                                        .pose = pose, .start_pose = pose,           .last_pose = pose};
         sim->building = (int)i, sim->nothing.plugin = described->instance.plugin;
         if (!build(sim, &sim->equipment[i], error)) return false;
     }

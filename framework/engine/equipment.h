@@ -15,6 +15,7 @@ typedef struct equipment {
     int64_t first_fixed, fixed_count; /* its fixed particles, among `fixed` */
     bool is_present;
     scree_placed pose, start_pose; /* of its own frame: now, and when its present motions began */
+    scree_placed last_pose;        /* before this step */
     double start_time;
     scree_vec velocity, spin; /* as a wall's */
     double speed;

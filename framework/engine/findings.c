@@ -50,7 +50,8 @@ void findings_publish(findings *found, const scree_plot *plot) {
 void findings_warn(findings *found, scree_warning warning) {
     for (size_t k = 0; k < found->warning_count; k++)
         if (same(found->warnings[k].section, warning.section) && same(found->warnings[k].text, warning.text)) return;
-    ARENA_APPEND(found->memory, found->warnings, found->warning_count, warning);
+    ARENA_APPEND(found->memory, found->warnings, found->warning_count,
+                 (scree_warning){copy_text(found->memory, warning.section), copy_text(found->memory, warning.text)});
 }
 
 scree_findings findings_view(const findings *found) {

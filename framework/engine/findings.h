@@ -14,7 +14,7 @@ typedef struct findings {
     size_t figure_count, plot_count, warning_count;
 } findings;
 
-/* Each replaces an earlier one that it repeats. A warning is not copied. */
+/* Each is copied, and replaces an earlier one that it repeats. */
 void findings_report(findings *found, scree_figure figure);
 void findings_publish(findings *found, const scree_plot *plot);
 void findings_warn(findings *found, scree_warning warning);

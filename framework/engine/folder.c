@@ -4,13 +4,16 @@
 #include <scree/output.h>
 
 #include <errno.h>
+#include <glob.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char MANIFEST[] = ".scree-files", INPUTS[] = "inputs";
+static const char MANIFEST[] = ".scree-files";
 
 const char *folder_path(const folder *results, const char *name) {
     return arena_format(&results->scene->reader.memory, "%s/%s", results->path, name);
@@ -21,7 +24,7 @@ bool path_exists(const char *path) {
     return lstat(path, &status) == 0;
 }
 
-static bool same_file(const char *a, const char *b) {
+bool same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
@@ -56,12 +59,27 @@ static bool make_next_free(folder *results, scree_error *error) {
     }
 }
 
-static bool stays_inside(const char *name) {
-    return name[0] && name[0] != '/' && !strstr(name, "..") && !strchr(name, '\n');
+/* NULL if there is none. */
+static const char *find_latest(scene *loaded) {
+    arena *memory = &loaded->reader.memory;
+    const char *start = arena_format(memory, "runs/%s-", folder_stem(memory, loaded->path)), *latest = NULL;
+    glob_t found = {0};
+    glob("runs/*", 0, NULL, &found);
+    long most = 0;
+    for (size_t k = 0; k < found.gl_pathc; k++) {
+        char *end;
+        const long number = strncmp(found.gl_pathv[k], start, strlen(start)) == 0
+                                ? strtol(found.gl_pathv[k] + strlen(start), &end, 10)
+                                : 0;
+        if (number > most && !*end) most = number, latest = arena_format(memory, "%s", found.gl_pathv[k]);
+    }
+    globfree(&found);
+    return latest;
 }
 
-file_names folder_written(const folder *results) {
-    arena *memory = &results->scene->reader.memory;
+bool stays_inside(const char *name) { return name[0] && name[0] != '/' && !strstr(name, "..") && !strchr(name, '\n'); }
+
+static file_names read_manifest(const folder *results, arena *memory) {
     file_names written = {0};
     FILE *file = fopen(folder_path(results, MANIFEST), "r");
     for (char line[1024]; file && fgets(line, sizeof line, file);) {
@@ -71,6 +89,8 @@ file_names folder_written(const folder *results) {
     if (file) fclose(file);
     return written;
 }
+
+file_names folder_written(const folder *results) { return read_manifest(results, &results->scene->reader.memory); }
 
 static bool is_listed(const file_names *list, const char *name) {
     for (size_t i = 0; i < list->count; i++)
@@ -100,44 +120,124 @@ static void remove_written(const folder *results, file_names written) {
     for (size_t i = written.count; i-- > 0;) remove(folder_path(results, written.items[i]));
 }
 
-static bool clear(const folder *results, bool overwrite, scree_error *error) {
+bool folder_check_names(const folder *results, scree_error *error) {
     const scene *loaded = results->scene;
-    file_names written = folder_written(results);
-    if (written.count && !overwrite)
-        return scree_fail_at(error, results->path, 0, "this folder holds results; give --overwrite, or another --out");
-    if (!folder_check_free(results, &written, RESOLVED_FILE, error) ||
-        (loaded->stages->name && !folder_check_free(results, &written, STAGES_FOLDER, error)))
-        return false;
+    const file_names written = folder_written(results);
+    const char *const own[] = {RESOLVED_FILE, CHECKPOINT_FILE, END_FILE, UNFINISHED_FILE,
+                               loaded->stages->name ? STAGES_FOLDER : NULL};
+    for (size_t k = 0; k < sizeof own / sizeof *own; k++)
+        if (!folder_check_free(results, &written, own[k], error)) return false;
     for (size_t i = 0; i < loaded->output_count; i++)
         if (loaded->outputs[i].stage == WHOLE_RUN &&
             !folder_check_free(results, &written, ((const scree_output *)loaded->outputs[i].instance.plugin)->file,
                                error))
             return false;
-    for (size_t i = 0; i < written.count; i++)
-        if (!check_not_read(results, written.items[i], error)) return false;
-    remove_written(results, written);
     return true;
 }
 
-bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error) {
-    *results = (folder){loaded, path, NULL};
-    if (path ? !clear(results, overwrite, error) || !folder_make(&loaded->reader.memory, path, error)
-             : !make_next_free(results, error))
-        return false;
-    results->manifest = scree_create_file(folder_path(results, MANIFEST), error);
-    return results->manifest != NULL;
+static bool may_clear(const folder *results, bool overwrite, scree_error *error) {
+    const file_names written = folder_written(results);
+    if (written.count && !overwrite)
+        return scree_fail_at(error, results->path, 0,
+                             "this folder holds results; give --resume or --overwrite, or another --out");
+    for (size_t i = 0; i < written.count; i++)
+        if (!check_not_read(results, written.items[i], error)) return false;
+    return folder_check_names(results, error);
 }
 
 bool folder_reopen(folder *results, scree_error *error) {
-    return (results->manifest = fopen(folder_path(results, MANIFEST), "a")) ||
+    return (results->manifest = fopen(folder_path(results, MANIFEST), "ae")) ||
            scree_fail_at(error, results->path, 0, "cannot write in it: %s", strerror(errno));
+}
+
+/* The lock goes with the process, however that ends. A file system that has no locks must not stop the run. */
+static bool lock(folder *results, scree_error *error) {
+    return folder_reopen(results, error) &&
+           (flock(fileno(results->manifest), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+            scree_fail_at(error, results->path, 0, "another run is using this folder"));
+}
+
+/* The caller may change its working folder before the run ends. */
+static bool make_absolute(folder *results) {
+    char whole[PATH_MAX];
+    results->given_path = results->path;
+    if (realpath(results->path, whole)) results->path = arena_format(&results->scene->reader.memory, "%s", whole);
+    return true;
+}
+
+static bool take(folder *results, bool overwrite, scree_error *error) {
+    /* Another run may have come and gone since the first look. */
+    const bool is_ours = path_exists(folder_path(results, MANIFEST));
+    if ((!is_ours && (!may_clear(results, overwrite, error) ||
+                      !folder_make(&results->scene->reader.memory, results->path, error))) ||
+        !lock(results, error) || !may_clear(results, overwrite, error))
+        return false;
+    const file_names written = folder_written(results);
+    if (is_listed(&written, CHECKPOINT_FILE)) remove(folder_path(results, CHECKPOINT_FILE));
+    remove_written(results, written);
+    return ftruncate(fileno(results->manifest), 0) == 0 ||
+           scree_fail_at(error, results->path, 0, "cannot write in it: %s", strerror(errno));
+}
+
+bool folder_open(folder *results, scene *loaded, const char *path, bool overwrite, scree_error *error) {
+    *results = (folder){loaded, path};
+    if ((path || make_next_free(results, error)) && take(results, overwrite, error)) return make_absolute(results);
+    return folder_close(results), false;
+}
+
+bool folder_resume(folder *results, scene *loaded, const char *path, scree_error *error) {
+    *results = (folder){loaded, path ? path : find_latest(loaded)};
+    if (!results->path || !path_exists(folder_path(results, MANIFEST)))
+        return folder_open(results, loaded, results->path, false, error);
+    if (!lock(results, error)) return false;
+    results->inherited = folder_written(results);
+    return make_absolute(results);
+}
+
+bool folder_sync(folder *results, arena *memory, file_names *present, scree_error *error) {
+    /* A file server's clock may be behind. */
+    enum { CLOCK_DOUBT = 60 };
+    const time_t began = time(NULL);
+    const file_names written = read_manifest(results, memory);
+    *present = (file_names){0};
+    for (size_t k = 0; k < written.count; k++) {
+        const char *name = written.items[k], *path = arena_format(memory, "%s/%s", results->path, name);
+        struct stat status;
+        if (lstat(path, &status) != 0 || strcmp(name, UNFINISHED_FILE) == 0) continue;
+        if (status.st_mtime + CLOCK_DOUBT >= results->synced && !scree_sync_path(path, error)) return false;
+        ARENA_APPEND(memory, present->items, present->count, name);
+    }
+    results->synced = began;
+    return scree_sync_path(folder_path(results, MANIFEST), error);
+}
+
+static int by_name(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool folder_roll_back(folder *results, file_names present, bool keeps_scene, scree_error *error) {
+    const file_names written = folder_written(results);
+    if (present.count) qsort(present.items, present.count, sizeof *present.items, by_name);
+    if (is_listed(&written, END_FILE)) remove(folder_path(results, END_FILE));
+    for (size_t i = written.count; i-- > 0;) {
+        const char *name = written.items[i], *path = folder_path(results, name);
+        const bool is_scene =
+            strcmp(name, RESOLVED_FILE) == 0 || strncmp(name, INPUTS_FOLDER "/", sizeof INPUTS_FOLDER) == 0;
+        if ((is_scene && keeps_scene) || strcmp(name, CHECKPOINT_FILE) == 0 ||
+            (present.count && bsearch(&name, present.items, present.count, sizeof name, by_name)))
+            continue;
+        if (remove(path) != 0 && errno != ENOENT && errno != ENOTEMPTY)
+            return scree_fail_at(error, path, 0, "cannot remove it: %s", strerror(errno));
+    }
+    fputc('\n', results->manifest); /* a full disk may have cut its last line short */
+    return true;
 }
 
 const char *folder_claim(folder *results, const char *name, scree_error *error) {
     const char *path = folder_path(results, name);
     struct stat status;
     if (!stays_inside(name)) (void)scree_fail(error, "'%s' is not a name within the results folder", name);
-    else if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+    else if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode) && !is_listed(&results->inherited, name))
         (void)scree_fail_at(error, path, 0, "this file exists already");
     else if (fprintf(results->manifest, "%s\n", name) < 0 || fflush(results->manifest) != 0)
         (void)scree_fail_at(error, folder_path(results, MANIFEST), 0, "cannot write it: %s", strerror(errno));
@@ -145,47 +245,9 @@ const char *folder_claim(folder *results, const char *name, scree_error *error) 
     return NULL;
 }
 
-static bool copy_file(const char *from, const char *to, scree_error *error) {
-    FILE *copy = scree_create_file(to, error);
-    bool was_read = copy && scree_append_file(copy, from, error);
-    return copy && scree_close_file(copy, to, error) && was_read;
-}
-
-static bool store_input(folder *results, size_t index, scree_error *error) {
-    binder *reader = &results->scene->reader;
-    input_file *input = &reader->inputs[index];
-    for (size_t earlier = 0; earlier < index; earlier++)
-        if (same_file(reader->inputs[earlier].path, input->path)) {
-            input->mention->text = reader->inputs[earlier].mention->text;
-            return true;
-        }
-    const char *base = basename(arena_format(&reader->memory, "%s", input->path)), *ending = strrchr(base, '.');
-    const char *name = arena_format(&reader->memory, "%s/%s", INPUTS, base);
-    for (int number = 2; !stays_inside(name) || path_exists(folder_path(results, name)); number++)
-        name = arena_format(&reader->memory, "%s/input-%d%s", INPUTS, number,
-                            ending && stays_inside(ending) ? ending : "");
-    const char *path = folder_claim(results, name, error);
-    input->mention->text = name;
-    return path && copy_file(input->path, path, error);
-}
-
-bool folder_store_scene(folder *results, const char *made_by, scree_error *error) {
-    binder *reader = &results->scene->reader;
-    if (reader->input_count &&
-        (!folder_claim(results, INPUTS, error) || !folder_make(&reader->memory, folder_path(results, INPUTS), error)))
-        return false;
-    for (size_t i = 0; i < reader->input_count; i++)
-        if (!store_input(results, i, error)) return false;
-    const char *path = folder_claim(results, RESOLVED_FILE, error);
-    FILE *file = path ? scree_create_file(path, error) : NULL;
-    if (!file) return false;
-    results->scene_text = node_text(&reader->memory, results->scene->root);
-    bool written = results->scene_text && fprintf(file, "# Made by %s\n%s", made_by, results->scene_text) > 0;
-    return scree_close_file(file, path, error) && (written || scree_fail_at(error, path, 0, "cannot write it"));
-}
-
 void folder_close(folder *results) {
     if (results->manifest) fclose(results->manifest);
+    results->manifest = NULL;
 }
 
 void folder_discard(folder *results) {

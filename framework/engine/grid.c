@@ -5,8 +5,10 @@
 enum { BINS_PER_PARTICLE = 8 };
 
 static long coordinate(const grid *cells, int axis, double position) {
-    long index = (long)scree_clamp((position - cells->origin[axis]) * cells->per_length[axis], 0, 1e15);
-    return index < cells->size[axis] ? index : index % cells->size[axis];
+    const long index =
+        (long)floor(scree_clamp((position - cells->origin[axis]) * cells->per_length[axis], -1e15, 1e15));
+    if (index >= 0 && index < cells->size[axis]) return index;
+    return (index % cells->size[axis] + cells->size[axis]) % cells->size[axis];
 }
 
 static void choose_size(grid *cells, const scree_particles *p) {
@@ -17,7 +19,8 @@ static void choose_size(grid *cells, const scree_particles *p) {
         for (size_t i = 0; i < p->count; i++)
             low = scree_min(low, p->position[axis][i]), high = scree_max(high, p->position[axis][i]);
         length[axis] = vec_get(cells->cell.length, axis);
-        cells->origin[axis] = length[axis] > 0 ? vec_get(cells->cell.min, axis) : low;
+        /* Measured from one that is very far away, the rest would all round to one place. */
+        cells->origin[axis] = length[axis] > 0 ? vec_get(cells->cell.min, axis) : high - low < 1e9 * widest ? low : 0;
         count[axis] =
             scree_clamp(length[axis] > 0 ? floor(length[axis] / widest) : floor((high - low) / widest) + 1, 1, 1e9);
     }

@@ -38,10 +38,9 @@ bool leaving_remove(simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     const size_t before = sim->departure_count;
     for (size_t i = 0; i < p->count; i++) {
-        if (!isfinite(vec_norm2(scree_get(p->position, i))))
-            return scree_fail(error, "particle %ld has no finite position at %g s; the time step may be too long",
-                              (long)p->id[i], sim->host.time);
+        if (!isfinite(vec_norm2(scree_get(p->position, i)))) return guards_check_finite(sim, error);
         const int outlet = outlet_of(sim, i);
+        if (!stays(sim, i)) guards_note_particle(sim, i, -1);
         sim->escaped += outlet < 0 && has_escaped(sim, i);
         if (outlet >= 0 && !ARRAY_APPEND(sim->departures, sim->departure_count,
                                          (scree_departure){p->id[i], p->species[i], outlet, p->mass[i],

@@ -114,6 +114,7 @@ bool loads_allow_adding(simulation *sim, scree_error *error) {
 void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque) {
     store *all = &sim->store;
     const scree_particles *p = &all->particles;
+    sim->energy.total = INFINITY;
     scree_set(all->added_force, i, vec_add(scree_get(all->added_force, i), force));
     scree_set(all->added_torque, i, vec_add(scree_get(all->added_torque, i), torque));
     scree_set(p->force, i, vec_add(scree_get(p->force, i), force));

@@ -2,7 +2,7 @@
 #include "parallel.h"
 #include "simulation.h"
 
-enum { MOVE_GRAIN = 256, BUILDS_PER_SORT = 16 };
+enum { BUILDS_PER_SORT = 16 };
 
 typedef struct stepping {
     simulation *sim;
@@ -37,14 +37,17 @@ SCREE_VECTORISED static void watch(simulation *sim, size_t begin, size_t end) {
 
 static void move(void *context, size_t begin, size_t end) {
     const stepping *now = context;
+    earlier_poses before;
+    guards_note_poses(now->sim, &before, begin, end);
     solver_of(now->sim)->move(now->sim->scene->solver.self, &now->sim->world, begin, end, now->step);
+    guards_watch_walls(now->sim, &before, begin, end);
     if (now->sim->has_moving_fixed) equipment_carry_fixed(now->sim, begin, end, now->step);
     simulation_wrap(now->sim, begin, end);
     watch(now->sim, begin, end);
     if (now->sim->has_outlets && leaving_any(now->sim, begin, end)) now->sim->some_lost = true;
 }
 
-static bool rebuild_lists(simulation *sim, scree_error *error) {
+bool simulation_rebuild_lists(simulation *sim, scree_error *error) {
     if ((sim->builds++ % BUILDS_PER_SORT == 0 && !store_sort(&sim->store, sim->max_reach)) ||
         !lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors) || !bonds_find_particles(sim))
         return scree_fail(error, "out of memory for the contacts of %zu particles", sim->store.particles.count);
@@ -63,7 +66,7 @@ SCREE_VECTORISED static void note_peak(simulation *sim) {
 
 static bool interact(simulation *sim, double step, scree_error *error) {
     if (sim->some_lost && !leaving_remove(sim, error)) return false;
-    if (sim->lists_stale && !rebuild_lists(sim, error)) return false;
+    if (sim->lists_stale && !simulation_rebuild_lists(sim, error)) return false;
     loads_apply(sim, step);
     solver_of(sim)->interact(sim->scene->solver.self, &sim->world, step);
     motion_feel_loads(sim, step);
@@ -87,7 +90,7 @@ bool simulation_advance(simulation *sim, double step, double time_after, scree_e
     sim->host.time = time_after, sim->steps++;
     motion_advance(sim, step, sim->world.next_step);
     parallel_run(sim->store.particles.count, MOVE_GRAIN, move, &(stepping){sim, step});
-    return interact(sim, step, error);
+    return guards_check_walls(sim, error) && interact(sim, step, error);
 }
 
 bool simulation_find_contacts(simulation *sim, scree_error *error) {

@@ -91,14 +91,15 @@ static void set_rates(const simulation *sim, equipment *own, scree_placed from, 
 
 void motion_advance(simulation *sim, double step, double next_step) {
     const bool looks_ahead = solver_of(sim)->works_ahead || step == 0;
+    sim->wall_stride = 0;
     for (size_t b = 0; b < sim->scene->boundary_count; b++) {
         equipment *own = &sim->equipment[b];
         if (!own->described->motion_count) continue;
-        const scree_placed before = own->pose;
+        const scree_placed before = own->last_pose = own->pose;
         own->free_shift += own->free_speed * step;
         own->pose = pose_at(sim, own, sim->host.time);
         if (!looks_ahead) set_rates(sim, own, before, own->pose, step);
-        own->travel += step * own->speed;
+        own->travel += step * own->speed, sim->wall_stride = scree_max(sim->wall_stride, step * own->speed);
         if (looks_ahead) set_rates(sim, own, own->pose, pose_at(sim, own, sim->host.time + next_step), next_step);
         if (own->is_present && own->wall_count && own->travel - own->listed_travel >= sim->lists.skin / 2)
             sim->lists_stale = true;

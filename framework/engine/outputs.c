@@ -39,6 +39,13 @@ static const char *claim_folder(scree_results *results, const char *name, scree_
     return path && folder_make(((outputs *)results)->found.memory, path, error) ? path : NULL;
 }
 
+static FILE *open_stream(scree_results *results, const char *path, scree_error *error) {
+    outputs *all = (outputs *)results;
+    return streams_open(&all->streams, all->found.memory,
+                        (stream){NULL, arena_format(all->found.memory, "%s", path), all->current, all->is_reopening},
+                        error);
+}
+
 static void report(scree_results *results, scree_figure figure) {
     figure.section = within_stage((outputs *)results, figure.section, '.');
     findings_report(&((outputs *)results)->found, figure);
@@ -60,8 +67,8 @@ __attribute__((format(printf, 2, 3))) static void warn(scree_results *results, c
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    findings_warn(&all->found, (scree_warning){within_stage(all, output_at(all, all->current)->plugin.name, '.'),
-                                               arena_format(all->found.memory, "%s", text)});
+    findings_warn(&all->found,
+                  (scree_warning){within_stage(all, output_at(all, all->current)->plugin.name, '.'), text});
 }
 
 static bool touches(scree_results *results, scree_list *list, scree_error *error) {
@@ -91,9 +98,16 @@ static bool starts_densely(const outputs *all, size_t index) {
     return isnan(loaded->outputs[index].every) && !all->is_stored && (ends_early || output_at(all, index)->records > 0);
 }
 
+void outputs_set_interval(outputs *all, size_t index, double every) {
+    scene_output *output = &all->sim->scene->outputs[index];
+    output->every = every;
+    if (output->stage == WHOLE_RUN && !all->states[index].starts_densely)
+        node_put_number(all->found.memory, output->instance.place, "every", every);
+}
+
 void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double span) {
     arena *memory = &sim->scene->reader.memory;
-    *all = (outputs){{sizeof(scree_results), claim, report, touches, publish, warn, claim_folder, joints},
+    *all = (outputs){{sizeof(scree_results), claim, report, touches, publish, warn, claim_folder, joints, open_stream},
                      sim,
                      results,
                      .title = folder_stem(memory, sim->scene->path),
@@ -104,11 +118,12 @@ void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, 
     for (size_t i = 0; i < count; i++) {
         scene_output *output = &sim->scene->outputs[i];
         bool records = output_at(all, i)->record && !(output_at(all, i)->by_default_at_end && isnan(output->every));
-        all->states[i] = (output_state){
-            .next_time = records ? 0 : INFINITY, .recorded_step = -1, .starts_densely = starts_densely(all, i)};
-        if (!records || !isnan(output->every) || output->stage != WHOLE_RUN) continue;
-        output->every = default_interval(all, i, span);
-        if (!all->states[i].starts_densely) node_put_number(memory, output->instance.place, "every", output->every);
+        all->states[i] = (output_state){.next_time = records ? 0 : INFINITY,
+                                        .recorded_step = -1,
+                                        .has_interval = !isnan(output->every),
+                                        .starts_densely = starts_densely(all, i)};
+        if (records && isnan(output->every) && output->stage == WHOLE_RUN)
+            outputs_set_interval(all, i, default_interval(all, i, span));
     }
 }
 
@@ -136,29 +151,36 @@ static bool turn_back(outputs *all, bool result) { return all->sim->host.time = 
 
 static void *self_at(const outputs *all, size_t index) { return all->sim->scene->outputs[index].instance.self; }
 
+static bool open_one(outputs *all, size_t index, scree_error *error) {
+    const scree_output *output = output_at(all, all->current = index);
+    output_state *state = &all->states[index];
+    if (output->file && !state->path && !(state->path = claim(&all->results, output->file, error))) return false;
+    return state->is_open = !output->open || turn_back(all, output->open(self_at(all, index), state->path,
+                                                                         &all->results, turn_to(all, index), error));
+}
+
 bool outputs_open(outputs *all, int stage, double span, scree_error *error) {
     if (!take_snapshot(all, error)) return false;
     for (size_t i = 0; i < all->count; i++) {
-        const scree_output *output = output_at(all, i);
-        output_state *state = &all->states[i];
-        if (stage_at(all, all->current = i) != stage) continue;
-        if (isnan(all->sim->scene->outputs[i].every) && state->next_time == 0)
-            all->sim->scene->outputs[i].every = default_interval(all, i, span);
-        if (output->file && !state->path && !(state->path = claim(&all->results, output->file, error))) return false;
-        if (output->open &&
-            !turn_back(all, output->open(self_at(all, i), state->path, &all->results, turn_to(all, i), error)))
-            return false;
-        state->is_open = true;
+        if (stage_at(all, i) != stage || all->states[i].is_open) continue;
+        if (isnan(all->sim->scene->outputs[i].every) && all->states[i].next_time == 0)
+            outputs_set_interval(all, i, default_interval(all, i, span));
+        if (!open_one(all, i, error)) return false;
     }
     return true;
 }
 
-static bool record(outputs *all, size_t index, scree_error *error) {
+bool outputs_reopen(outputs *all, size_t index, scree_error *error) {
+    all->is_reopening = true;
+    const bool ok = take_snapshot(all, error) && open_one(all, index, error);
+    all->is_reopening = false;
+    return ok;
+}
+
+void outputs_schedule(outputs *all, size_t index) {
     const simulation *sim = all->sim;
     const double every = sim->scene->outputs[index].every;
     output_state *state = &all->states[index];
-    if (!output_at(all, index)->record || state->recorded_step == sim->steps) return true;
-    state->recorded_step = sim->steps;
     /* Each record falls on the step nearest to its time. */
     state->next_time = clock_start(all, index) +
                        (floor((sim->host.time - clock_start(all, index) + sim->step / 2) / every) + 1) * every -
@@ -169,7 +191,15 @@ static bool record(outputs *all, size_t index, scree_error *error) {
             scree_min(state->next_time, sim->host.time - sim->step / 2 +
                                             scree_max(4 * (sim->host.time - sim->stage_start) / records_of(output),
                                                       sim->step * (output->records > 0 ? 1 : LEAST_STEPS_APART)));
-    return turn_back(all, output->record(self_at(all, index), &all->results, turn_to(all, index), error));
+}
+
+static bool record(outputs *all, size_t index, scree_error *error) {
+    const scree_output *output = output_at(all, index);
+    if (!output->record || all->states[index].recorded_step == all->sim->steps) return true;
+    all->states[index].recorded_step = all->sim->steps;
+    outputs_schedule(all, index);
+    return turn_back(all, output->record(self_at(all, index), &all->results, turn_to(all, index), error)) &&
+           streams_flush(&all->streams, index, error);
 }
 
 bool outputs_want_frames(const outputs *all) {
@@ -199,6 +229,7 @@ bool outputs_close(outputs *all, int stage, scree_error *error) {
             bool recorded = record(all, i, &failure);
             bool closed = !output->close || turn_back(all, output->close(self_at(all, i), all->states[i].path,
                                                                          &all->results, turn_to(all, i), &failure));
+            closed &= streams_close(&all->streams, i, recorded && closed ? &failure : &(scree_error){0});
             all->states[i].is_open = stage == WHOLE_RUN;
             if (ok && !(recorded && closed)) ok = false, *error = failure, all->status = "failed";
         }
@@ -213,4 +244,4 @@ const char *outputs_page(const outputs *all) {
     return NULL;
 }
 
-void outputs_release(outputs *all) { snapshot_release(&all->now); }
+void outputs_release(outputs *all) { streams_release(&all->streams), snapshot_release(&all->now); }

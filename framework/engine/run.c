@@ -1,44 +1,12 @@
 #include "run.h"
 
+#include "../checkpoint/checkpoint.h"
+
 #include <string.h>
 
-static const char RUNNING[] = "running", FINISHED[] = "finished";
-
-static double step_in(const simulation *sim, const scene_time *stage) {
-    return isnan(stage->step) ? sim->chosen_step : stage->step;
-}
-
-/* -1 with `until`. Rounding in the quotient must not add a step of no length. */
-static long steps_in(const simulation *sim, const scene_time *stage) {
-    return isnan(stage->duration) ? stage->steps : (long)ceil(stage->duration / step_in(sim, stage) * (1 - 1e-14));
-}
-
-long run_total_steps(const simulation *sim) {
-    long total = 0;
-    for (const scene_time *stage = sim->scene->stages; stage < sim->scene->stages + sim->scene->stage_count; stage++) {
-        if (stage->until >= 0) return -1;
-        total += steps_in(sim, stage);
-    }
-    return total;
-}
-
-static double expected_time(const simulation *sim, int number) {
-    const scene_time *stage = &sim->scene->stages[number];
-    if (stage->until < 0) return isnan(stage->duration) ? (double)stage->steps * step_in(sim, stage) : stage->duration;
-    double busy = sim->stage_motion[number], unpaced = 0, g = vec_norm(sim->host.gravity);
-    for (const scree_forecast *own = sim->forecasts; own < sim->forecasts + sim->host.forecast_count; own++) {
-        if (own->stage != number) continue;
-        unpaced += own->is_unpaced ? own->duration : 0;
-        busy = scree_max(scree_max(busy, unpaced), own->duration);
-    }
-    return stage->until == UNTIL_POURED ? busy : busy + (g > 0 ? 40 * sqrt(sim->max_reach / g) : 1);
-}
-
-double run_expected_time(const simulation *sim) {
-    double total = 0;
-    for (int stage = 0; stage < (int)sim->scene->stage_count; stage++) total += expected_time(sim, stage);
-    return total;
-}
+static const char RUNNING[] = "running", FINISHED[] = "finished", SETTLED[] = "settled";
+/* Times what was expected: a source that has fed for so long will never finish. */
+static const double ENDLESS_FEED = 100;
 
 /* Counted from the stage's first. A duration is met by shortening the last step. */
 static double length_of_step(const run *going, long number) {
@@ -64,10 +32,22 @@ static bool check_newcomers(const simulation *sim, double earlier_peak, scree_er
     return true;
 }
 
+static long steps_done(const run *going) { return going->sim->steps - going->steps_before; }
+
+static void look_ahead(run *going, long number) {
+    going->sim->world.next_step = length_of_step(going, number);
+    going->closing_duration = number == going->stage_steps ? stage_of(going->sim)->duration : NAN;
+}
+
 static void time_stage(run *going, const scene_time *stage) {
-    simulation *sim = going->sim;
-    going->stage_steps = steps_in(sim, stage), sim->step = step_in(sim, stage);
-    sim->world.next_step = length_of_step(going, 1);
+    going->stage_steps = steps_in(going->sim, stage), going->sim->step = step_in(going->sim, stage);
+    look_ahead(going, steps_done(going) + 1);
+}
+
+static bool audit(run *going, energy_ledger *ledger, scree_error *error) {
+    snapshot *now = &going->written.now;
+    return guards_check_finite(going->sim, error) && snapshot_take(now, going->sim, error) &&
+           guards_audit(going->sim, &now->view, ledger, error);
 }
 
 static bool begin_stage(run *going, int number, scree_error *error) {
@@ -85,7 +65,9 @@ static bool begin_stage(run *going, int number, scree_error *error) {
     if (!outputs_open(&going->written, number, expected_time(sim, number), error) || !simulation_start(sim, error))
         return false;
     time_stage(going, stage); /* new bonds may have shortened the step */
-    return (number == 0 || check_newcomers(sim, earlier_peak, error)) && outputs_record_due(&going->written, error);
+    sim->energy.total = INFINITY;
+    return (number == 0 || check_newcomers(sim, earlier_peak, error)) && audit(going, &sim->energy, error) &&
+           outputs_record_due(&going->written, error);
 }
 
 static void warn_of_sources(const simulation *sim, int stage, const char *section, findings *found) {
@@ -121,50 +103,138 @@ static bool end_stage(run *going, const char *status, scree_error *error) {
     return ok;
 }
 
-/* Ends the stage, and begins the next that has any steps. */
-static bool move_on(run *going, const char *status, scree_error *error) {
+bool run_checkpoint(run *going, scree_error *error) {
+    return going->has_last_checkpoint || checkpoint_write(going, error);
+}
+
+static bool write_last_checkpoint(run *going, scree_error *error) {
+    const bool ok = run_checkpoint(going, error);
+    going->has_last_checkpoint = true;
+    return ok;
+}
+
+static bool is_last_stage(const simulation *sim) { return sim->stage + 1 == (int)sim->scene->stage_count; }
+
+/* The status with which the stage ends here, or NULL. */
+static const char *ending(const run *going) {
     const simulation *sim = going->sim;
-    for (; end_stage(going, status, error); status = FINISHED) {
-        if (sim->stage + 1 == (int)sim->scene->stage_count) return true;
+    const scene_time *stage = stage_of(sim);
+    const bool has_stepped = steps_done(going) > 0;
+    if (steps_done(going) == going->stage_steps ||
+        (has_stepped && stage->until == UNTIL_POURED && !simulation_feeding(sim)) ||
+        (has_stepped && stage->broken_bonds > 0 &&
+         sim->bonds.breakage_count - going->broken_before >= (size_t)stage->broken_bonds))
+        return FINISHED;
+    return stage->until == UNTIL_SETTLED && going->watch.is_settled ? SETTLED : NULL;
+}
+
+/* Ends the stage if it is over, and begins the next that has any steps. */
+static bool move_on(run *going, scree_error *error) {
+    const simulation *sim = going->sim;
+    for (const char *status; (status = ending(going));) {
+        energy_ledger ledger = sim->energy; /* a longer run would have no audit here */
+        if (!audit(going, &ledger, error) || (is_last_stage(sim) && !write_last_checkpoint(going, error)) ||
+            !end_stage(going, status, error))
+            return false;
+        if (is_last_stage(sim)) return true;
         going->written.status = RUNNING;
         if (!begin_stage(going, sim->stage + 1, error)) return false;
-        if (going->stage_steps != 0) return true;
     }
-    return false;
+    return true;
+}
+
+void run_init(run *going, simulation *sim, folder *results) {
+    *going = (run){sim, .checkpoint_time = NAN};
+    outputs_init(&going->written, sim, results, results ? sim->scene->output_count : 0, run_expected_time(sim));
+    going->written.status = RUNNING;
+}
+
+static bool claim_names(run *going, scree_error *error) {
+    folder *results = going->written.folder;
+    if (!results) return true;
+    const bool ok = folder_store_scene(results, going->sim->host.made_by, error) &&
+                    folder_claim(results, CHECKPOINT_FILE, error) && folder_claim(results, END_FILE, error) &&
+                    (!stage_of(going->sim)->name || claim_folder(going, STAGES_FOLDER, error));
+    going->written.scene_text = results->scene_text, results->inherited = (file_names){0};
+    for (size_t i = 0; i < going->written.count; i++) {
+        const scree_output *output = (const scree_output *)results->scene->outputs[i].instance.plugin;
+        if (!output_can_resume(output) && isfinite(results->scene->checkpoint_every))
+            findings_warn(
+                &going->written.found,
+                (scree_warning){output->plugin.name, "its plugin has no `keep`, so a resume must leave it out"});
+    }
+    return ok;
 }
 
 bool run_open(run *going, simulation *sim, folder *results, scree_error *error) {
-    *going = (run){sim};
+    run_init(going, sim, results);
+    if (run_total_steps(sim) == 0) going->written.status = FINISHED;
+    return claim_names(going, error) && outputs_open(&going->written, WHOLE_RUN, 0, error) &&
+           begin_stage(going, 0, error) && move_on(going, error);
+}
+
+bool run_check_place(run *going, scree_error *error) {
+    const scene_time *stage = stage_of(going->sim);
+    const double was_closing = going->closing_duration;
+    time_stage(going, stage);
+    going->is_in_stage = true, going->checkpoint_time = going->sim->host.time;
+    going->checkpoint_seconds = outputs_seconds(&going->written);
+    if (!isnan(was_closing) && was_closing != stage->duration)
+        return node_fail(error, stage->place,
+                         "the run stopped on the last step of this stage, so its end cannot change");
+    const long least =
+        steps_done(going) + (isnan(stage->duration) || !isnan(was_closing) || !steps_done(going) ? 0 : 2);
+    return going->stage_steps < 0 || going->stage_steps >= least ||
+           node_fail(error, stage->place,
+                     "the run is too far on to end there: it has done %ld steps of this stage, or %g s",
+                     steps_done(going), going->sim->host.time - going->sim->stage_start);
+}
+
+bool run_go_on(run *going, scree_error *error) {
     outputs *written = &going->written;
-    outputs_init(written, sim, results, results ? sim->scene->output_count : 0, run_expected_time(sim));
-    written->status = run_total_steps(sim) == 0 ? FINISHED : RUNNING;
-    if (results && (!folder_store_scene(results, sim->host.made_by, error) ||
-                    (stage_of(sim)->name && !claim_folder(going, STAGES_FOLDER, error))))
-        return false;
-    if (results) written->scene_text = results->scene_text;
-    return outputs_open(written, WHOLE_RUN, 0, error) && begin_stage(going, 0, error) &&
-           (going->stage_steps != 0 || move_on(going, FINISHED, error));
+    const int stage = going->sim->stage;
+    return streams_resume(&written->streams, error) && claim_names(going, error) &&
+           outputs_open(written, WHOLE_RUN, 0, error) &&
+           outputs_open(written, stage, expected_time(going->sim, stage), error) && move_on(going, error);
 }
 
 bool run_is_over(const run *going) { return going->written.status != RUNNING; }
 
+/* A run that is given up is sound, and can be resumed with more patience. */
+static bool keep_waiting(run *going, scree_error *error) {
+    const simulation *sim = going->sim;
+    const scene_time *stage = stage_of(sim);
+    const double elapsed = sim->host.time - sim->stage_start;
+    bool ok = stage->until != UNTIL_SETTLED || settling_check(&going->watch, sim, error);
+    if (ok && stage->until >= 0 && sim->steps % STEPS_PER_AUDIT == 0 && simulation_feeding(sim) &&
+        elapsed > ENDLESS_FEED * expected_time(sim, sim->stage) + settling_patience(sim))
+        ok = scree_fail(
+            error,
+            "the sources still feed after %g s, and may never finish. Give `patience` to wait longer, or a `duration`",
+            elapsed);
+    if (!ok) run_checkpoint(going, &(scree_error){0});
+    return ok;
+}
+
 bool run_step(run *going, scree_error *error) {
     simulation *sim = going->sim;
-    const long number = sim->steps + 1 - going->steps_before;
+    const long number = steps_done(going) + 1;
     const double duration = stage_of(sim)->duration;
-    bool last = number == going->stage_steps, settled = false;
-    const double elapsed = last && !isnan(duration) ? duration : (double)number * sim->step;
+    /* A longer run would not have the short last step, for which a solver may prepare in the one before. */
+    if (is_last_stage(sim) && !isnan(duration) && number + 1 >= going->stage_steps &&
+        !write_last_checkpoint(going, error))
+        return false;
+    const double elapsed = number == going->stage_steps && !isnan(duration) ? duration : (double)number * sim->step;
     /* The end is recorded anyway, so a short last step must not give two records of it. */
     const bool nearly_over = duration - elapsed < sim->step / 2;
-    sim->world.next_step = length_of_step(going, number + 1);
+    look_ahead(going, number + 1);
     if (!simulation_advance(sim, length_of_step(going, number), sim->stage_start + elapsed, error) ||
-        (!nearly_over && !outputs_record_due(&going->written, error)) ||
-        (stage_of(sim)->until == UNTIL_SETTLED && !settling_check(&going->watch, sim, &settled, error)))
+        (sim->steps % STEPS_PER_AUDIT == 0 && !audit(going, &sim->energy, error)) ||
+        (!nearly_over && !outputs_record_due(&going->written, error)) || !keep_waiting(going, error) ||
+        !move_on(going, error))
         return false;
-    last |= stage_of(sim)->until == UNTIL_POURED && !simulation_feeding(sim);
-    last |= stage_of(sim)->broken_bonds > 0 &&
-            sim->bonds.breakage_count - going->broken_before >= (size_t)stage_of(sim)->broken_bonds;
-    return !(last || settled) || move_on(going, last ? FINISHED : "settled", error);
+    return outputs_seconds(&going->written) - going->checkpoint_seconds < sim->scene->checkpoint_every ||
+           run_checkpoint(going, error);
 }
 
 static void report_bonds(const bonds *all, findings *found) {
@@ -180,7 +250,7 @@ static void list_warnings(const simulation *sim, const char *status, findings *f
     if (strcmp(status, FINISHED) == 0) warn_of_sources(sim, WHOLE_RUN, "run", found);
     double deepest = 0;
     for (size_t i = 0; i < p->count; i++) deepest = scree_max(deepest, p->overlap[i] / p->solid[i]->facts.width);
-    if (strcmp(status, "settled") == 0 && deepest > sim->scene->contact.overlap)
+    if (strcmp(status, SETTLED) == 0 && deepest > sim->scene->contact.overlap)
         findings_warn(
             found,
             (scree_warning){
@@ -197,7 +267,8 @@ bool run_close(run *going, const char *status, scree_error *error) {
     const bool has_ended = end_stage(going, status ? status : written->status, error);
     if (going->sim->bonds.count) report_bonds(&going->sim->bonds, &written->found);
     list_warnings(going->sim, written->status, &written->found);
-    return outputs_close(written, WHOLE_RUN, has_ended ? error : &later) && has_ended;
+    return outputs_close(written, WHOLE_RUN, has_ended ? error : &later) && has_ended &&
+           (status || checkpoint_write_end(going, error));
 }
 
 void run_release(run *going) {

@@ -11,6 +11,10 @@ static double window(const simulation *sim) {
     return g > 0 ? 6 * sqrt(sim->max_reach / g) : 1;
 }
 
+double settling_patience(const simulation *sim) {
+    return isnan(stage_of(sim)->patience) ? DEFAULT_PATIENCE * scree_max(window(sim), 1) : stage_of(sim)->patience;
+}
+
 static void mark(settling_mark *since, const simulation *sim) {
     const scree_particles *p = &sim->store.particles;
     for (size_t i = 0; i < p->count; i++)
@@ -51,9 +55,9 @@ static bool begin(settling *watch, const simulation *sim, scree_error *error) {
 
 /* A bed that is still passes within one window. One in which something rocks without going anywhere passes once that
  * has been seen for a whole second. */
-bool settling_check(settling *watch, const simulation *sim, bool *settled, scree_error *error) {
+bool settling_check(settling *watch, const simulation *sim, scree_error *error) {
     double now = sim->host.time, span = window(sim);
-    *settled = false;
+    watch->is_settled = false;
     if (now < watch->next_look || simulation_feeding(sim) || now < motion_end(sim)) return true;
     watch->next_look = now + span / LOOKS_PER_WINDOW;
     if (!watch->recent.poses) return begin(watch, sim, error);
@@ -62,10 +66,10 @@ bool settling_check(settling *watch, const simulation *sim, bool *settled, scree
     look(&watch->lasting, sim);
     if (watch->recent.moved > ALLOWED_DRIFT * scree_min(span, 1)) mark(&watch->recent, sim);
     if (watch->lasting.moved > ALLOWED_DRIFT) mark(&watch->lasting, sim);
-    *settled = now - watch->recent.time >= span || now - watch->lasting.time >= scree_max(span, 1);
+    watch->is_settled = now - watch->recent.time >= span || now - watch->lasting.time >= scree_max(span, 1);
 
-    double patience = isnan(stage_of(sim)->patience) ? DEFAULT_PATIENCE * scree_max(span, 1) : stage_of(sim)->patience;
-    return *settled || now - watch->began < patience ||
+    const double patience = settling_patience(sim);
+    return watch->is_settled || now - watch->began < patience ||
            scree_fail(error,
                       "the particles have not settled %g s after the sources finished; particle %ld still moves. "
                       "Give `patience` to wait longer, or a `duration`",

@@ -17,10 +17,13 @@ typedef struct settling_mark {
 typedef struct settling {
     settling_mark recent, lasting;
     double began, next_look;
+    bool is_settled;
 } settling;
 
 /* Call after each step. Fails if the bed still moves long after the sources finished. */
-bool settling_check(settling *watch, const simulation *sim, bool *settled, scree_error *error);
+bool settling_check(settling *watch, const simulation *sim, scree_error *error);
+/* How long to wait, beyond the time that was expected. */
+double settling_patience(const simulation *sim);
 void settling_release(settling *watch);
 
 #endif

@@ -1,8 +1,11 @@
+#include "../checkpoint/origin.h"
 #include "../installation.h"
 #include "parallel.h"
 #include "simulation.h"
 
 #include <scree/output.h>
+
+static const double MOST_STEPS = 1e12; /* a month, for a single particle */
 
 static void set_stiffness(const scree_world *world, double value) {
     materials_set_stiffness(&simulation_of(world->host)->materials, value);
@@ -144,8 +147,8 @@ static bool time_stage(simulation *sim, const scene_time *stage, const scree_pla
         return node_fail(error, isnan(stage->step) ? stage->place : node_get(stage->place, "step"),
                          "a step of %g s is above the stability limit of %.3g s; without 'step' it would be %.3g s",
                          step, made->limit, made->step);
-    if (stage->duration / step > 1e15)
-        return node_fail(error, stage->place, "the duration is over 1e15 steps of %g s", step);
+    if (fmax(stage->duration / step, (double)stage->steps) > MOST_STEPS)
+        return node_fail(error, stage->place, "this would never finish: it is over %g steps of %g s", MOST_STEPS, step);
     if (isnan(stage->step) && !bonds_later_by(sim->scene, stage))
         node_put_number(&sim->scene->reader.memory, stage->place, "step", step);
     return true;
@@ -183,9 +186,28 @@ static bool plan(simulation *sim, scree_error *error) {
     return allow_for_reach(sim, error);
 }
 
+static bool populate(simulation *sim, state *origin, scree_error *error) {
+    scene *loaded = sim->scene;
+    if (!materials_read(&sim->materials, loaded, error) || !check_laws(sim, error) || !quantities_prepare(sim, error) ||
+        !prepare_species(sim, error) || !equipment_build(sim, error) || !contacts_choose_detectors(sim, error) ||
+        !equipment_enter_stage(sim, 0, error) || !check_sizes(sim, error) || !check_obstacles(sim, error) ||
+        !origin_add_particles(origin) || !sources_prepare(sim, error) || !guards_check_size(sim, error) ||
+        !loads_prepare(sim, error) || !credits_list(sim, error) || !outputs_prepare(sim, error))
+        return false;
+    sim->lists.history_count = sim->materials.laws.history_count + solver_of(sim)->history_count;
+    if (sim->lists.history_count > SCREE_MAX_HISTORY)
+        return node_fail(error, loaded->solver.place, "the laws and the solver keep over %d values a point",
+                         SCREE_MAX_HISTORY);
+    choose_skin(sim);
+    if (!plan(sim, error) || !check_cell(sim, error) || !overruns_check(sim, error)) return false;
+    sim->attraction = guards_attraction(sim);
+    return guards_check_overlaps(sim, error) && origin_add_contacts(origin);
+}
+
 bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
     const scree_integrator *integrator = (const scree_integrator *)loaded->integrator.plugin;
-    *sim = (simulation){.scene = loaded, .building = -1, .up = vec_unit(vec_scale(loaded->gravity, -1))};
+    *sim = (simulation){
+        .scene = loaded, .building = -1, .least_thickness = INFINITY, .up = vec_unit(vec_scale(loaded->gravity, -1))};
     sim->host = (scree_host){sizeof(scree_host),
                              loaded->gravity,
                              (uint64_t)loaded->seed,
@@ -220,18 +242,10 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
         const size_t history = (size_t)((const scree_bond *)loaded->bonds[k].instance.plugin)->history_count;
         sim->bonds.stride = history > sim->bonds.stride ? history : sim->bonds.stride;
     }
-    if (!materials_read(&sim->materials, loaded, error) || !check_laws(sim, error) || !quantities_prepare(sim, error) ||
-        !prepare_species(sim, error) || !equipment_build(sim, error) || !contacts_choose_detectors(sim, error) ||
-        !equipment_enter_stage(sim, 0, error) || !check_sizes(sim, error) || !check_obstacles(sim, error) ||
-        !sources_prepare(sim, error) || !loads_prepare(sim, error) || !credits_list(sim, error) ||
-        !outputs_prepare(sim, error))
-        return false;
-    sim->lists.history_count = sim->materials.laws.history_count + solver_of(sim)->history_count;
-    if (sim->lists.history_count > SCREE_MAX_HISTORY)
-        return node_fail(error, loaded->solver.place, "the laws and the solver keep over %d values a point",
-                         SCREE_MAX_HISTORY);
-    choose_skin(sim);
-    return plan(sim, error) && check_cell(sim, error) && overruns_check(sim, error);
+    state *origin = NULL;
+    const bool ok = origin_open(&origin, sim, error) && populate(sim, origin, error);
+    origin_close(origin);
+    return ok;
 }
 
 void simulation_release(simulation *sim) {

@@ -5,6 +5,7 @@
 #include "../scene/materials.h"
 #include "bonds.h"
 #include "equipment.h"
+#include "guards.h"
 #include "lists.h"
 
 #include <scree/boundary.h>
@@ -79,7 +80,13 @@ struct simulation {
     double peak_overlap;
     long steps, builds;
     size_t escaped;
-    bool is_restored; /* its particles have been put back from a file, and their contacts not yet found */
+
+    energy_ledger energy;
+    double attraction; /* see guards_attraction */
+    double least_thickness,
+        wall_stride;           /* of any free particle so far; and the most that a wall has moved in this step */
+    _Atomic uint64_t crossing; /* 0, or the complement of the id and the wall of one that passed through */
+    bool is_restored;          /* its particles have been put back from a file, and their contacts not yet found */
     atomic_bool lists_stale, some_lost, out_of_memory;
 };
 
@@ -101,6 +108,7 @@ void simulation_release(simulation *sim);
 /* loop.c */
 /* Brings a range of particles into the periodic cell. Any thread. */
 void simulation_wrap(const simulation *sim, size_t begin, size_t end);
+bool simulation_rebuild_lists(simulation *sim, scree_error *error);
 /* Begins the stage that the equipment is in. */
 bool simulation_start(simulation *sim, scree_error *error);
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error);
@@ -158,6 +166,8 @@ bool bodies_add(const scree_host *host, const scree_new_particle *particle, scre
 /* Puts one of `fixed` into the store. */
 bool bodies_fix(simulation *sim, int64_t number, scree_placed pose, scree_error *error);
 bool bodies_keep(simulation *sim, bool (*is_kept)(const simulation *sim, size_t i), scree_error *error);
+/* With their contacts and bonds. */
+void bodies_remove_all(simulation *sim);
 /* For a stored run: these two replace the free particles. */
 bool bodies_remove_free(simulation *sim, scree_error *error);
 bool bodies_restore(simulation *sim, int64_t id, const scree_new_particle *particle, scree_error *error);

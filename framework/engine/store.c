@@ -134,10 +134,11 @@ bool store_sort(store *all, double cell_size) {
     uint32_t *order = malloc((count + 1) * sizeof *order);
     bool ok = keys && order;
     for (int axis = 0; ok && axis < 3; axis++) {
-        double low = INFINITY;
-        for (size_t i = 0; i < count; i++) low = scree_min(low, p->position[axis][i]);
+
         for (size_t i = 0; i < count; i++) {
-            keys[i].key |= spread_bits((uint64_t)scree_min((p->position[axis][i] - low) / cell_size, 0x1fffff)) << axis;
+            /* The curve repeats, so that a particle far away costs the rest nothing. */
+            const int64_t cell = (int64_t)floor(scree_clamp(p->position[axis][i] / cell_size, -1e15, 1e15));
+            keys[i].key |= spread_bits((uint64_t)(cell + 0x100000) & 0x1fffff) << axis;
             keys[i].index = (uint32_t)i;
         }
     }

@@ -179,7 +179,8 @@ void reference_schema(const registry *plugins, FILE *to) {
     /* Included files may hold the materials and the species. */
     json_object_set_new(
         root, "allOf",
-        json_pack("[ooo]", needing("sources"), either(needing("time"), needing("stages")),
+        json_pack("[ooo]", either(needing("sources"), needing("start_from")),
+                  either(needing("time"), needing("stages")),
                   either(needing("include"), json_pack("{s[ss]}", "required", "materials", "species"))));
     json_object_set_new(definitions, "motion", record(scene_motion_params()));
     json_object_set_new(definitions, "distribution", record(spreads_params()));

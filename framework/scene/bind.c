@@ -28,18 +28,16 @@ static bool expect_scalar(const scree_param *param, const node *value, const cha
     return value->kind == NODE_SCALAR || node_fail(error, value, "'%s' must be %s", param->name, what);
 }
 
-static bool read_number(binder *reader, const scree_param *param, const node *value, double *number,
-                        scree_error *error) {
+static bool read_number(const scree_param *param, const node *value, double *number, scree_error *error) {
     if (!expect_scalar(param, value, "a number", error)) return false;
-    if (!units_read(&reader->units, value->text, param->unit, number, error))
+    if (!units_read(value->text, param->unit, number, error))
         return node_fail(error, value, "%s: %s", param->name, error->message);
     return bind_check_range(param, *number, error) || node_fail(error, value, "%s", error->message);
 }
 
-static bool read_integer(binder *reader, const scree_param *param, const node *value, long *integer,
-                         scree_error *error) {
+static bool read_integer(const scree_param *param, const node *value, long *integer, scree_error *error) {
     double number;
-    if (!read_number(reader, param, value, &number, error)) return false;
+    if (!read_number(param, value, &number, error)) return false;
     if (number != floor(number) || fabs(number) > LARGEST_EXACT_INTEGER)
         return node_fail(error, value, "'%s' must be a whole number under 2^53, not %s", param->name, value->text);
     const char *point = strchr(value->text, '.');
@@ -50,28 +48,26 @@ static bool read_integer(binder *reader, const scree_param *param, const node *v
     return true;
 }
 
-static bool read_numbers(binder *reader, const scree_param *param, const node *value, size_t count, double *numbers,
+static bool read_numbers(const scree_param *param, const node *value, size_t count, double *numbers,
                          scree_error *error) {
     if (value->kind != NODE_LIST || value->count != count)
         return node_fail(error, value, "'%s' must be a list of %zu numbers: %s", param->name, count,
                          count == 3 ? "[x, y, z]" : "[w, x, y, z]");
     for (size_t i = 0; i < count; i++)
-        if (!read_number(reader, param, value->entries[i].value, &numbers[i], error)) return false;
+        if (!read_number(param, value->entries[i].value, &numbers[i], error)) return false;
     return true;
 }
 
-static bool read_vector(binder *reader, const scree_param *param, const node *value, scree_vec *vector,
-                        scree_error *error) {
+static bool read_vector(const scree_param *param, const node *value, scree_vec *vector, scree_error *error) {
     double n[3];
-    if (!read_numbers(reader, param, value, 3, n, error)) return false;
+    if (!read_numbers(param, value, 3, n, error)) return false;
     *vector = vec(n[0], n[1], n[2]);
     return true;
 }
 
-static bool read_size(binder *reader, const scree_param *param, const node *value, scree_vec *size,
-                      scree_error *error) {
-    if (value->kind != NODE_SCALAR) return read_vector(reader, param, value, size, error);
-    if (!read_number(reader, param, value, &size->x, error)) return false;
+static bool read_size(const scree_param *param, const node *value, scree_vec *size, scree_error *error) {
+    if (value->kind != NODE_SCALAR) return read_vector(param, value, size, error);
+    if (!read_number(param, value, &size->x, error)) return false;
     size->y = size->z = size->x;
     return true;
 }
@@ -83,14 +79,13 @@ static bool read_vectors(binder *reader, const scree_param *param, const node *v
     scree_vec *items = arena_alloc(&reader->memory, value->count, sizeof *items);
     *list = (scree_list){items, value->count};
     for (size_t i = 0; i < value->count; i++)
-        if (!read_vector(reader, param, value->entries[i].value, &items[i], error)) return false;
+        if (!read_vector(param, value->entries[i].value, &items[i], error)) return false;
     return true;
 }
 
-static bool read_quaternion(binder *reader, const scree_param *param, const node *value, scree_quat *turn,
-                            scree_error *error) {
+static bool read_quaternion(const scree_param *param, const node *value, scree_quat *turn, scree_error *error) {
     double n[4];
-    if (!read_numbers(reader, param, value, 4, n, error)) return false;
+    if (!read_numbers(param, value, 4, n, error)) return false;
     *turn = quat_unit(quat(n[0], n[1], n[2], n[3]));
     return quat_norm2(*turn) > 0.5 ||
            node_fail(error, value, "'%s' must not be all zeros; [1, 0, 0, 0] is no turn", param->name);
@@ -117,18 +112,25 @@ static bool read_choices(const scree_param *param, const node *value, unsigned *
     return true;
 }
 
-static bool read_path(binder *reader, const scree_param *param, node *value, const char **path, scree_error *error) {
-    if (!expect_scalar(param, value, "a file's path", error)) return false;
-    bool as_given = value->text[0] == '/' || value->line == 0 || !strchr(value->file, '/');
-    *path = as_given ? value->text
-                     : arena_format(&reader->memory, "%s/%s", dirname(arena_format(&reader->memory, "%s", value->file)),
-                                    value->text);
+const char *bind_locate(binder *reader, const node *value) {
+    const bool as_given = value->text[0] == '/' || value->line == 0 || !strchr(value->file, '/');
+    return as_given ? value->text
+                    : arena_format(&reader->memory, "%s/%s", dirname(arena_format(&reader->memory, "%s", value->file)),
+                                   value->text);
+}
+
+bool bind_input(binder *reader, node *mention, const char *path, scree_error *error) {
     struct stat status;
-    if (stat(*path, &status) != 0 || access(*path, R_OK) != 0)
-        return node_fail(error, value, "cannot read %s: %s", *path, strerror(errno));
-    if (!S_ISREG(status.st_mode)) return node_fail(error, value, "%s is not a plain file", *path);
-    ARENA_APPEND(&reader->memory, reader->inputs, reader->input_count, (input_file){value, *path});
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return node_fail(error, mention, "cannot read %s: %s", path, strerror(errno));
+    if (!S_ISREG(status.st_mode)) return node_fail(error, mention, "%s is not a plain file", path);
+    ARENA_APPEND(&reader->memory, reader->inputs, reader->input_count, (input_file){mention, path});
     return true;
+}
+
+static bool read_path(binder *reader, const scree_param *param, node *value, const char **path, scree_error *error) {
+    return expect_scalar(param, value, "a file's path", error) &&
+           bind_input(reader, value, *path = bind_locate(reader, value), error);
 }
 
 bool bind_name(const node *names, const node *value, const char *what, int *index, scree_error *error) {
@@ -184,13 +186,13 @@ static bool read_solid(binder *reader, node *value, const scree_solid **solid, s
 
 static bool read_value(binder *reader, const scree_param *param, node *value, void *target, scree_error *error) {
     switch (param->type) {
-    case SCREE_NUMBER: return read_number(reader, param, value, target, error);
-    case SCREE_INTEGER: return read_integer(reader, param, value, target, error);
-    case SCREE_VECTOR: return read_vector(reader, param, value, target, error);
-    case SCREE_SIZE: return read_size(reader, param, value, target, error);
+    case SCREE_NUMBER: return read_number(param, value, target, error);
+    case SCREE_INTEGER: return read_integer(param, value, target, error);
+    case SCREE_VECTOR: return read_vector(param, value, target, error);
+    case SCREE_SIZE: return read_size(param, value, target, error);
     case SCREE_VECTORS: return read_vectors(reader, param, value, target, error);
     case SCREE_SOLID: return read_solid(reader, value, target, error);
-    case SCREE_QUATERNION: return read_quaternion(reader, param, value, target, error);
+    case SCREE_QUATERNION: return read_quaternion(param, value, target, error);
     case SCREE_CHOICE: return read_choice(param, value, target, error);
     case SCREE_CHOICES: return read_choices(param, value, target, error);
     case SCREE_TEXT: *(const char **)target = value->text; return expect_scalar(param, value, "text", error);
@@ -239,7 +241,7 @@ static bool bind_param(binder *reader, node *map, const char *what, binding to, 
     const char *radius = radius_key(map, to.params, param);
     if (radius && !bind_exclusive(map, param->name, radius, error)) return false;
     if (radius && node_get(map, radius)) {
-        if (!read_number(reader, param, node_get(map, radius), target, error)) return false;
+        if (!read_number(param, node_get(map, radius), target, error)) return false;
         *(double *)target *= 2;
         return true;
     }
@@ -358,6 +360,5 @@ void bind_release(binder *reader) {
         instance *last = &reader->instances[--reader->instance_count];
         if (last->plugin->release) last->plugin->release(last->self);
     }
-    units_release(&reader->units);
     arena_release(&reader->memory);
 }

@@ -9,9 +9,12 @@
 
 #include <scree/solid.h>
 
+enum { DIGEST_SIZE = 65 };
+
 typedef struct input_file {
     node *mention;
     const char *path;
+    char digest[DIGEST_SIZE]; /* empty until the results folder has a copy */
 } input_file;
 
 typedef struct instance {
@@ -22,7 +25,6 @@ typedef struct instance {
 
 typedef struct binder {
     arena memory;
-    units units;
     const registry *plugins;
     const node *species; /* the scene's map of them */
     input_file *inputs;
@@ -47,6 +49,10 @@ instance bind_new_instance(binder *reader, const scree_plugin *plugin, node *pla
 const instance *bind_find_use(const binder *reader, const scree_plugin *plugin);
 /* Prepares a shape's instance. Returns NULL on an error. */
 const scree_solid *bind_solid(binder *reader, const instance *shape, const void *nominal, scree_error *error);
+/* Where a value that names a file or a folder points. */
+const char *bind_locate(binder *reader, const node *value);
+/* Checks that the file can be read, and has it copied beside the results. */
+bool bind_input(binder *reader, node *mention, const char *path, scree_error *error);
 /* The position of a name among a map's keys. */
 bool bind_name(const node *names, const node *value, const char *what, int *index, scree_error *error);
 /* Refuses two keys that exclude each other, unless one is a change: that one replaces the other. */

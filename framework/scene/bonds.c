@@ -19,6 +19,7 @@ static bool read_choice_of_pairs(const scene *loaded, scene_bond *group, scree_e
 
 static bool read_list(scene *loaded, const node *list, int owner, scree_error *error) {
     if (list->kind != NODE_LIST) return node_fail(error, list, "'bonds' must be a list, with `- ` before each item");
+    if (list->count > MAX_ITEMS) return node_fail(error, list, "'bonds' can have at most %d entries", MAX_ITEMS);
     const scree_param *shared = owner < 0 ? scene_shared_params(SCREE_BOND) : scene_member_bond_params();
     for (size_t k = 0; k < list->count; k++) {
         scene_bond group = {.owner = owner, .entry = (int)k};

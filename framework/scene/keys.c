@@ -35,6 +35,16 @@ static const scree_param CONTACT[] = {
      .help = "of the neighbour lists, as a share of the mean bounding radius"},
     {0}};
 
+static const char *const GUARD[] = {[GUARD_STOPS] = "stop", [GUARD_IGNORES] = "ignore", NULL};
+static const scree_param GUARDS[] = {
+    {SCREE_PARAM(scene_guards, energy_growth), SCREE_CHOICE, .fallback = "stop", .choices = GUARD,
+     .help = "if the energy doubles with nothing to supply it"},
+    {SCREE_PARAM(scene_guards, wall_crossing), SCREE_CHOICE, .fallback = "stop", .choices = GUARD,
+     .help = "if a particle passes into a wall, or through one"},
+    {SCREE_PARAM(scene_guards, start_overlap), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0, 1, .fallback = "25%",
+     .help = "the deepest allowed at the start, as a share of the thinner body's thickness; 100% allows any"},
+    {0}};
+
 static const scree_param TOP[] = {
     {SCREE_KEY("requires", scene, requirements), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
      .help = "a map of plugins' names, and scree, to the versions needed"},
@@ -47,7 +57,10 @@ static const scree_param TOP[] = {
     {SCREE_KEY("species", scene, species_map), SCREE_DEFERRED, .help = "a map of names to a material and a shape"},
     {SCREE_KEY("boundaries", scene, boundary_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of walls and periodic faces"},
-    {SCREE_KEY("sources", scene, source_list), SCREE_DEFERRED, .help = "a list of where the particles come from"},
+    {SCREE_KEY("sources", scene, source_list), SCREE_DEFERRED, .fallback = "[]",
+     .help = "a list of where the particles come from"},
+    {SCREE_PARAM(scene, start_from), SCREE_DEFERRED, .fallback = SCREE_OPTIONAL,
+     .help = "the folder of a run whose final state this one begins in, or a checkpoint"},
     {SCREE_KEY("fields", scene, field_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of forces on each particle by itself"},
     {SCREE_KEY("bonds", scene, bond_list), SCREE_DEFERRED, .fallback = "[]", .help = "a list of ways to join spheres"},
@@ -61,6 +74,10 @@ static const scree_param TOP[] = {
      .help = "or a list of such times, each with a name"},
     {SCREE_KEY("outputs", scene, output_list), SCREE_DEFERRED, .fallback = "[]",
      .help = "a list of what to write, beside the summary and the final table"},
+    {SCREE_PARAM(scene, checkpoint), SCREE_DEFERRED, .fallback = "5 min",
+     .help = "the time of the clock between checkpoints; or never"},
+    {SCREE_PARAM(scene, guards), SCREE_RECORD, .fallback = "{}", .fields = GUARDS,
+     .help = "what stops a run that has gone wrong"},
     {0}};
 
 #define DURING(type)                                                       \

@@ -60,8 +60,7 @@ static bool check_units_agree(const materials *table, size_t index, scree_error 
             const scree_property *other = find_property(law_at(table, k), own->param.name);
             double factor;
             if (other && strcmp(unit_of(own), unit_of(other)) != 0 &&
-                !units_read(&table->scene->reader.units,
-                            arena_format(&table->scene->reader.memory, "1 %s", unit_of(own)), other->param.unit,
+                !units_read(arena_format(&table->scene->reader.memory, "1 %s", unit_of(own)), other->param.unit,
                             &factor, error))
                 return node_fail(error, table->scene->laws[index].place,
                                  "'%s' takes '%s' in %s, and '%s' in %s, so they cannot stack", law->plugin.name,
@@ -286,10 +285,7 @@ static double *rows_of_nan(materials *table, size_t count) {
 }
 
 bool materials_read(materials *table, scene *loaded, scree_error *error) {
-    enum { MAX_MATERIALS = 1000 };
     size_t count = loaded->materials->count + 1;
-    if (count > MAX_MATERIALS + 1)
-        return node_fail(error, loaded->materials, "a scene can have at most %d materials", MAX_MATERIALS);
     arena *memory = &loaded->reader.memory;
     *table =
         (materials){.scene = loaded, .laws = {.material_count = (int)count, .quantity_count = loaded->quantity_count}};

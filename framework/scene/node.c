@@ -36,7 +36,9 @@ void node_put(arena *memory, node *map, const char *key, node *value) {
 }
 
 void node_put_number(arena *memory, node *map, const char *key, double value) {
-    node_put(memory, map, key, node_new(memory, NODE_SCALAR, arena_format(memory, "%.17g", value), map));
+    node *made = node_new(memory, NODE_SCALAR, arena_format(memory, "%.17g", value), map);
+    made->is_chosen = true;
+    node_put(memory, map, key, made);
 }
 
 void node_append(arena *memory, node *list, node *value) {

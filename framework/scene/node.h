@@ -21,6 +21,7 @@ struct node {
     const char *text;
     bool quoted;
     bool is_change; /* it was made by --set or a study, and not written in the scene */
+    bool is_chosen; /* it was worked out from the rest of the scene */
     node_entry *entries;
     size_t count;
     const char *file; /* or the option that set it */

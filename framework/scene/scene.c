@@ -7,10 +7,12 @@
 
 #include <string.h>
 
-static bool expect(const node *value, node_kind kind, const char *key, scree_error *error) {
-    return value->kind == kind ||
-           node_fail(error, value, "'%s' must be %s", key,
-                     kind == NODE_LIST ? "a list, with `- ` before each item" : "a map of names");
+static bool expect(const node *value, node_kind kind, size_t most, const char *key, scree_error *error) {
+    if (value->kind != kind)
+        return node_fail(error, value, "'%s' must be %s", key,
+                         kind == NODE_LIST ? "a list, with `- ` before each item" : "a map of names");
+    return value->count <= most ||
+           node_fail(error, value, "'%s' can have at most %zu entries, not %zu", key, most, value->count);
 }
 
 /* The rest of an agglomerate is read with the bonds. */
@@ -86,6 +88,7 @@ static bool read_boundaries(scene *loaded, scree_error *error) {
             return false;
         if (!scree_read_turn(boundary.rotate, &boundary.orientation, error))
             return node_fail(error, item, "%s", error->message);
+        boundary.start = (scree_placed){NULL, boundary.translate, boundary.orientation};
         ARENA_APPEND(&loaded->reader.memory, loaded->boundaries, loaded->boundary_count, boundary);
     }
     return true;
@@ -134,7 +137,8 @@ static bool add_source(scene *loaded, node *item, scree_error *error) {
 static bool read_sources(scene *loaded, scree_error *error) {
     for (size_t i = 0; i < loaded->source_list->count; i++)
         if (!add_source(loaded, loaded->source_list->entries[i].value, error)) return false;
-    return loaded->source_count || node_fail(error, loaded->source_list, "this list needs at least one source");
+    return loaded->source_count || loaded->start_from ||
+           node_fail(error, loaded->source_list, "the scene needs 'sources', a list of where the particles come from");
 }
 
 static bool needs_parameters(const scree_plugin *plugin) {
@@ -164,7 +168,7 @@ static bool read_detectors(scene *loaded, scree_error *error) {
 }
 
 static bool read_fields(scene *loaded, scree_error *error) {
-    if (!expect(loaded->field_list, NODE_LIST, "fields", error)) return false;
+    if (!expect(loaded->field_list, NODE_LIST, MAX_ITEMS, "fields", error)) return false;
     return !loaded->field_list->count ||
            add_instances(loaded, loaded->field_list, SCREE_FIELD, &loaded->fields, &loaded->field_count, error);
 }
@@ -255,15 +259,15 @@ bool scene_load(scene *loaded, const registry *plugins, const char *path, const 
     /* A scene for a later Scree may have keys that this one lacks, so the versions come first. */
     if (!requires_check(node_get(root, "requires"), plugins, error) || !bind_exclusive(root, "time", "stages", error) ||
         !bind_map(reader, root, "the scene", &(binding){scene_params(), loaded}, 1, error) ||
-        !scene_read_stages(loaded, error))
+        !scene_read_stages(loaded, error) || !scene_read_continuity(loaded, error))
         return false;
     reader->species = loaded->species_map;
-    return expect(loaded->materials, NODE_MAP, "materials", error) &&
-           expect(loaded->pairs, NODE_LIST, "pairs", error) &&
-           expect(loaded->species_map, NODE_MAP, "species", error) &&
-           expect(loaded->boundary_list, NODE_LIST, "boundaries", error) &&
-           expect(loaded->source_list, NODE_LIST, "sources", error) &&
-           expect(loaded->output_list, NODE_LIST, "outputs", error) &&
+    return expect(loaded->materials, NODE_MAP, MAX_SPECIES, "materials", error) &&
+           expect(loaded->pairs, NODE_LIST, SIZE_MAX, "pairs", error) &&
+           expect(loaded->species_map, NODE_MAP, MAX_SPECIES, "species", error) &&
+           expect(loaded->boundary_list, NODE_LIST, MAX_BOUNDARIES, "boundaries", error) &&
+           expect(loaded->source_list, NODE_LIST, MAX_ITEMS, "sources", error) &&
+           expect(loaded->output_list, NODE_LIST, MAX_ITEMS, "outputs", error) &&
            add_instances(loaded, loaded->contact.law, SCREE_LAW, &loaded->laws, &loaded->law_count, error) &&
            scene_find_quantities(loaded, error) && read_species(loaded, error) && read_boundaries(loaded, error) &&
            read_sources(loaded, error) &&

@@ -8,6 +8,11 @@
 
 #include <scree/solver.h>
 
+enum { MAX_SPECIES = 1000, MAX_BOUNDARIES = 1000, MAX_ITEMS = 1000 /* in any other list of plugins */ };
+
+/* In a results folder: the state in which the run ended. */
+#define END_FILE "final.h5"
+
 /* One sphere of an agglomerate. */
 typedef struct scene_member {
     int species;
@@ -39,6 +44,7 @@ typedef struct scene_boundary {
     scree_turn rotate;
     scree_quat orientation; /* the same */
     scree_vec translate;
+    scree_placed start; /* from those two, or where an earlier run left it */
     node *during, *motion_list;
     stage_set stages;
     scene_motion *motions;
@@ -89,6 +95,13 @@ typedef struct scene_contact {
     double overlap, skin;
 } scene_contact;
 
+enum { GUARD_STOPS, GUARD_IGNORES };
+
+typedef struct scene_guards {
+    int energy_growth, wall_crossing;
+    double start_overlap;
+} scene_guards;
+
 typedef struct scene {
     binder reader;
     const char *path;
@@ -102,6 +115,10 @@ typedef struct scene {
     size_t stage_count;
     node *time, *stage_list, *stage_names, *includes;
     scene_contact contact;
+    scene_guards guards;
+    node *checkpoint, *start_from;
+    double checkpoint_every;       /* of the clock; infinite for never */
+    const char *origin_path;       /* the file that `start_from` means */
     double shared_stiffness;       /* that a study gives to what is left open; 0 if there is none */
     scree_load_bounds added_loads; /* of what a driving program will add */
     node *requirements, *field_list, *bond_list;
@@ -139,6 +156,8 @@ bool scene_find_quantities(scene *loaded, scree_error *error);
 const scree_param *scene_with_quantities(scene *loaded, const scree_param *params, size_t offset, bool has_defaults);
 /* Its place among them, or their count. */
 int scene_quantity_number(const scene *loaded, const char *name);
+/* continuity.c. Reads `checkpoint` and `start_from`. */
+bool scene_read_continuity(scene *loaded, scree_error *error);
 /* motion.c */
 bool scene_read_motions(scene *loaded, scene_boundary *boundary, scree_error *error);
 /* include.c. Adds what the included files hold to the tree. */

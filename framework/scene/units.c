@@ -7,15 +7,18 @@
 #include <string.h>
 #include <udunits2.h>
 
-static bool load(units *known, scree_error *error) {
-    if (known->system) return true;
+/* Read on first use, which a scene in plain SI never reaches, and kept for the life of the process. */
+static ut_system *known;
+
+static bool load(scree_error *error) {
+    if (known) return true;
     ut_set_error_message_handler(ut_ignore);
-    known->system = ut_read_xml(NULL);
-    if (!known->system) return scree_fail(error, "cannot read the UDUNITS-2 database; is libudunits2-data installed?");
+    known = ut_read_xml(NULL);
+    if (!known) return scree_fail(error, "cannot read the UDUNITS-2 database; is libudunits2-data installed?");
     /* Symbols that engineers use, and UDUNITS lacks. */
     static const char *const SYMBOLS[][2] = {{"deg", "arc_degree"}, {"cP", "mPa s"}};
     for (size_t k = 0; k < sizeof SYMBOLS / sizeof *SYMBOLS; k++) {
-        ut_unit *unit = ut_parse(known->system, SYMBOLS[k][1], UT_UTF8);
+        ut_unit *unit = ut_parse(known, SYMBOLS[k][1], UT_UTF8);
         ut_map_symbol_to_unit(SYMBOLS[k][0], UT_UTF8, unit);
         ut_free(unit);
     }
@@ -36,13 +39,12 @@ static bool has_angle(const ut_unit *unit) {
     return ut_format(unit, definition, sizeof definition, UT_ASCII | UT_DEFINITION) > 0 && strstr(definition, "rad");
 }
 
-static bool convert(units *known, const char *text, const char *given, const char *wanted, double *value,
-                    scree_error *error) {
-    if (!load(known, error)) return false;
+static bool convert(const char *text, const char *given, const char *wanted, double *value, scree_error *error) {
     char spelled[128];
+    if (!load(error)) return false;
+    if (strlen(given) + 1 >= sizeof spelled) return scree_fail(error, "'%.40s...' has too long a unit", text);
     snprintf(spelled, sizeof spelled, "%s%s", given[0] == '/' ? "1" : "", given);
-    ut_unit *from = ut_parse(known->system, spelled, UT_UTF8),
-            *to = ut_parse(known->system, wanted ? wanted : "1", UT_UTF8);
+    ut_unit *from = ut_parse(known, spelled, UT_UTF8), *to = ut_parse(known, wanted ? wanted : "1", UT_UTF8);
     cv_converter *converter = from && to && has_angle(from) == has_angle(to) ? ut_get_converter(from, to) : NULL;
     if (converter) *value = cv_convert_double(converter, *value);
     else if (!from) scree_describe(error, "'%s' has the unknown unit '%s'", text, given);
@@ -55,7 +57,7 @@ static bool convert(units *known, const char *text, const char *given, const cha
     return ok;
 }
 
-bool units_read(units *known, const char *text, const char *unit, double *value, scree_error *error) {
+bool units_read(const char *text, const char *unit, double *value, scree_error *error) {
     char *rest;
     *value = strtod(text, &rest);
     if (rest == text || !isfinite(*value)) return scree_fail(error, "'%s' is not a number", text);
@@ -65,18 +67,15 @@ bool units_read(units *known, const char *text, const char *unit, double *value,
     if (!*rest) return true;
     if (strncmp(rest, "1/", 2) == 0) rest++;
     if (has_second_number(rest)) return scree_fail(error, "'%s' must be one number and one unit", text);
-    return convert(known, text, rest, unit, value, error);
+    return convert(text, rest, unit, value, error) &&
+           (isfinite(*value) || scree_fail(error, "'%s' is too large", text));
 }
 
 /* The definition of any other has a factor or an offset. */
-bool units_is_si(const units *known, const char *unit) {
+bool units_is_si(const char *unit) {
     char definition[256] = "";
-    ut_unit *parsed = ut_parse(known->system, unit, UT_UTF8);
+    ut_unit *parsed = ut_parse(known, unit, UT_UTF8);
     ut_format(parsed, definition, sizeof definition, UT_ASCII | UT_DEFINITION);
     ut_free(parsed);
     return !strchr(definition, ' ');
-}
-
-void units_release(units *known) {
-    if (known->system) ut_free_system(known->system);
 }

@@ -7,25 +7,26 @@ enum { TIME, BROKEN, STORED, LOST, RELEASED, KINETIC, COLUMNS };
 
 typedef struct bond_log {
     FILE *log, *events;
-    const char *log_path, *events_path;
     size_t first_event, next_event;
     series columns[COLUMNS];
 } bond_log;
 
-static bool open_table(scree_results *results, const char *name, const char *heading, const char **path, FILE **file,
-                       scree_error *error) {
-    return (*path = results->claim(results, name, error)) && (*file = scree_create_file(*path, error)) &&
-           fputs(heading, *file) >= 0;
+static FILE *open_table(scree_results *results, const char *name, const char *heading, scree_error *error) {
+    const char *path = results->claim(results, name, error);
+    FILE *file = path ? results->stream(results, path, error) : NULL;
+    if (file) fputs(heading, file);
+    return file;
 }
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
     (void)path;
     bond_log *kept = self;
     kept->first_event = kept->next_event = now->bonds.breakage_count;
-    return open_table(results, "bond_log.csv", "time,intact,broken,stored_energy,lost_energy,released_energy\n",
-                      &kept->log_path, &kept->log, error) &&
-           open_table(results, "breakages.csv", "time,first,second,x,y,z,tension,shear,bending,torsion,energy\n",
-                      &kept->events_path, &kept->events, error);
+    kept->log =
+        open_table(results, "bond_log.csv", "time,intact,broken,stored_energy,lost_energy,released_energy\n", error);
+    return kept->log &&
+           (kept->events = open_table(results, "breakages.csv",
+                                      "time,first,second,x,y,z,tension,shear,bending,torsion,energy\n", error));
 }
 
 static void write_place_and_load(FILE *file, scree_vec at, scree_bond_load load) {
@@ -47,9 +48,7 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
             sum->stored, sum->lost, sum->released);
     const double values[COLUMNS] = {now->host->time, (double)sum->breakage_count, sum->stored, sum->lost,
                                     sum->released,   now->kinetic_energy};
-    return series_add_row(kept->columns, values, COLUMNS, error) &&
-           scree_flush_file(kept->events, kept->events_path, error) &&
-           scree_flush_file(kept->log, kept->log_path, error);
+    return series_add_row(kept->columns, values, COLUMNS, error);
 }
 
 static void describe(const bond_log *kept, scree_results *results, const scree_snapshot *now) {
@@ -92,18 +91,20 @@ static bool write_joints(const char *path, scree_results *results, const scree_h
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
+    describe(self, results, now);
+    return write_joints(path, results, now->host, error);
+}
+
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
     bond_log *kept = self;
-    describe(kept, results, now);
-    const bool has_log = scree_close_file(kept->log, kept->log_path, error),
-               has_events = scree_close_file(kept->events, kept->events_path, error);
-    kept->log = kept->events = NULL;
-    return has_log && has_events && write_joints(path, results, now->host, error);
+    SCREE_KEEP(archive, kept->first_event), SCREE_KEEP(archive, kept->next_event);
+    series_keep(kept->columns, COLUMNS, archive);
+    return true;
 }
 
 static void release(void *self) {
     bond_log *kept = self;
-    if (kept->log) fclose(kept->log);
-    if (kept->events) fclose(kept->events);
     for (int c = 0; c < COLUMNS; c++) free(kept->columns[c].values);
 }
 
@@ -116,6 +117,7 @@ static const scree_output OUTPUT = {
     record,
     finish,
     .prepare = needs_bonds,
-    .needs_the_run = true};
+    .needs_the_run = true,
+    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -1,12 +1,10 @@
 /* Follows what the laws make the particles carry. */
 #include "series.h"
 
-#include <scree/file.h>
 #include <scree/table.h>
 
 typedef struct carried {
     FILE *file;
-    const char *path;
     series time;
     series *columns; /* for each quantity: each species' mean, and then each boundary's flux */
     size_t width, count;
@@ -28,14 +26,13 @@ static const char *name_of(const scree_snapshot *now, size_t column) {
 }
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results;
     carried *kept = self;
     const scree_host *host = now->host;
-    kept->width = host->species_count + now->boundary_count, kept->path = path;
+    kept->width = host->species_count + now->boundary_count;
     if (!(kept->columns = calloc(kept->width * SCREE_MAX_QUANTITIES, sizeof *kept->columns)))
         return scree_fail(error, "out of memory");
     kept->count = kept->width * (size_t)host->quantity_count;
-    if (!(kept->file = scree_create_file(path, error))) return false;
+    if (!(kept->file = results->stream(results, path, error))) return false;
     fputs("time", kept->file);
     for (size_t k = 0; k < kept->count; k++) {
         char heading[512];
@@ -80,7 +77,7 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
         if (!series_add(&kept->columns[k], value, error)) return false;
     }
     fputc('\n', kept->file);
-    return series_add(&kept->time, now->host->time, error) && scree_flush_file(kept->file, kept->path, error);
+    return series_add(&kept->time, now->host->time, error);
 }
 
 static void describe(const carried *kept, scree_results *results, const scree_snapshot *now, int q,
@@ -114,12 +111,20 @@ static void describe(const carried *kept, scree_results *results, const scree_sn
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
+    (void)path;
     const carried *kept = self;
     scree_curve *curves = calloc(kept->width, sizeof *curves);
     for (int q = 0; curves && q < now->host->quantity_count; q++) describe(kept, results, now, q, curves);
-    const bool ok = scree_close_file(kept->file, path, error) && (curves || scree_fail(error, "out of memory"));
+    const bool ok = curves || scree_fail(error, "out of memory");
     free(curves);
     return ok;
+}
+
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    carried *kept = self;
+    series_keep(&kept->time, 1, archive), series_keep(kept->columns, kept->count, archive);
+    return true;
 }
 
 static void release(void *self) {
@@ -137,6 +142,7 @@ static const scree_output OUTPUT = {
     record,
     finish,
     .prepare = prepare,
-    .needs_the_run = true};
+    .needs_the_run = true,
+    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

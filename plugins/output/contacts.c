@@ -1,4 +1,3 @@
-#include <scree/file.h>
 #include <scree/output.h>
 #include <scree/table.h>
 
@@ -8,13 +7,12 @@ static const double ANGLE = SCREE_PI / 180, RANGE = 0.005;
 
 typedef struct contact_table {
     FILE *file;
-    const char *path;
 } contact_table;
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results, (void)now;
+    (void)now;
     contact_table *table = self;
-    *table = (contact_table){scree_create_file(path, error), path};
+    table->file = results->stream(results, path, error);
     if (table->file) fputs("time,first,second,boundary,patch,type,x,y,z,nx,ny,nz,depth,fx,fy,fz\n", table->file);
     return table->file != NULL;
 }
@@ -59,13 +57,7 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     scree_list touches;
     if (!results->touches(results, &touches, error)) return false;
     for (size_t k = 0; k < touches.count; k++) write_row(table->file, now, (const scree_touch *)touches.items + k);
-    return scree_flush_file(table->file, table->path, error);
-}
-
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
-                   scree_error *error) {
-    (void)results, (void)now;
-    return scree_close_file(((contact_table *)self)->file, path, error);
+    return true;
 }
 
 static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "contacts", SCREE_VERSION,
@@ -74,7 +66,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "contacts", SC
                                     "contacts.csv",
                                     start,
                                     record,
-                                    finish,
-                                    .by_default_at_end = true};
+                                    .by_default_at_end = true,
+                                    .keep = scree_keep_nothing};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -1,12 +1,10 @@
 /* A pair that touches in several points counts once. */
 #include "series.h"
 
-#include <scree/file.h>
 #include <scree/table.h>
 
 typedef struct coordination {
     FILE *file;
-    const char *path;
     size_t species_count;
     series time, *means; /* of all, and then of each species */
     double *counts;      /* the particles of each species; then for each, its partners of each, and its walls */
@@ -14,13 +12,12 @@ typedef struct coordination {
 } coordination;
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results;
     coordination *kept = self;
     const size_t n = now->host->species_count;
     kept->means = calloc(n + 1, sizeof *kept->means), kept->counts = calloc(n * (n + 2), sizeof *kept->counts);
     if (!kept->means || !kept->counts) return scree_fail(error, "out of memory");
-    kept->species_count = n, kept->path = path;
-    if (!(kept->file = scree_create_file(path, error))) return false;
+    kept->species_count = n;
+    if (!(kept->file = results->stream(results, path, error))) return false;
     fputs("time,species,partner,contacts\n", kept->file);
     return true;
 }
@@ -67,11 +64,12 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     }
     kept->unlike_share = unlike / all;
     return series_add(kept->means, all / (double)now->free_count, error) &&
-           series_add(&kept->time, now->host->time, error) && scree_flush_file(kept->file, kept->path, error);
+           series_add(&kept->time, now->host->time, error);
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
+    (void)path, (void)error;
     enum { MOST_CURVES = 8 };
     const coordination *kept = self;
     const size_t shown = kept->species_count > 1 && kept->species_count < MOST_CURVES ? kept->species_count + 1 : 1;
@@ -87,7 +85,15 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     for (size_t s = 0; kept->species_count > 1 && s < kept->species_count; s++)
         results->report(results, (scree_figure){"coordination.species", now->host->species[s].name,
                                                 series_last(&kept->means[s + 1]), NULL, true});
-    return scree_close_file(kept->file, path, error);
+    return true;
+}
+
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    coordination *kept = self;
+    series_keep(&kept->time, 1, archive), series_keep(kept->means, kept->species_count + 1, archive);
+    SCREE_KEEP(archive, kept->unlike_share);
+    return true;
 }
 
 static void release(void *self) {
@@ -102,6 +108,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "coordination"
                                     "coordination.csv",
                                     start,
                                     record,
-                                    finish};
+                                    finish,
+                                    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -1,12 +1,10 @@
 /* Frames in the text form of LAMMPS's `dump custom`, with the column names that OVITO knows. */
-#include <scree/file.h>
 #include <scree/output.h>
 #include <scree/stl.h>
 #include <scree/surface.h>
 
 typedef struct dump {
     FILE *file;
-    const char *path;
 } dump;
 
 static const double TOLERANCE = 0.002;
@@ -25,15 +23,14 @@ static bool write_type(scree_results *results, const scree_host *host, size_t sp
 }
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)path;
     dump *output = self;
     scree_models models = {TOLERANCE};
     bool ok = results->claim_folder(results, "dump", error) != NULL;
     for (size_t s = 0; ok && s < now->host->species_count; s++)
         ok = now->host->species[s].solid->is_ball || write_type(results, now->host, s, &models, error);
     scree_models_release(&models);
-    return ok && (output->path = results->claim(results, "dump/particles.lammpstrj", error)) &&
-           (output->file = scree_create_file(output->path, error));
+    return ok && (path = results->claim(results, "dump/particles.lammpstrj", error)) &&
+           (output->file = results->stream(results, path, error));
 }
 
 static void write_heading(FILE *file, const scree_snapshot *now) {
@@ -50,7 +47,7 @@ static void write_heading(FILE *file, const scree_snapshot *now) {
 }
 
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results;
+    (void)results, (void)error;
     const dump *output = self;
     const scree_particles *p = now->host->particles;
     double *const *const groups[] = {p->position, p->velocity, p->spin, p->orientation, &p->reach, &p->mass};
@@ -63,14 +60,7 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
             for (int c = 0; c < WIDTHS[g]; c++) fprintf(output->file, " %.9g", groups[g][c][i]);
         fputc('\n', output->file);
     }
-    return scree_flush_file(output->file, output->path, error);
-}
-
-static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
-                   scree_error *error) {
-    (void)path, (void)results, (void)now;
-    const dump *output = self;
-    return scree_close_file(output->file, output->path, error);
+    return true;
 }
 
 static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "dump", SCREE_VERSION,
@@ -79,6 +69,6 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "dump", SCREE_
                                     "dump",
                                     start,
                                     record,
-                                    finish};
+                                    .keep = scree_keep_nothing};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -64,6 +64,13 @@ static bool finish(void *self, const char *path, scree_results *results, const s
                                (const double *[]){kept->time.values, kept->angle.values}, error);
 }
 
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    dynamic_angle *kept = self;
+    series_keep(&kept->time, 1, archive), series_keep(&kept->angle, 1, archive);
+    return true;
+}
+
 static void release(void *self) {
     free(((dynamic_angle *)self)->time.values), free(((dynamic_angle *)self)->angle.values);
 }
@@ -73,6 +80,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "dynamic_angle
                                      sizeof(dynamic_angle), .release = release},
                                     "dynamic_angle.csv",
                                     .record = record,
-                                    .close = finish};
+                                    .close = finish,
+                                    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

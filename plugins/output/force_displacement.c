@@ -1,7 +1,6 @@
 /* What a testing machine would record of each boundary. */
 #include "series.h"
 
-#include <scree/file.h>
 #include <scree/table.h>
 
 enum { TIME, DISPLACEMENT, FORCE, WORK, COLUMNS };
@@ -18,16 +17,14 @@ typedef struct machine {
     gauge *gauges;
     size_t count;
     FILE *file;
-    const char *path;
 } machine;
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results;
     machine *test = self;
     if (!(test->gauges = calloc(now->boundary_count + 1, sizeof *test->gauges)))
         return scree_fail(error, "out of memory");
-    test->count = now->boundary_count, test->path = path;
-    if ((test->file = scree_create_file(path, error)))
+    test->count = now->boundary_count;
+    if ((test->file = results->stream(results, path, error)))
         fputs("time,boundary,displacement,force,work,force_x,force_y,force_z\n", test->file);
     return test->file != NULL;
 }
@@ -45,7 +42,7 @@ static double work_between(const scree_boundary_load *from, const scree_boundary
 static bool read_gauge(machine *test, gauge *own, const scree_boundary_load *load, double time, scree_error *error) {
     if (own->columns[TIME].count) own->work += work_between(&own->last, load);
     else own->origin = load->shift;
-    own->last = *load;
+    own->last = *load, own->last.name = NULL; /* a checkpoint keeps no pointer */
     const scree_vec shift = vec_sub(load->shift, own->origin);
     if (vec_norm2(own->direction) == 0) own->direction = vec_unit(shift);
     const double values[COLUMNS] = {
@@ -62,10 +59,10 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     machine *test = self;
     for (size_t b = 0; b < test->count; b++)
         if (!read_gauge(test, &test->gauges[b], &now->boundaries[b], now->host->time, error)) return false;
-    return scree_flush_file(test->file, test->path, error);
+    return true;
 }
 
-static void describe(const gauge *own, scree_results *results) {
+static void describe(const gauge *own, const char *name, scree_results *results) {
     const size_t count = own->columns[WORK].count;
     const double *force = own->columns[FORCE].values, *displacement = own->columns[DISPLACEMENT].values;
     const bool has_shifted = vec_norm2(own->direction) > 0;
@@ -73,26 +70,37 @@ static void describe(const gauge *own, scree_results *results) {
     for (size_t k = 1; k < count; k++) peak = fabs(force[k]) > fabs(force[peak]) ? k : peak;
     if (!count || (force[peak] == 0 && !own->last.moves)) return;
     char section[256], title[256];
-    snprintf(section, sizeof section, "force_displacement.%.200s", own->last.name),
-        snprintf(title, sizeof title, "Force of %.200s", own->last.name);
+    snprintf(section, sizeof section, "force_displacement.%.200s", name),
+        snprintf(title, sizeof title, "Force of %.200s", name);
     results->report(results, (scree_figure){section, "peak_force", force[peak], "N", !own->last.moves});
     if (has_shifted)
         results->report(results, (scree_figure){section, "displacement_at_peak", displacement[peak], "m", true});
     if (own->last.moves) results->report(results, (scree_figure){section, "work", own->work, "J", true});
     if (own->last.moves)
-        results->publish(results,
-                         &(scree_plot){"force_displacement", title, has_shifted ? "displacement" : "time",
-                                       has_shifted ? "m" : "s", "force", "N", 1,
-                                       &(scree_curve){own->last.name, count,
-                                                      has_shifted ? displacement : own->columns[TIME].values, force}});
+        results->publish(
+            results,
+            &(scree_plot){"force_displacement", title, has_shifted ? "displacement" : "time", has_shifted ? "m" : "s",
+                          "force", "N", 1,
+                          &(scree_curve){name, count, has_shifted ? displacement : own->columns[TIME].values, force}});
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
-    (void)now;
+    (void)path, (void)error;
     machine *test = self;
-    for (size_t b = 0; b < test->count; b++) describe(&test->gauges[b], results);
-    return scree_close_file(test->file, path, error);
+    for (size_t b = 0; b < test->count; b++) describe(&test->gauges[b], now->boundaries[b].name, results);
+    return true;
+}
+
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    machine *test = self;
+    for (gauge *own = test->gauges; own < test->gauges + test->count; own++) {
+        series_keep(own->columns, COLUMNS, archive);
+        SCREE_KEEP(archive, own->last), SCREE_KEEP(archive, own->origin);
+        SCREE_KEEP(archive, own->direction), SCREE_KEEP(archive, own->work);
+    }
+    return true;
 }
 
 static void release(void *self) {
@@ -109,6 +117,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "force_displac
                                     record,
                                     finish,
                                     .records = 1000,
-                                    .needs_the_run = true};
+                                    .needs_the_run = true,
+                                    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

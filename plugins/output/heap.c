@@ -150,6 +150,7 @@ static const scree_output OUTPUT = {
      .release = release},
     "heap.csv",
     start,
-    .close = finish};
+    .close = finish,
+    .keep = scree_keep_nothing};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -1,4 +1,3 @@
-#include <scree/file.h>
 #include <scree/output.h>
 #include <scree/table.h>
 
@@ -6,16 +5,14 @@ enum { TIME, PARTICLES, KINETIC_ENERGY, PLOTTED_COLUMNS, MOST_PLOTTED = 512 };
 
 typedef struct time_log {
     FILE *file;
-    const char *path;
     /* For the plots: one record in `stride`, and then the latest. */
     double plotted[PLOTTED_COLUMNS][MOST_PLOTTED + 1];
     size_t records, kept, stride;
 } time_log;
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results;
     time_log *log = self;
-    log->file = scree_create_file(path, error), log->path = path, log->stride = 1;
+    log->file = results->stream(results, path, error), log->stride = 1;
     if (!log->file) return false;
     fputs("time,particles,kinetic_energy,rotational_energy,potential_energy,elastic_energy,max_overlap", log->file);
     for (size_t k = 0; k < now->solver_figure_count; k++) fprintf(log->file, ",%s", now->solver_figures[k].name);
@@ -50,7 +47,7 @@ static void publish(const time_log *log, scree_results *results, int column, con
 }
 
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results;
+    (void)results, (void)error;
     time_log *log = self;
     keep_for_plots(log, now);
     fprintf(log->file, "%.17g,%zu,%.17g,%.17g,%.17g,%.17g,%.17g", now->host->time, now->free_count, now->kinetic_energy,
@@ -60,15 +57,23 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
         fprintf(log->file, ",%.17g,%.17g,%.17g", now->boundaries[b].force.x, now->boundaries[b].force.y,
                 now->boundaries[b].force.z);
     fputc('\n', log->file);
-    return scree_flush_file(log->file, log->path, error);
+    return true;
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
-    (void)now;
+    (void)path, (void)now, (void)error;
     publish(self, results, KINETIC_ENERGY, "Kinetic energy", "kinetic energy", "J");
     publish(self, results, PARTICLES, "Particles", "count", NULL);
-    return scree_close_file(((time_log *)self)->file, path, error);
+    return true;
+}
+
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    time_log *log = self;
+    SCREE_KEEP(archive, log->plotted), SCREE_KEEP(archive, log->records);
+    SCREE_KEEP(archive, log->kept), SCREE_KEEP(archive, log->stride);
+    return true;
 }
 
 static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "log", SCREE_VERSION,
@@ -77,6 +82,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "log", SCREE_V
                                     "log.csv",
                                     start,
                                     record,
-                                    finish};
+                                    finish,
+                                    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

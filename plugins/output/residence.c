@@ -93,6 +93,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "residence", S
                                      "residence.csv: how long each particle that an outlet took had been in the scene"},
                                     "residence.csv",
                                     start,
-                                    .close = finish};
+                                    .close = finish,
+                                    .keep = scree_keep_nothing};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -28,6 +28,10 @@ static inline bool series_add_row(series *columns, const double *values, int cou
     return true;
 }
 
+static inline void series_keep(series *columns, size_t count, scree_archive *archive) {
+    for (size_t c = 0; c < count; c++) SCREE_KEEP_ARRAY(archive, columns[c].values, columns[c].count);
+}
+
 static inline double series_last(const series *list) { return list->count ? list->values[list->count - 1] : NAN; }
 
 static inline int series_ascending(const void *a, const void *b) {

@@ -7,7 +7,6 @@ typedef struct shapes {
     double tolerance;
     scree_models models;
     FILE *list;
-    const char *path;
     long frames;
 } shapes;
 
@@ -91,20 +90,19 @@ static bool write_frame(const frame *drawn, const char *path, scree_error *error
 }
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)path, (void)now;
+    (void)now;
     shapes *output = self;
     output->models.tolerance = output->tolerance;
     return results->claim_folder(results, "shapes", error) &&
-           (output->path = results->claim(results, "shapes/frames.pvd", error)) &&
-           (output->list = scree_create_file(output->path, error)) &&
+           (path = results->claim(results, "shapes/frames.pvd", error)) &&
+           (output->list = results->stream(results, path, error)) &&
            fputs("<VTKFile type=\"Collection\" version=\"1.0\"><Collection>\n", output->list) != EOF;
 }
 
-/* The list is closed after each frame, so that it opens after a kill. */
-static bool list_frame(shapes *output, double time, scree_error *error) {
-    if (output->frames) fseek(output->list, 1 - (long)sizeof LIST_END, SEEK_CUR);
+/* The list is closed after each frame, so that it opens after a kill. The next frame writes over that ending. */
+static void list_frame(shapes *output, double time) {
     fprintf(output->list, "<DataSet timestep=\"%.17g\" file=\"%06ld.vtp\"/>\n%s", time, output->frames++, LIST_END);
-    return scree_flush_file(output->list, output->path, error);
+    fseek(output->list, 1 - (long)sizeof LIST_END, SEEK_CUR);
 }
 
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
@@ -122,16 +120,24 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     char name[64];
     snprintf(name, sizeof name, "shapes/%06ld.vtp", output->frames);
     const char *path = ok ? results->claim(results, name, error) : NULL;
-    ok = path && write_frame(&drawn, path, error) && list_frame(output, now->host->time, error);
+    ok = path && write_frame(&drawn, path, error);
+    if (ok) list_frame(output, now->host->time);
     free(models);
     return ok;
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
-    (void)path, (void)results, (void)now;
-    const shapes *output = self;
-    return scree_close_file(output->list, output->path, error);
+    (void)path, (void)results, (void)now, (void)error;
+    /* A resume cuts the ending off, and may add no frame. */
+    fputs(LIST_END, ((shapes *)self)->list);
+    return true;
+}
+
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    SCREE_KEEP(archive, ((shapes *)self)->frames);
+    return true;
 }
 
 static void release(void *self) { scree_models_release(&((shapes *)self)->models); }
@@ -143,6 +149,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "shapes", SCRE
                                     start,
                                     record,
                                     finish,
-                                    .by_default_at_end = true};
+                                    .by_default_at_end = true,
+                                    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

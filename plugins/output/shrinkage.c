@@ -82,6 +82,15 @@ static bool finish(void *self, const char *path, scree_results *results, const s
                                error);
 }
 
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    shrinkage *kept = self;
+    SCREE_KEEP(archive, kept->first_spread), SCREE_KEEP(archive, kept->first_energy);
+    SCREE_KEEP(archive, kept->kinetic_integral), SCREE_KEEP(archive, kept->energy_integral);
+    series_keep(kept->columns, COLUMNS, archive);
+    return true;
+}
+
 static void release(void *self) {
     for (int c = 0; c < COLUMNS; c++) free(((shrinkage *)self)->columns[c].values);
 }
@@ -93,6 +102,7 @@ static const scree_output OUTPUT = {
     "shrinkage.csv",
     .record = record,
     .close = finish,
-    .records = 100};
+    .records = 100,
+    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

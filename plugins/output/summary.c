@@ -75,6 +75,7 @@ static const scree_output OUTPUT = {
     "summary.json",
     start,
     .close = finish,
-    .closes_last = true};
+    .closes_last = true,
+    .keep = scree_keep_nothing};
 
 SCREE_EXPORT(&OUTPUT.plugin);

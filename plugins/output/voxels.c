@@ -19,8 +19,25 @@ static const scree_param PARAMS[] = {
     SCREE_INSIDE_KEY(voxels),
     {0}};
 
+static bool check_count(double volume, double size, scree_error *error) {
+    const double count = volume / (size * size * size);
+    return !(count > MOST) ||
+           scree_fail(error,
+                      "it would have %.2g voxels or more, and can have %.0g; give a larger 'size', or a 'region'",
+                      count, MOST);
+}
+
+static double volume_of_particles(const scree_host *host) {
+    double volume = 0;
+    for (size_t i = 0; i < host->particles->count; i++) volume += host->particles->solid[i]->facts.volume;
+    for (size_t k = 0; k < host->forecast_count; k++)
+        volume += (double)host->forecasts[k].count * host->species[host->forecasts[k].species].mean_volume;
+    return volume;
+}
+
 static bool prepare(void *self, const scree_host *host, scree_error *error) {
     const voxels *image = self;
+    if (isnan(image->where.region.min.x) && !check_count(volume_of_particles(host), image->size, error)) return false;
     for (size_t s = 0; s < host->species_count; s++)
         if (!(image->size > host->species[s].solid->facts.width)) return scree_check_region(&image->where, host, error);
     return scree_fail(error, "a voxel of %g m is wider than every pellet; a number with no unit is in metres",
@@ -87,10 +104,7 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     const double volume = box_volume(region.whole);
     const double h =
         isnan(image->size) ? scree_max(region.width / DEFAULT_ACROSS_WIDTH, cbrt(volume / DEFAULT_MOST)) : image->size;
-    if (box_volume(box_grown(region.whole, h / 2)) > MOST * h * h * h)
-        return scree_fail_at(error, path, 0,
-                             "it would have %.2g voxels, and can have %.0g; give a larger 'size', or a 'region'",
-                             volume / (h * h * h), MOST);
+    if (!check_count(box_volume(box_grown(region.whole, h / 2)), h, error)) return scree_locate(error, path, 0), false;
     scree_bins *bins = scree_bins_of_particles(now, region.whole);
     scan job = {&region, bins, {region.whole.min, vec(h, h, h), .is_centred = true}};
     for (int axis = 0; axis < 3; axis++) {

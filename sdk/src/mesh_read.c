@@ -6,14 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
-enum { MAX_TRIANGLES = 20000000 };
+/* The second is the size of a binary STL file of so many. */
+enum { MAX_TRIANGLES = 5000000, MAX_BYTES = 84 + 50 * MAX_TRIANGLES };
 
 static bool copy_triangles(scree_mesh *mesh, const struct aiScene *scene, scree_error *error) {
     size_t vertices = 1, faces = 1;
     for (unsigned m = 0; m < scene->mNumMeshes; m++)
         vertices += scene->mMeshes[m]->mNumVertices, faces += scene->mMeshes[m]->mNumFaces;
-    if (faces > MAX_TRIANGLES) return scree_fail(error, "it has over %d triangles", MAX_TRIANGLES);
+    if (faces > MAX_TRIANGLES + 1) return scree_fail(error, "a mesh can have at most %d triangles", MAX_TRIANGLES);
     mesh->vertices = malloc(vertices * sizeof *mesh->vertices);
     mesh->triangles = malloc(faces * sizeof *mesh->triangles);
     if (!mesh->vertices || !mesh->triangles) return scree_fail(error, "out of memory");
@@ -39,6 +41,10 @@ static bool read_file(scree_mesh *mesh, const char *path, scree_error *error) {
     if (!ending ||
         (strcasecmp(ending, ".stl") != 0 && strcasecmp(ending, ".obj") != 0 && strcasecmp(ending, ".ply") != 0))
         return scree_fail(error, "a mesh must be an .stl, .obj or .ply file");
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > MAX_BYTES)
+        return scree_fail(error, "a mesh can have at most %d triangles, and %d MB; binary STL is the most compact",
+                          MAX_TRIANGLES, MAX_BYTES / 1000000);
     const struct aiScene *scene = aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
     if (!scene) return scree_fail(error, "cannot read this mesh: %s", aiGetErrorString());
     bool copied = copy_triangles(mesh, scene, error);

@@ -7,14 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
-enum { HEADER_WITHIN = 20 };
+enum { HEADER_WITHIN = 20, MAX_LINE = MAX_FIELDS * FIELD_SIZE };
+static const double MAX_BYTES = 20e9;
 
 static void on_field(void *text, size_t length, void *context) {
     row *current = &((row_reader *)context)->current;
     if (current->count < MAX_FIELDS)
         snprintf(current->fields[current->count], FIELD_SIZE, "%.*s", (int)length, length ? (const char *)text : "");
     if (current->count < MAX_FIELDS || length) current->count++;
+    current->is_cut |= length >= FIELD_SIZE;
 }
 
 static int is_padding(unsigned char c) { return c == ' '; }
@@ -25,7 +28,7 @@ static void split(row_reader *table, const char *line) {
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)table->delimiter);
     csv_set_space_func(&parser, is_padding);
-    table->current.count = 0;
+    table->current.count = 0, table->current.is_cut = false;
     csv_parse(&parser, line, strlen(line), on_field, NULL, table);
     csv_fini(&parser, on_field, NULL, table);
     csv_free(&parser);
@@ -107,6 +110,7 @@ static bool read_line(row_reader *table, const char *line) {
     if (table->header.count == 0) return !find_header(table, line) || check_header(table);
     split(table, line);
     if (table->current.count == 0) return true;
+    if (table->current.is_cut) return scree_fail(table->error, "a value can have at most %d bytes", FIELD_SIZE - 1);
     if (table->current.count > table->header.count)
         return scree_fail(table->error, "this row has %d values, but the header has %d", table->current.count,
                           table->header.count);
@@ -116,34 +120,33 @@ static bool read_line(row_reader *table, const char *line) {
 }
 
 /* A carriage return ends a line too. */
-static bool read_lines(row_reader *table, char *text, size_t length) {
-    bool ok =
-        strlen(text) == length || scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
-    for (char *line = text, *end; ok && *line && (line == text || *line != '\n'); line = end) {
-        end = line + strcspn(line, "\r");
-        if (*end) *end++ = 0;
-        table->line++, ok = read_line(table, line);
+static bool next_line(row_reader *table, FILE *file, char line[MAX_LINE]) {
+    int length = 0, c;
+    for (table->line++; (c = getc_unlocked(file)) != EOF && c != '\n' && c != '\r'; line[length++] = (char)c) {
+        if (!c) return scree_fail(table->error, "this is not UTF-8 text; save the table as CSV in UTF-8");
+        if (length + 1 == MAX_LINE) return scree_fail(table->error, "a line can have at most %d bytes", MAX_LINE - 1);
     }
-    return ok;
+    if (c == '\r' && (c = getc_unlocked(file)) != '\n') ungetc(c, file);
+    line[length] = 0;
+    return !ferror(file) || scree_fail(table->error, "cannot read it: %s", strerror(errno));
 }
 
 bool scree_rows_read(row_reader *table, const char *path) {
     scree_error *error = table->error;
     FILE *file = fopen(path, "rb");
     if (!file) return scree_fail_at(error, path, 0, "cannot read it: %s", strerror(errno));
-    char *line = NULL;
-    size_t room = 0;
-    bool ok = true;
-    for (ssize_t length;
-         ok && (table->header.count || table->line < HEADER_WITHIN) && (length = getline(&line, &room, file)) >= 0;)
-        ok = read_lines(table, line, (size_t)length);
-    if (ok && ferror(file)) ok = scree_fail(error, "cannot read it: %s", strerror(errno));
+    char line[MAX_LINE];
+    struct stat status;
+    bool ok = fstat(fileno(file), &status) != 0 || (double)status.st_size <= MAX_BYTES ||
+              scree_fail(error, "a table can have at most %g GB", MAX_BYTES / 1e9);
+    for (int c;
+         ok && (table->header.count || table->line < HEADER_WITHIN) && ((c = getc(file)) != EOF || ferror(file));)
+        ungetc(c, file), ok = next_line(table, file, line) && read_line(table, line);
     if (ok && table->header.count == 0)
         table->line = 1, ok = scree_fail(error, "there is no header row with %s", table->wanted);
     if (ok && table->row_count == 0 && !table->may_be_empty)
         ok = scree_fail(error, "the table has no rows after its header");
     if (!ok) scree_locate(error, path, table->line);
-    free(line);
     fclose(file);
     return ok;
 }

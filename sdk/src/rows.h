@@ -8,6 +8,7 @@ enum { MAX_FIELDS = 64, FIELD_SIZE = 256, UNIT_SIZE = 16 };
 
 typedef struct row {
     int count;
+    bool is_cut; /* a field was too long */
     char fields[MAX_FIELDS][FIELD_SIZE];
 } row;
 

@@ -126,6 +126,7 @@ static bool read_particle(row_reader *base) {
     for (int k = 0; k < NUMBERS; k++)
         if (table->rows.column[k] >= 0 && !scree_rows_number(&table->rows, table->rows.column[k], &n[k])) return false;
     scree_quat turn = quat(n[QW], n[QW + 1], n[QW + 2], n[QW + 3]);
+    if (isinf(quat_norm2(turn))) return scree_fail(table->rows.error, "the orientation is far from a unit quaternion");
     if (!(quat_norm2(turn) > 0))
         return scree_fail(table->rows.error, "the orientation is all zeros; qw = 1 is no turn");
     /* One that Scree wrote is kept to the bit. */
@@ -204,6 +205,8 @@ static bool check_names(row_reader *table) {
 }
 
 static bool read_numbers(row_reader *table) {
+    enum { MAX_ROWS = 1000000 };
+    if (table->row_count == MAX_ROWS) return scree_fail(table->error, "this table can have at most %d rows", MAX_ROWS);
     double numbers[MAX_FIELDS];
     for (int k = 0; table->names[k]; k++)
         if (numbers[k] = NAN, table->column[k] >= 0 && !scree_rows_number(table, table->column[k], &numbers[k]))

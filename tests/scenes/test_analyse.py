@@ -30,7 +30,7 @@ def test_it_gives_what_the_run_would_have(scree, solver):
     before = files(folder)
     assert "bed.voidage: " in analyse(scree, folder, *map(json.dumps, outputs))
     after, expected = files(folder), files(during.folder)
-    for name in expected.keys() - {"resolved.yaml", "summary.json", ".scree-files"}:
+    for name in expected.keys() - {"resolved.yaml", "summary.json", ".scree-files", "checkpoint.h5", "final.h5"}:
         assert after[name] == expected[name], name
     assert {name for name in before if after[name] != before[name]} == {"summary.json", "findings.json", ".scree-files"}
     summary = Result(folder).summary

@@ -112,11 +112,12 @@ FAULTS = [
     ("source", "forecast", "forecasts 1", ("(size_t)source->count,", "1,")),
     ("source", "room", "overlap", ("(double)done->fired * source->interval", "(double)done->fired * 1e-3",
                                    "return false;", "return true;")),
-    ("output", "writes", "missing or empty", ("return scree_close_file(((tracker *)self)->file, path, error);",
-                                              "return true;", "return scree_flush_file(own->file, own->path, error);",
-                                              "return true;", "fprintf(own->file,", "printf(")),
-    ("output", "reads", "only read", after("const tracker *own = self;", "now->host->particles->spin[0][0] = 0;"
+    ("output", "writes", "missing or empty", ('fputs("time,x,y,z\\n", own->file)', "(void)0",
+                                              "fprintf(own->file,", "printf(")),
+    ("output", "reads", "only read", after("scree_vec centre = centre_of_mass(now);",
                                            "now->host->particles->velocity[0][0] = 0;")),
+    ("output", "resumes", "findings.json differs", ("SCREE_KEEP(archive, ((tracker *)self)->highest);", "")),
+    ("output", "resumes", "no `keep`", (".keep = keep", ".keep = NULL")),
     ("field", "bounds", "rate", ("on_speed * 10 / 3", "0")),
     ("field", "bounds", "rate", ("on_speed * 10 / 3", "on_speed")),
     ("field", "bounds", "at rest", (

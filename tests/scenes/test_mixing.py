@@ -17,7 +17,7 @@ def two_species(scree, places, is_first, outputs, velocities=0, second=BALL, **k
         stuff=material(youngs_modulus=1e5),
         sources=[{"type": "file", "path": "bed.csv"}],
         outputs=outputs,
-        **{"time": {"steps": 0}, "gravity": [0, 0, 0], **keys},
+        **{"time": {"steps": 0}, "gravity": [0, 0, 0], "guards": {"start_overlap": 1}, **keys},
     )
     described["species"]["q"] = {"material": "m", "shape": second}
     return scree.run(described)

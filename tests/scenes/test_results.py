@@ -69,7 +69,7 @@ def test_overwrite_removes_only_what_scree_wrote(scree):
     assert scree.call("run", "scene.yaml", "--out", out).returncode == 2
     assert scree.call("run", "scene.yaml", "--out", out, "--overwrite", "--set", "outputs=[]").returncode == 0
     assert {path.name for path in out.glob("[!.]*")} == {
-        "notes.txt", "final.csv", "summary.json", "findings.json", "resolved.yaml"}
+        "notes.txt", "final.csv", "summary.json", "findings.json", "resolved.yaml", "checkpoint.h5", "final.h5"}
 
     kept = (out / "final.csv").read_bytes()
     reads_it = scree.write({**SMALL, "sources": [{"type": "file", "path": out / "final.csv"}]}, "next.yaml")
@@ -169,7 +169,6 @@ def test_a_kill_keeps_the_frames_so_far(scree):
 @pytest.mark.parametrize("outputs", [[], ["log"], ["trajectory"]])
 def test_a_failed_write_is_an_error(scree, outputs):
     def limit_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 
     done = scree.call("run", scree.write({**SMALL, "outputs": outputs}), "--out", "out", preexec_fn=limit_files)

@@ -5,19 +5,19 @@
 
 #include <string.h>
 
-static bool check_units(const scree_param *param, units *known, scree_error *error) {
+static bool check_units(const scree_param *param, scree_error *error) {
     char text[128];
     double value;
     snprintf(text, sizeof text, "1 %s", param->unit ? param->unit : "");
-    if (!units_read(known, text, param->unit, &value, error))
+    if (!units_read(text, param->unit, &value, error))
         return scree_fail(error, "'%s' has the unit '%s', which UDUNITS does not know", param->name, param->unit);
-    if (param->unit && !units_is_si(known, param->unit))
+    if (param->unit && !units_is_si(param->unit))
         return scree_fail(error, "'%s' has the unit '%s'; declare it in SI, as a bare number is", param->name,
                           param->unit);
     if (param->range == SCREE_BETWEEN && !(param->min <= param->max))
         return scree_fail(error, "'%s' has an empty range", param->name);
     for (const scree_param *field = param->fields; field && field->name; field++)
-        if (!check_units(field, known, error)) return false;
+        if (!check_units(field, error)) return false;
     return true;
 }
 
@@ -36,14 +36,12 @@ static bool check_default(const subject *tested, const scree_param *param, scree
 
 static bool declarations(const subject *tested, scree_error *error) {
     const scree_plugin *plugin = tested->plugin;
-    units known = {0};
     bool ok = true;
     for (const scree_param *param = plugin->params; ok && param && param->name; param++)
-        ok = check_units(param, &known, error) && check_default(tested, param, error);
+        ok = check_units(param, error) && check_default(tested, param, error);
     for (const scree_property *property = plugin->kind == SCREE_LAW ? ((const scree_law *)plugin)->properties : NULL;
          ok && property && property->param.name; property++)
-        ok = check_units(&property->param, &known, error) && check_default(tested, &property->param, error);
-    units_release(&known);
+        ok = check_units(&property->param, error) && check_default(tested, &property->param, error);
 
     arena memory = {0};
     session_setup setup;

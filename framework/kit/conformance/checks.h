@@ -14,8 +14,8 @@ typedef struct check {
     bool (*applies)(const scree_plugin *plugin); /* NULL if it always does */
 } check;
 
-/* Each ends with {0}. The first two come before and after those of a plugin's own kind. */
-extern const check FIRST_CHECKS[], LAST_CHECKS[];
+/* Each ends with {0}. The first comes before those of a plugin's own kind, and the next two after. */
+extern const check FIRST_CHECKS[], LAST_CHECKS[], RESUME_CHECKS[];
 extern const check SHAPE_CHECKS[], DETECTOR_CHECKS[], LAW_CHECKS[], SOLVER_CHECKS[], INTEGRATOR_CHECKS[],
     BOUNDARY_CHECKS[], SOURCE_CHECKS[], OUTPUT_CHECKS[], FIELD_CHECKS[];
 

@@ -92,12 +92,10 @@ static bool set_property(const subject *tested, const scree_param *param, arena 
     if (!find_value(tested, param, memory, &first, error)) return false;
     if (!first) first = node_new(memory, NODE_SCALAR, stays_open(tested, param) ? "" : param->fallback, &place);
     node *second = first;
-    units known = {0};
     double value;
-    if (first->kind == NODE_SCALAR && units_read(&known, first->text, param->unit, &value, &(scree_error){0}) &&
+    if (first->kind == NODE_SCALAR && units_read(first->text, param->unit, &value, &(scree_error){0}) &&
         bind_check_range(param, OTHER_MATERIAL * value, &(scree_error){0}))
         second = node_new(memory, NODE_SCALAR, arena_format(memory, "%.17g", OTHER_MATERIAL * value), &place);
-    units_release(&known);
     add_change(memory, changes, arena_format(memory, "materials.first.%s", param->name), first);
     add_change(memory, changes, arena_format(memory, "materials.second.%s", param->name), second);
     return true;

@@ -105,6 +105,16 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     return write_fields(grid, path, results, now, error);
 }
 
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    continuum *grid = self;
+    size_t count = cell_count(grid);
+    SCREE_KEEP(archive, grid->region), SCREE_KEEP(archive, grid->cell);
+    SCREE_KEEP(archive, grid->counts), SCREE_KEEP(archive, grid->records);
+    SCREE_KEEP_ARRAY(archive, grid->sums, count);
+    return true;
+}
+
 static void release(void *self) { free(((continuum *)self)->sums); }
 
 static const scree_output OUTPUT = {
@@ -114,6 +124,7 @@ static const scree_output OUTPUT = {
     "continuum.csv",
     .record = record,
     .close = finish,
-    .prepare = prepare};
+    .prepare = prepare,
+    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -65,6 +65,14 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     return ok;
 }
 
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    mixing *kept = self;
+    series_keep(&kept->time, 1, archive), series_keep(&kept->index, 1, archive);
+    series_keep(&kept->sample_count, 1, archive);
+    return true;
+}
+
 static void release(void *self) {
     mixing *kept = self;
     free(kept->time.values), free(kept->index.values), free(kept->sample_count.values);
@@ -76,6 +84,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "mixing", SCRE
                                     "mixing.csv",
                                     .record = record,
                                     .close = finish,
-                                    .prepare = prepare};
+                                    .prepare = prepare,
+                                    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

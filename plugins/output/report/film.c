@@ -20,7 +20,7 @@ bool film_open(film *reel, const scree_host *host, scree_error *error) {
     bool ok = (reel->frames = calloc(MOST_FRAMES + 2, sizeof *reel->frames)) &&
               (reel->walls = calloc(host->wall_count + 1, sizeof *reel->walls));
     for (size_t s = 0; ok && s < host->species_count; s++) ok = add_body(reel, (body){host->species[s].solid, (int)s});
-    reel->stride = 1;
+    reel->host = host, reel->stride = 1;
     return ok || scree_fail(error, "out of memory");
 }
 
@@ -142,6 +142,39 @@ bool film_offer(film *reel, scree_results *results, const scree_snapshot *now, b
     if (!ok) drop(&reel->frames[--reel->count]);
     while (reel->count > 1 && (reel->count > MOST_FRAMES || bytes_used(reel) > reel->budget)) thin(reel, is_last);
     return ok;
+}
+
+static void keep_pose(scree_placed *wall, scree_archive *archive) {
+    archive->solid(archive, &wall->solid, -1);
+    SCREE_KEEP(archive, wall->position), SCREE_KEEP(archive, wall->orientation);
+}
+
+static bool keep_frame(film_frame *frame, size_t wall_count, scree_archive *archive) {
+    SCREE_KEEP(archive, frame->time), SCREE_KEEP(archive, frame->particles), SCREE_KEEP(archive, frame->bonds);
+    SCREE_KEEP_ARRAY(archive, frame->poses, frame->count);
+    SCREE_KEEP_ARRAY(archive, frame->carried, frame->carried_count);
+    SCREE_KEEP_ARRAY(archive, frame->struts, frame->strut_count);
+    if (!frame->walls && !(frame->walls = calloc(wall_count + 1, sizeof *frame->walls))) return false;
+    for (size_t w = 0; w < wall_count; w++) keep_pose(&frame->walls[w], archive);
+    return true;
+}
+
+bool film_keep(film *reel, scree_archive *archive, scree_error *error) {
+    size_t count = reel->count;
+    SCREE_KEEP(archive, count), SCREE_KEEP(archive, reel->offered), SCREE_KEEP(archive, reel->stride);
+    if (count > MOST_FRAMES) return scree_fail(error, "it has too many frames");
+    for (size_t k = 0; k < (reel->count = count); k++)
+        if (!keep_frame(&reel->frames[k], reel->host->wall_count, archive)) return scree_fail(error, "out of memory");
+    SCREE_KEEP_ARRAY(archive, reel->body_of_id, reel->id_room);
+    SCREE_KEEP_ARRAY(archive, reel->bodies, reel->body_count), reel->body_room = reel->body_count;
+    for (size_t k = 0; k < reel->body_count; k++)
+        archive->solid(archive, &reel->bodies[k].solid, reel->bodies[k].species);
+    for (size_t w = 0; w < reel->host->wall_count; w++) {
+        scree_wall *wall = &reel->walls[w];
+        if (archive->is_loading) *wall = reel->host->walls[w], wall->is_absent = false;
+        keep_pose(&wall->placed, archive), SCREE_KEEP(archive, wall->extent);
+    }
+    return true;
 }
 
 void film_release(film *reel) {

@@ -36,6 +36,7 @@ typedef struct body {
 
 typedef struct film {
     double budget; /* set this, and zero the rest */
+    const scree_host *host;
     film_frame *frames;
     size_t count, offered, stride;
     body *bodies;
@@ -48,6 +49,7 @@ typedef struct film {
 bool film_open(film *reel, const scree_host *host, scree_error *error);
 /* The last frame is always kept. */
 bool film_offer(film *reel, scree_results *results, const scree_snapshot *now, bool is_last, scree_error *error);
+bool film_keep(film *reel, scree_archive *archive, scree_error *error);
 void film_release(film *reel);
 
 #endif

@@ -97,6 +97,10 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     return ok;
 }
 
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    return film_keep(&((report *)self)->reel, archive, error);
+}
+
 static void release(void *self) { film_release(&((report *)self)->reel); }
 
 static const scree_output OUTPUT = {
@@ -107,6 +111,7 @@ static const scree_output OUTPUT = {
     start,
     record,
     finish,
-    .closes_last = true};
+    .closes_last = true,
+    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

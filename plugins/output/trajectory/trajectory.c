@@ -2,31 +2,27 @@
  * which ParaView can open, and they are joined at the end. */
 #include "vtkhdf.h"
 
-#include <scree/output.h>
+#include <scree/file.h>
 
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { CHUNK_ROWS = 8192 };
+#define PARTS "trajectory.frames"
 
 typedef struct trajectory {
-    const char *folder, *unfinished;
-    long frames;
+    const char *joined, *folder, *unfinished;
+    size_t frames;
 } trajectory;
 
-static bool cannot_write(const char *path, scree_error *error) {
-    return scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno));
-}
-
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)path, (void)now;
+    (void)now;
     trajectory *output = self;
-    H5dont_atexit(); /* after a failed write, HDF5's own clean-up crashes on the file that it could not close */
-    if (!(output->folder = results->claim_folder(results, "trajectory.frames", error))) return false;
-    return (output->unfinished = results->claim(results, "trajectory.frames/unfinished", error)) != NULL;
+    output->joined = path;
+    return (output->folder = results->claim_folder(results, PARTS, error)) &&
+           (output->unfinished = results->claim(results, PARTS "/unfinished", error));
 }
 
 static void copy_particles(frame *to, const scree_snapshot *now) {
@@ -63,87 +59,100 @@ static bool copy_bonds(frame *to, const scree_snapshot *now, const scree_joint *
 }
 
 static layout layout_of(const scree_host *host) {
-    return (layout){host->quantity_count, host->quantities, host->has_bonds};
+    layout holds = {host->quantity_count, .has_bonds = host->has_bonds};
+    for (int q = 0; q < host->quantity_count; q++)
+        snprintf(holds.quantities[q], sizeof *holds.quantities, "%s", host->quantities[q]->param.name);
+    return holds;
+}
+
+static const char *frame_path(const char *folder, size_t index, char *path, size_t room) {
+    snprintf(path, room, "%s/%06zu.vtkhdf", folder, index);
+    return path;
 }
 
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
     trajectory *output = self;
     char name[64];
-    snprintf(name, sizeof name, "trajectory.frames/%06ld.vtkhdf", output->frames);
-    const char *path = results->claim(results, name, error);
+    const char *path = results->claim(results, frame_path(PARTS, output->frames, name, sizeof name), error);
     scree_list joints;
     if (!path || !results->joints(results, &joints, error)) return false;
     frame current;
-    size_t count = now->host->particles->count;
-    hid_t file =
-        frame_allocate(&current, layout_of(now->host), count, joints.count) && copy_bonds(&current, now, joints.items)
-            ? vtkhdf_create(output->unfinished, current.holds, count < CHUNK_ROWS ? count + 1 : CHUNK_ROWS, false,
-                            now->host->made_by)
-            : H5I_INVALID_HID;
-    if (file >= 0) copy_particles(&current, now);
-    bool ok = file >= 0 && vtkhdf_append(file, &current);
-    ok = file >= 0 && H5Fclose(file) >= 0 && ok && rename(output->unfinished, path) == 0;
+    bool ok = (frame_allocate(&current, layout_of(now->host), now->host->particles->count, joints.count) &&
+               copy_bonds(&current, now, joints.items)) ||
+              scree_fail(error, "out of memory");
+    if (ok) copy_particles(&current, now);
+    ok = ok && write_loose(&current, now->host->made_by, output->unfinished, error) &&
+         (rename(output->unfinished, path) == 0 ||
+          scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno)));
     frame_release(&current);
     output->frames += ok;
-    return ok || cannot_write(path, error);
-}
-
-static const char *frame_path(const trajectory *output, long index, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%s/%06ld.vtkhdf", output->folder, index);
-    return path;
+    return ok;
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
-    (void)results;
+    (void)results, (void)now;
     const trajectory *output = self;
-    char part[PATH_MAX];
-    /* A chunk that a frame leaves part full is packed again by the next, so it should not be much larger than one. */
-    size_t count = now->host->particles->count;
-    hid_t file = vtkhdf_create(output->unfinished, layout_of(now->host), count < CHUNK_ROWS ? count + 256 : CHUNK_ROWS,
-                               true, now->host->made_by);
-    bool ok = file >= 0;
-    for (long index = 0; ok && index < output->frames; index++) {
-        frame stored;
-        ok =
-            vtkhdf_read(frame_path(output, index, part), layout_of(now->host), &stored) && vtkhdf_append(file, &stored);
-        frame_release(&stored);
-    }
-    if (file < 0 || H5Fclose(file) < 0 || !ok || rename(output->unfinished, path) != 0)
-        return scree_fail_at(error, path, 0, "cannot write it: %s; the frames are kept in %s", strerror(errno),
-                             output->folder);
-    for (long index = 0; index < output->frames; index++) remove(frame_path(output, index, part));
-    remove(output->folder);
-    return true;
-}
-
-static bool replay(const char *path, scree_take_frame *take, void *context, scree_error *error) {
-    hid_t file = vtkhdf_open(path);
-    const size_t count = file >= 0 ? vtkhdf_count(file) : 0;
-    bool ok = count || scree_fail_at(error, path, 0, "cannot read any frame from it");
-    for (size_t index = 0; ok && index < count; index++) {
-        frame stored;
-        ok = vtkhdf_read_frame(file, index, &stored) ||
-             scree_fail_at(error, path, 0, "cannot read its frame %zu", index);
-        double *const *a = stored.arrays;
-        ok = ok && take(context,
-                        &(scree_stored_frame){stored.time, stored.count, a[ID], a[SPECIES], a[POSITION], a[ORIENTATION],
-                                              a[VELOCITY], a[SPIN]},
-                        error);
-        frame_release(&stored);
-    }
-    if (file >= 0) H5Fclose(file);
+    const size_t count = output->frames, room = strlen(output->folder) + 32;
+    scree_clip *clips = malloc((count + 1) * (sizeof *clips + room));
+    if (!clips) return scree_fail(error, "out of memory");
+    for (size_t k = 0; k < count; k++)
+        clips[k] = (scree_clip){frame_path(output->folder, k, (char *)(clips + count) + k * room, room), 0, NAN};
+    const bool ok = !count || (splice_packed(clips, count, output->unfinished, error) &&
+                               scree_put_in_place(output->unfinished, path, error));
+    if (!ok) scree_describe(error, "%s; the frames are kept in %s", error->message, output->folder);
+    for (size_t k = 0; ok && k < count; k++) remove(clips[k].path);
+    remove(output->unfinished), remove(output->folder);
+    free(clips);
     return ok;
 }
 
+/* A run that ended after its checkpoint has joined its frames, so they are taken out again. */
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    trajectory *output = self;
+    SCREE_KEEP(archive, output->frames);
+    stored_frames joined = {H5I_INVALID_HID};
+    bool ok = true;
+    for (size_t k = 0; archive->is_loading && ok && k < output->frames; k++) {
+        char part[PATH_MAX];
+        if (access(frame_path(output->folder, k, part, sizeof part), F_OK) == 0) continue;
+        frame one = {0};
+        ok = (joined.path || vtkhdf_open(&joined, output->joined, error)) && vtkhdf_read(&joined, k, &one, error) &&
+             write_loose(&one, joined.made_by, output->unfinished, error) &&
+             scree_put_in_place(output->unfinished, part, error);
+        frame_release(&one);
+    }
+    vtkhdf_close(&joined);
+    return ok;
+}
+
+static bool replay(const char *path, scree_take_frame *take, void *context, scree_error *error) {
+    stored_frames stored;
+    bool ok = vtkhdf_open(&stored, path, error);
+    for (size_t index = 0; ok && index < stored.count; index++) {
+        frame one;
+        double *const *a = one.arrays;
+        ok = vtkhdf_read(&stored, index, &one, error) &&
+             take(context,
+                  &(scree_stored_frame){one.time, one.count, a[ID], a[SPECIES], a[POSITION], a[ORIENTATION],
+                                        a[VELOCITY], a[SPIN]},
+                  error);
+        frame_release(&one);
+    }
+    vtkhdf_close(&stored);
+    return ok;
+}
+
+static const scree_splice_table SPLICE = {splice_packed, PARTS};
 static const scree_replay_table REPLAY = {replay};
-static const scree_ability ABILITIES[] = {{SCREE_REPLAY, &REPLAY}, {0}};
+static const scree_ability ABILITIES[] = {{SCREE_REPLAY, &REPLAY}, {SCREE_SPLICE, &SPLICE}, {0}};
 static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "trajectory", SCREE_VERSION,
                                      "trajectory.vtkhdf: frames that ParaView opens", NULL, sizeof(trajectory),
                                      ABILITIES},
                                     "trajectory.vtkhdf",
                                     start,
                                     record,
-                                    finish};
+                                    finish,
+                                    .keep = keep};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -1,9 +1,11 @@
 #include "vtkhdf.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FORMAT_VERSION = 1, TOPOLOGY_COUNT = 4, STEP_CHUNK = 64 };
 
@@ -22,8 +24,8 @@ size_t frame_width(int array) { return array < CARRIED ? ARRAYS[array].width : 1
 static int array_count(layout holds) { return CARRIED + holds.quantity_count; }
 static int line_array_count(layout holds) { return holds.has_bonds ? LINE_ARRAY_COUNT : 0; }
 
-static const char *array_name(layout holds, int array) {
-    return array < CARRIED ? ARRAYS[array].name : holds.quantities[array - CARRIED]->param.name;
+static const char *array_name(const layout *holds, int array) {
+    return array < CARRIED ? ARRAYS[array].name : holds->quantities[array - CARRIED];
 }
 
 bool frame_allocate(frame *made, layout holds, size_t count, size_t line_count) {
@@ -52,7 +54,7 @@ static path path_of(const char *group, const char *name) {
 }
 
 static path array_path(layout holds, int array) {
-    return path_of(array == POSITION ? "." : "PointData", array_name(holds, array));
+    return path_of(array == POSITION ? "." : "PointData", array_name(&holds, array));
 }
 
 static bool create_table(hid_t file, path at, hid_t type, size_t width, size_t chunk_rows, bool compress) {
@@ -90,10 +92,18 @@ static bool create_counts(hid_t file, const char *group, const char *name, size_
     return create_table(file, path_of(group, name), H5T_STD_I64LE, width, STEP_CHUNK, false);
 }
 
+static hid_t make_access(void) {
+    H5dont_atexit(); /* after a failed write, HDF5's own clean-up crashes on the file that it could not close */
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true); /* many clusters have no locks, and no open file has its final name */
+    return access;
+}
+
 hid_t vtkhdf_create(const char *name, layout holds, size_t chunk_rows, bool compress, const char *made_by) {
     static const char TYPE[] = "PolyData", WRITER[] = "Scree " SCREE_VERSION "; SI units";
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t access = make_access(), file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    H5Pclose(access);
     bool ok = file >= 0 && create_counts(file, ".", "NumberOfPoints", 1) &&
               create_table(file, path_of("Steps", "Values"), H5T_IEEE_F64LE, 1, STEP_CHUNK, false) &&
               create_counts(file, "Steps", "PartOffsets", 1) && create_counts(file, "Steps", "NumberOfParts", 1) &&
@@ -104,7 +114,7 @@ hid_t vtkhdf_create(const char *name, layout holds, size_t chunk_rows, bool comp
         ok =
             create_table(file, array_path(holds, a), a < CARRIED && ARRAYS[a].is_whole ? H5T_STD_I64LE : H5T_IEEE_F64LE,
                          frame_width(a), chunk_rows, compress) &&
-            (a == POSITION || create_counts(file, "Steps/PointDataOffsets", array_name(holds, a), 1));
+            (a == POSITION || create_counts(file, "Steps/PointDataOffsets", array_name(&holds, a), 1));
     for (int a = 0; ok && a < line_array_count(holds); a++)
         ok = create_table(file, path_of("CellData", LINE_ARRAYS[a]), H5T_IEEE_F32LE, 1, chunk_rows, compress) &&
              create_counts(file, "Steps/CellDataOffsets", LINE_ARRAYS[a], 1);
@@ -161,7 +171,7 @@ static bool append_cells(hid_t file, const char *topology, size_t count, size_t 
 
 bool vtkhdf_append(hid_t file, const frame *added) {
     const layout holds = added->holds;
-    const size_t steps = vtkhdf_count(file);
+    const size_t steps = count_rows(file, path_of("Steps", "Values"));
     const double points = (double)count_rows(file, array_path(holds, POSITION)),
                  ends = (double)count_rows(file, path_of("Lines", "Connectivity"));
     bool ok = append_one(file, ".", "NumberOfPoints", (double)added->count) &&
@@ -177,7 +187,7 @@ bool vtkhdf_append(hid_t file, const frame *added) {
         ok = append_cells(file, TOPOLOGIES[t], t == 1 ? added->line_count : 0, 2, added->ends);
     for (int a = 0; ok && a < array_count(holds); a++)
         ok = append_rows(file, array_path(holds, a), added->count, frame_width(a), added->arrays[a]) &&
-             (a == POSITION || append_one(file, "Steps/PointDataOffsets", array_name(holds, a), points));
+             (a == POSITION || append_one(file, "Steps/PointDataOffsets", array_name(&holds, a), points));
     for (int a = 0; ok && a < line_array_count(holds); a++)
         ok = append_rows(file, path_of("CellData", LINE_ARRAYS[a]), added->count + added->line_count, 1,
                          added->line_arrays[a]) &&
@@ -197,38 +207,74 @@ static bool read_rows(hid_t file, path at, size_t first, size_t rows, size_t wid
     return H5Dclose(table) >= 0 && ok;
 }
 
-hid_t vtkhdf_open(const char *name) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    return H5Fopen(name, H5F_ACC_RDONLY, H5P_DEFAULT);
-}
-
-size_t vtkhdf_count(hid_t file) { return count_rows(file, path_of("Steps", "Values")); }
-
-static bool read_points(hid_t file, size_t index, layout holds, size_t line_count, frame *found) {
-    double first = NAN, count = NAN;
-    *found = (frame){0};
-    bool ok = read_rows(file, path_of("Steps", "PointOffsets"), index, 1, 1, &first) &&
-              read_rows(file, path_of(".", "NumberOfPoints"), index, 1, 1, &count) && first >= 0 && count >= 0 &&
-              first + count <= (double)count_rows(file, array_path(holds, POSITION)) &&
-              frame_allocate(found, holds, (size_t)count, line_count) &&
-              read_rows(file, path_of("Steps", "Values"), index, 1, 1, &found->time);
-    for (int a = 0; ok && a < array_count(holds); a++)
-        ok = read_rows(file, array_path(holds, a), (size_t)first, found->count, frame_width(a), found->arrays[a]);
+static bool get_attribute(hid_t file, const char *name, hid_t type, void *value) {
+    const hid_t attribute = H5Aopen(file, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    const bool ok = H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
+    H5Sclose(space), H5Aclose(attribute);
     return ok;
 }
 
-bool vtkhdf_read_frame(hid_t file, size_t index, frame *found) {
-    return read_points(file, index, (layout){0}, 0, found);
+static herr_t note_quantity(hid_t group, const char *name, const H5L_info_t *link, void *context) {
+    (void)group, (void)link;
+    layout *holds = context;
+    for (int a = 0; a < CARRIED; a++)
+        if (strcmp(name, ARRAYS[a].name) == 0) return 0;
+    if (holds->quantity_count == SCREE_MAX_QUANTITIES || strlen(name) >= sizeof *holds->quantities) return -1;
+    return snprintf(holds->quantities[holds->quantity_count++], sizeof *holds->quantities, "%s", name), 0;
 }
 
-bool vtkhdf_read(const char *name, layout holds, frame *found) {
-    *found = (frame){0};
+bool vtkhdf_open(stored_frames *stored, const char *name, scree_error *error) {
+    *stored = (stored_frames){H5I_INVALID_HID, name};
+    if (access(name, R_OK) != 0) return scree_fail_at(error, name, 0, "cannot read it: %s", strerror(errno));
+    const hid_t settings = make_access(), text = H5Tcopy(H5T_C_S1);
+    const hid_t file = stored->file = H5Fopen(name, H5F_ACC_RDONLY, settings);
+    int format = 0;
+    const bool is_ours = file >= 0 && get_attribute(file, "scree_format", H5T_NATIVE_INT, &format) &&
+                         H5Tset_size(text, sizeof stored->made_by) >= 0 &&
+                         get_attribute(file, "made_by", text, stored->made_by);
+    H5Pclose(settings), H5Tclose(text);
+    if (format > FORMAT_VERSION)
+        return scree_fail_at(error, name, 0, "it has format %d, but this Scree reads up to %d; use a later Scree",
+                             format, FORMAT_VERSION);
+    if (!is_ours || H5Literate_by_name(file, "/VTKHDF/PointData", H5_INDEX_NAME, H5_ITER_INC, NULL, note_quantity,
+                                       &stored->holds, H5P_DEFAULT) < 0)
+        return scree_fail_at(error, name, 0, "this is not a trajectory that Scree wrote, or it is damaged");
+    stored->holds.has_bonds = count_rows(file, path_of("Steps/CellDataOffsets", LINE_ARRAYS[0])) > 0;
+    stored->count = count_rows(file, path_of("Steps", "Values"));
+    return stored->count || scree_fail_at(error, name, 0, "it has no frames");
+}
+
+/* A number of rows, or the first of some, in a table that has `most`. */
+static bool read_count(hid_t file, path at, size_t index, size_t width, size_t most, size_t *count) {
+    double values[TOPOLOGY_COUNT] = {NAN, NAN};
+    const bool ok = read_rows(file, at, index, 1, width, values);
+    const double value = values[width > 1]; /* of the topologies, that of the lines */
+    return ok && value >= 0 && value <= (double)most && (*count = (size_t)value, true);
+}
+
+bool vtkhdf_read(const stored_frames *stored, size_t index, frame *found, scree_error *error) {
+    const hid_t file = stored->file;
+    const layout holds = stored->holds;
     const path ends = path_of("Lines", "Connectivity");
-    hid_t file = vtkhdf_open(name);
-    bool ok = file >= 0 && read_points(file, 0, holds, count_rows(file, ends) / 2, found) &&
-              read_rows(file, ends, 0, 2 * found->line_count, 1, found->ends);
+    const size_t all_points = count_rows(file, array_path(holds, POSITION)), all_lines = count_rows(file, ends) / 2;
+    size_t first = 0, count = 0, first_line = 0, line_count = 0;
+    *found = (frame){0};
+    bool ok = read_count(file, path_of("Steps", "PointOffsets"), index, 1, all_points, &first) &&
+              read_count(file, path_of(".", "NumberOfPoints"), index, 1, all_points - first, &count) &&
+              read_count(file, path_of("Steps", "CellOffsets"), index, TOPOLOGY_COUNT, all_lines, &first_line) &&
+              read_count(file, path_of("Lines", "NumberOfCells"), index, 1, all_lines - first_line, &line_count) &&
+              frame_allocate(found, holds, count, line_count) &&
+              read_rows(file, path_of("Steps", "Values"), index, 1, 1, &found->time) && isfinite(found->time) &&
+              read_rows(file, ends, 2 * first_line, 2 * line_count, 1, found->ends);
+    for (int a = 0; ok && a < array_count(holds); a++)
+        ok = read_rows(file, array_path(holds, a), first, count, frame_width(a), found->arrays[a]);
     for (int a = 0; ok && a < line_array_count(holds); a++)
-        ok = read_rows(file, path_of("CellData", LINE_ARRAYS[a]), 0, found->count + found->line_count, 1,
+        ok = read_rows(file, path_of("CellData", LINE_ARRAYS[a]), first + first_line, count + line_count, 1,
                        found->line_arrays[a]);
-    return file >= 0 && H5Fclose(file) >= 0 && ok;
+    return ok || scree_fail_at(error, stored->path, 0, "cannot read its frame %zu", index);
+}
+
+void vtkhdf_close(stored_frames *stored) {
+    if (stored->path && stored->file >= 0) H5Fclose(stored->file);
+    *stored = (stored_frames){H5I_INVALID_HID};
 }

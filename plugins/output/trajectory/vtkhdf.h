@@ -2,7 +2,7 @@
 #ifndef VTKHDF_H
 #define VTKHDF_H
 
-#include <scree/quantity.h>
+#include <scree/output.h>
 
 #include <hdf5.h>
 
@@ -23,7 +23,7 @@ enum { BOND_TENSION, BOND_FORCE, BOND_STRAIN, BOND_WRAPS, LINE_ARRAY_COUNT };
 /* What a file holds beyond the particles' motion. Zeroed, nothing. */
 typedef struct layout {
     int quantity_count;
-    const scree_quantity *const *quantities;
+    char quantities[SCREE_MAX_QUANTITIES][64];
     bool has_bonds;
 } layout;
 
@@ -44,12 +44,23 @@ size_t frame_width(int array);
 /* These return false, or a negative handle, on any failure. */
 hid_t vtkhdf_create(const char *name, layout holds, size_t chunk_rows, bool compress, const char *made_by);
 bool vtkhdf_append(hid_t file, const frame *added);
-/* Reads a file of one frame. Release the frame even after a failure. */
-bool vtkhdf_read(const char *name, layout holds, frame *found);
 
-/* The same for the particles' motion in any frame of an open file, which has `vtkhdf_count` of them. */
-hid_t vtkhdf_open(const char *name);
-size_t vtkhdf_count(hid_t file);
-bool vtkhdf_read_frame(hid_t file, size_t index, frame *found);
+typedef struct stored_frames {
+    hid_t file;
+    const char *path;
+    layout holds;
+    size_t count;
+    char made_by[4096];
+} stored_frames;
+
+/* Close it, and release a frame, even after a failure. */
+bool vtkhdf_open(stored_frames *stored, const char *name, scree_error *error);
+bool vtkhdf_read(const stored_frames *stored, size_t index, frame *found, scree_error *error);
+void vtkhdf_close(stored_frames *stored);
+
+/* splice.c. A time of NaN leaves a clip's own. */
+bool splice_packed(const scree_clip *clips, size_t count, const char *path, scree_error *error);
+/* One frame, quickly, with no compression. */
+bool write_loose(const frame *one, const char *made_by, const char *path, scree_error *error);
 
 #endif

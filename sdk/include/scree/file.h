@@ -16,5 +16,11 @@ bool scree_close_file(FILE *file, const char *path, scree_error *error);
 /* Copies the whole of another file into it. */
 bool scree_append_file(FILE *file, const char *source, scree_error *error);
 
+/* Waits until a file or a folder is on the disk. */
+bool scree_sync_path(const char *path, scree_error *error);
+/* Renames a finished file in such a way that, after a kill or a power cut, `path` is either the old one or all of it.
+ */
+bool scree_put_in_place(const char *finished, const char *path, scree_error *error);
+
 SCREE_END
 #endif

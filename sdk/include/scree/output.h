@@ -2,8 +2,11 @@
 #ifndef SCREE_OUTPUT_H
 #define SCREE_OUTPUT_H
 
+#include "archive.h"
 #include "host.h"
 #include "touch.h"
+
+#include <stdio.h>
 
 SCREE_BEGIN
 
@@ -138,6 +141,10 @@ struct scree_results {
     const char *(*claim_folder)(scree_results *results, const char *name, scree_error *error);
     /* Lists a scree_joint for every bond that holds, as `touches` does. A stored run has none. */
     bool (*joints)(scree_results *results, scree_list *joints, scree_error *error);
+    /* From `open`: makes a claimed path a file that grows with the run; NULL on an error. The host flushes it after
+     * each record, closes it after `close`, and reports any write that failed. In a resumed run, what `open` writes is
+     * dropped, and the file goes on from the position that it had at the checkpoint. */
+    FILE *(*stream)(scree_results *results, const char *path, scree_error *error);
 };
 
 typedef struct scree_output {
@@ -158,6 +165,10 @@ typedef struct scree_output {
      * early. */
     int records;
     bool needs_the_run; /* a stored one lacks what it reads, so `scree analyse` refuses it */
+    /* Keeps what `open` and `record` leave in `self`, or is scree_keep_nothing. An output that has either of those, and
+     * not this, cannot be resumed. A resume calls `open` again and then this, and afterwards removes each claimed file
+     * that was not there at the checkpoint. */
+    scree_keep *keep;
 } scree_output;
 
 /* Ability: the output can read back its `file`, so that `scree analyse` shows other outputs the run through time. */
@@ -173,6 +184,19 @@ typedef struct scree_replay_table {
     /* Hands over each frame in order, until `take` fails. */
     bool (*replay)(const char *path, scree_take_frame *take, void *context, scree_error *error);
 } scree_replay_table;
+
+/* Ability: it can copy frames out of such files, for `scree trim` and `scree merge`. */
+#define SCREE_SPLICE "scree.splice/1"
+typedef struct scree_clip {
+    const char *path;
+    size_t index; /* of a frame in that file */
+    double time;  /* that the copy is to have */
+} scree_clip;
+typedef struct scree_splice_table {
+    /* Writes the clips, in order, as one file. */
+    bool (*splice)(const scree_clip *clips, size_t count, const char *path, scree_error *error);
+    const char *parts; /* the folder in which a run that was killed leaves its frames, a file for each */
+} scree_splice_table;
 
 SCREE_END
 #endif

@@ -41,6 +41,8 @@ typedef struct scree_state {
     double max_overlap;
     scree_findings findings;
     const char *page; /* the first that an output wrote for a browser, within `results`; or NULL */
+                      /* The time of the latest checkpoint, whether written or resumed from; NaN if there is none. */
+    double checkpoint_time;
 } scree_state;
 
 typedef struct scree_particle {
@@ -61,6 +63,14 @@ SCREE_API scree_simulation *scree_open(const char *scene, const scree_options *o
  * step; without it nothing is written. `overwrite` is like --overwrite. */
 SCREE_API bool scree_keep_results(scree_simulation *simulation, const char *folder, bool overwrite, scree_error *error);
 
+/* In place of that, like --resume: goes on from the folder's checkpoint, or begins if it has none yet. Given NULL, it
+ * takes the last runs/<scene>-N. Forces that had been added still act. After a refusal, the simulation can only be
+ * closed. */
+SCREE_API bool scree_resume(scree_simulation *simulation, const char *folder, scree_error *error);
+
+/* Writes one now, beside those of the scene's `checkpoint`, as when the driving program saves its own state. */
+SCREE_API bool scree_checkpoint(scree_simulation *simulation, scree_error *error);
+
 /* Each stops early once the run is over. The second takes whole steps, and ends on the one nearest to `time`. */
 SCREE_API bool scree_step(scree_simulation *simulation, long steps, scree_error *error);
 SCREE_API bool scree_step_to(scree_simulation *simulation, double time, scree_error *error);
@@ -78,7 +88,8 @@ SCREE_API bool scree_add_forces(scree_simulation *simulation, size_t count, cons
                                 const scree_vec *torques, scree_error *error);
 SCREE_API void scree_clear_forces(scree_simulation *simulation);
 
-/* Ends the run, and completes its results, also after a failure. One that was not over counts as "interrupted". */
+/* Ends the run, and completes its results, also after a failure. One that was not over counts as "interrupted", and
+ * gets a checkpoint. */
 SCREE_API bool scree_finish(scree_simulation *simulation, scree_error *error);
 
 /* Frees it. It finishes a run that has begun, but only scree_finish tells of a failed write. NULL is allowed. */

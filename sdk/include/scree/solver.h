@@ -4,6 +4,7 @@
 #ifndef SCREE_SOLVER_H
 #define SCREE_SOLVER_H
 
+#include "archive.h"
 #include "host.h"
 #include "integrator.h"
 #include "law.h"
@@ -162,6 +163,7 @@ typedef struct scree_solver {
     bool works_ahead;  /* `interact` works out the coming step, so it is given the boundaries' motion over that */
     bool takes_reach;  /* it hands the laws the gaps that are under their `reach` */
     bool takes_fluxes; /* it hands the laws what the bodies carry, and sets the fluxes of the slots and the particles */
+    scree_keep *keep;  /* needed if `interact` leaves anything in `self` for later */
 } scree_solver;
 
 SCREE_END

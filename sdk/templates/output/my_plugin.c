@@ -1,9 +1,8 @@
-#include <scree/file.h>
 #include <scree/output.h>
 
 typedef struct tracker {
     FILE *file;
-    const char *path;
+    double highest;
 } tracker;
 
 /* The store's order changes as the run goes, so sums go in the order of ids. */
@@ -19,27 +18,37 @@ static scree_vec centre_of_mass(const scree_snapshot *now) {
 }
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results, (void)now;
+    (void)now;
     tracker *own = self;
-    *own = (tracker){scree_create_file(path, error), path};
+    *own = (tracker){results->stream(results, path, error), -INFINITY};
     if (own->file) fputs("time,x,y,z\n", own->file);
     return own->file != NULL;
 }
 
 /* Runs at the start, at the scene's `every`, and at the end. */
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
-    (void)results;
-    const tracker *own = self;
+    (void)results, (void)error;
+    tracker *own = self;
     scree_vec centre = centre_of_mass(now);
     if (now->free_count) fprintf(own->file, "%.17g,%.17g,%.17g,%.17g\n", now->host->time, centre.x, centre.y, centre.z);
-    return scree_flush_file(own->file, own->path, error);
+    own->highest = fmax(own->highest, centre.z);
+    return true;
 }
 
 /* A figure goes into summary.json, and into the table of a study. */
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
+    (void)path, (void)error;
     results->report(results, (scree_figure){"my_plugin", "height", centre_of_mass(now).z, "m"});
-    return scree_close_file(((tracker *)self)->file, path, error);
+    results->report(results, (scree_figure){"my_plugin", "highest", ((tracker *)self)->highest, "m"});
+    return true;
+}
+
+/* Saves what has changed in a checkpoint, or loads it for a resume. The host sees to the file. */
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    SCREE_KEEP(archive, ((tracker *)self)->highest);
+    return true;
 }
 
 static const scree_output OUTPUT = {
@@ -47,5 +56,6 @@ static const scree_output OUTPUT = {
     .file = "my_plugin.csv",
     .open = start,
     .record = record,
-    .close = finish};
+    .close = finish,
+    .keep = keep};
 SCREE_EXPORT(&OUTPUT.plugin);

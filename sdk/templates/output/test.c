@@ -8,7 +8,8 @@ int main(int argc, char **argv) {
     require(scree_keep_results(simulation, "test_results", true, &error) &&
                 scree_step_to(simulation, INFINITY, &error) && scree_finish(simulation, &error),
             &error);
-    expect("figures", (double)end->findings.figure_count, 1, 0);
+    expect("figures", (double)end->findings.figure_count, 2, 0);
+    expect("highest", end->findings.figures[1].value, 1.01, 1e-9);
     expect("height", end->findings.figures[0].value, 1.01 - 0.5 * end->time - 9.81 * end->time * end->time / 2, 1e-9);
     scree_close(simulation);
 }

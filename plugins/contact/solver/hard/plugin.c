@@ -9,6 +9,12 @@ static void interact(void *self, const scree_world *world, double step) {
     hard_look_further(self, world);
 }
 
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    SCREE_KEEP(archive, ((hard *)self)->lookahead);
+    return true;
+}
+
 static void release(void *self) { free(((hard *)self)->surfaces); }
 
 static const scree_param PARAMS[] = {
@@ -28,6 +34,7 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hard", SCREE_
                                     .state_count = STATE,
                                     .takes_loads = true,
                                     .takes_motion = true,
-                                    .works_ahead = true};
+                                    .works_ahead = true,
+                                    .keep = keep};
 
 SCREE_EXPORT(&SOLVER.plugin);

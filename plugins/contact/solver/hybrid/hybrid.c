@@ -180,6 +180,14 @@ static void measure(const void *self, double *values) {
     values[0] = (double)solver->soft_count / scree_max((double)solver->free_count, 1), values[1] = 1 - values[0];
 }
 
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    (void)error;
+    hybrid *solver = self;
+    SCREE_KEEP(archive, solver->impulses.lookahead);
+    SCREE_KEEP(archive, solver->soft_count), SCREE_KEEP(archive, solver->free_count);
+    return true;
+}
+
 static void release(void *self) {
     free(((hybrid *)self)->impulses.surfaces), free(((hybrid *)self)->springs.tolerances);
 }
@@ -205,6 +213,7 @@ static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "hybrid", SCRE
                                     .measure = measure,
                                     .takes_loads = true,
                                     .takes_motion = true,
-                                    .works_ahead = true};
+                                    .works_ahead = true,
+                                    .keep = keep};
 
 SCREE_EXPORT(&SOLVER.plugin);
