@@ -26,8 +26,7 @@ static double rebound(impact hit) {
     }
 }
 
-double scree_damping_ratio(double restitution, double exponent) {
-    if (restitution >= 1) return 0;
+static double search(double restitution, double exponent) {
     double wanted = scree_max(restitution, LEAST_RESTITUTION), low = 0, high = 1 / sqrt(wanted);
     for (int halving = 0; halving < 24; halving++) {
         double middle = (low + high) / 2;
@@ -35,4 +34,13 @@ double scree_damping_ratio(double restitution, double exponent) {
         else high = middle;
     }
     return (low + high) / 2;
+}
+
+/* A search takes milliseconds, and most pairs of materials ask the same. */
+double scree_damping_ratio(double restitution, double exponent) {
+    static _Thread_local struct { double restitution, exponent, ratio; } last;
+    if (restitution >= 1) return 0;
+    if (restitution != last.restitution || exponent != last.exponent)
+        last.restitution = restitution, last.exponent = exponent, last.ratio = search(restitution, exponent);
+    return last.ratio;
 }

@@ -1,5 +1,7 @@
 """Scenes and tables: what is accepted, and how the rest is refused."""
 
+from random import Random
+
 import pytest
 from pytest import approx
 
@@ -30,6 +32,9 @@ time: {steps: 20}
         ("friction: 0.3", "friction: 0,3", 2, "decimal comma"),
         ("friction: 0.3", "friction: 30 deg", 2, "pure number"),
         ("restitution: 0.3", "restitution: 1.3", 2, "from 0 to 1"),
+        ("density: 1500", "density: 1e308 g/cm3", 2, "too large"),
+        ("density: 1500", "density: *heavy", 2, "no anchor"),
+        ("time:", "checkpoint: off\ntime:", 11, "or never"),
         ("density: 1500", "density: .nan", 2, "not a number"),
         ("material: alumina", "material: alumnia", 5, "did you mean 'alumina'"),
         ("type: ring", "type: rign", 6, "did you mean 'ring'"),
@@ -76,6 +81,35 @@ def test_other_spellings_give_the_same_run(scree, usual, other):
     assert seen.position == approx(expected.position, rel=1e-12) and seen.final["mass"] == approx(
         expected.final["mass"], rel=1e-12
     )
+
+
+def test_utf_16_and_paths_in_any_language(scree):
+    folder = scree.folder / "床 é"
+    folder.mkdir()
+    (folder / "таблица 1.csv").write_text("x,y,z,species\n0,0,0.1,кольцо\n")
+    text = SCENE.replace("{type: pour, species: ring, count: 5}", "{type: file, path: таблица 1.csv}")
+    (folder / "сцена.yaml").write_text(text.replace("  ring:", "  кольцо:"), encoding="utf-16")
+    assert scree.call("run", "床 é/сцена.yaml", "--out", "結果").returncode == 0
+    assert scree.call("run", "結果", "--resume", "--set", "time.steps=30").returncode == 0
+    assert ",кольцо," in (scree.folder / "結果/final.csv").read_text()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_mixture_of_habits_gives_the_same_table(scree, seed):
+    random = Random(seed)
+    names = ["x", "y", "z", "vx", "length"]
+    rows = [[k + random.random(), *(random.uniform(-1, 1) for _ in range(3)), random.uniform(0.005, 0.02)]
+            for k in range(4)]
+    order, separator = random.sample(range(5), 5), random.choice(",;\t")
+    mark, dress = random.choice(".,") if separator != "," else ".", random.choice(["{}", '"{}"', " {} "])
+    lines = [[random.choice([str.upper, str.title, str])(names[k]) for k in order]]
+    for row in rows:
+        lines += [[""] * random.randrange(6)] * random.randrange(2)
+        lines.append([random.choice(["{!r}", "{:.17e}", "{:.17E}"]).format(row[k]).replace(".", mark) for k in order])
+    title = random.choice([[], ["Bed 7, second try; as measured"], ["Bed", ""]])
+    text = random.choice(["\n", "\r\n", "\r"]).join(title + [separator.join(map(dress.format, line)) for line in lines])
+    end = scree.run(from_table(scree, random.choice(["", "\ufeff"]) + text))
+    assert end.columns(*names).tolist() == rows
 
 
 def test_spin_in_hertz_is_not_taken_for_radians(scree):

@@ -1,4 +1,5 @@
 /* The public functions of libscree. */
+#include "api/session.h"
 #include "rig.h"
 
 #include <scree/scree.h>
@@ -105,11 +106,33 @@ static void the_callers_settings_neither_matter_nor_change(void **state) {
     assert_true(found[0].radius == 0.005 && omp_get_max_threads() == 3);
 }
 
+static void a_resumed_run_still_has_its_added_forces(void **state) {
+    (void)state;
+    char path[] = "/tmp/scree-resumed-XXXXXX";
+    assert_non_null(mkdtemp(path));
+    scree_simulation *driven = open_with("gravity=[0, 0, 0]", NULL);
+    assert_refused(scree_checkpoint(driven, &error), "results folder");
+    assert_ok(scree_keep_results(driven, path, false, &error) &&
+              scree_add_forces(driven, 1, &(int64_t){0}, &(scree_vec){3 * MASS, 0, 0}, NULL, &error) &&
+              scree_step_to(driven, 0.1, &error) && scree_checkpoint(driven, &error));
+    const double stopped = scree_get_state(driven)->checkpoint_time;
+    scree_close(driven);
+    driven = open_with("gravity=[0, 0, 0]", NULL);
+    scree_particle found[2] = {0};
+    assert_ok(scree_resume(driven, path, &error));
+    assert_true(scree_get_state(driven)->time == stopped);
+    assert_ok(scree_step_to(driven, INFINITY, &error) && scree_get_particles(driven, found, 2, &error) &&
+              scree_finish(driven, &error));
+    assert_near(found[0].velocity.x, 3 * 0.2, 1e-9);
+    folder_discard(&driven->results), scree_close(driven);
+}
+
 int main(void) {
     FILE *file = fdopen(mkstemp(scene_path), "w");
     fputs(SCENE, file), fclose(file);
     const struct CMUnitTest tests[] = {cmocka_unit_test(added_forces_act_from_now_until_cleared),
                                        cmocka_unit_test(contacts_answer_to_added_forces),
+                                       cmocka_unit_test(a_resumed_run_still_has_its_added_forces),
                                        cmocka_unit_test(misuse_is_refused_and_changes_nothing),
                                        cmocka_unit_test(the_callers_settings_neither_matter_nor_change)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
