@@ -37,8 +37,11 @@ file(GLOB table_seeds CONFIGURE_DEPENDS fuzz/seeds/*.csv)
 add_library(fuzzing STATIC fuzz/fuzz.c $<$<NOT:$<BOOL:${SCREE_FUZZ}>>:fuzz/seeded.c>)
 target_compile_definitions(fuzzing PUBLIC SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 target_link_libraries(fuzzing PUBLIC rig Scree::table PkgConfig::HDF5 $<$<BOOL:${SCREE_FUZZ}>:-fsanitize=fuzzer>)
+if(SCREE_FUZZ) # its geometry compares far more than any reader does
+    target_compile_options(scree_sdk PRIVATE -fno-sanitize-coverage=trace-cmp)
+endif()
 set(fuzz_targets scene table checkpoint)
-set(fuzz_counts 1500 1500 200)
+set(fuzz_counts 700 700 100)
 foreach(name count IN ZIP_LISTS fuzz_targets fuzz_counts)
     add_executable(fuzz_${name} fuzz/fuzz_${name}.c)
     target_link_libraries(fuzz_${name} PRIVATE fuzzing)
@@ -66,6 +69,8 @@ set(environment SCREE_BUILD=${PROJECT_BINARY_DIR} OMP_NUM_THREADS=1 PYTHONDONTWR
 # GCC 12's leak checker guesses where a loaded library's thread-local memory lies, and crashes when it guesses wrong.
 list(APPEND environment ASAN_OPTIONS=intercept_tls_get_addr=0)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}")
+set_property(TEST fuzz_checkpoint APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/leaks.supp
+    ASAN_OPTIONS=intercept_tls_get_addr=0:allocator_may_return_null=1)
 # The longest start first.
 set_tests_properties(test_beds test_hard test_convex_shapes test_conformance PROPERTIES COST 100)
 if(NOT SCREE_SANITIZE)

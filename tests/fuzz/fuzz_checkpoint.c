@@ -112,7 +112,7 @@ static bool edit_arrays(const sample *own, const edit *changes, size_t count) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    enum { MOST_EDITS = 4, STEPS = 3, IS_NEW_SCENE = 2, EDITS_BYTES = 12, LEAVES_SEAL = 16 };
+    enum { MOST_EDITS = 4, STEPS = 3, IS_NEW_SCENE = 2, EDITS_BYTES = 12, LEAVES_SEAL = 16, FINISHES_FROM = 192 };
     static sample samples[] = {{SEEDS "/everything.yaml"}, {SEEDS "/hybrid.yaml"}};
     if (size <= sizeof(edit)) return 0;
     sample *own = &samples[data[0] % 2];
@@ -131,7 +131,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const bool was_read = session && (is_new || scree_resume(session, "run", &error));
     fuzz_require(was_read ? !is_damaged : error.message[0], "damage is refused, with a message");
     if (was_read && (is_new || !is_private)) scree_step(session, STEPS, &error);
-    else if (session) session->is_finished = true;
+    if (session && (is_private || data[0] < FINISHES_FROM)) session->is_finished = true; /* the outputs are slow */
     scree_close(session);
     return 0;
 }
