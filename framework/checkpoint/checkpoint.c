@@ -43,16 +43,28 @@ bool checkpoint_write(run *going, scree_error *error) {
 }
 
 bool checkpoint_write_end(run *going, scree_error *error) {
+    /* That of a run which was resumed with no more checkpoints would take the finished results back. */
+    if (going->written.folder && !is_wanted(going)) remove(folder_path(going->written.folder, CHECKPOINT_FILE));
     return !is_wanted(going) || write_file(going, END_FILE, false, error);
 }
 
+/* JSON is YAML too. */
+static bool says(const folder *results, const char *name, const char *key, const char *text) {
+    const node *root = node_read_file(&results->scene->reader.memory, folder_path(results, name), &(scree_error){0}),
+               *value = root ? node_get(root, key) : NULL;
+    return value && value->kind == NODE_SCALAR && strcmp(value->text, text) == 0;
+}
+
+/* A run that stopped before its first checkpoint has only minutes to lose. */
 static resumption begin_again(folder *results, scree_error *error) {
-    if (path_exists(folder_path(results, SUMMARY_FILE)) && folder_written(results).count)
+    const bool has_scene = path_exists(folder_path(results, RESOLVED_FILE)) && folder_written(results).count;
+    if (has_scene &&
+        (says(results, RESOLVED_FILE, "checkpoint", "never") || says(results, SUMMARY_FILE, "status", "finished") ||
+         says(results, SUMMARY_FILE, "status", "settled") || says(results, SUMMARY_FILE, "status", "interrupted")))
         return scree_fail_at(
                    error, results->path, 0,
-                   "this run has ended with no checkpoint; to run it anew, give --overwrite in place of --resume"),
+                   "it holds results, but no checkpoint; to run it anew, give --overwrite in place of --resume"),
                REFUSED;
-    const bool has_scene = path_exists(folder_path(results, RESOLVED_FILE)) && folder_written(results).count;
     return (!has_scene || identity_check_resolved(results, error)) && folder_check_names(results, error) &&
                    folder_roll_back(results, (file_names){0}, has_scene, error)
                ? FROM_START

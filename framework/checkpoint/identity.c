@@ -61,7 +61,12 @@ static bool compare_file(comparison *both, const node *was, node *now) {
         if (both->spares_files) return true;
         if (digest_file(input->path, input->digest) && strcmp(input->digest, stored_digest(both, was->text, room)) == 0)
             now->text = arena_format(&both->reader->memory, "%s", was->text);
-        else if (!is_file) note(both, now, arena_format(both->memory, "%s does not hold what it held", input->path));
+        else if (!is_file)
+            note(both, now,
+                 arena_format(both->memory,
+                              "%s does not hold what it held; the folder has its own copy, which `scree run FOLDER "
+                              "--resume` uses",
+                              input->path));
         is_file = true;
     }
     return is_file;
@@ -114,7 +119,7 @@ static void compare_stages(comparison *both, const node *was, const scene *loade
     const size_t count = has_list ? list->count : time != NULL;
     if (has_list != (loaded->stages->name != NULL) || !count || stage >= loaded->stage_count ||
         (!*spared && count != loaded->stage_count)) {
-        note(both, loaded->stages->place, "it had other stages");
+        note(both, loaded->stages->place, has_list ? "it had other stages" : "it had 'time', and not 'stages'");
         return;
     }
     for (size_t k = 0; k < count && k < loaded->stage_count; k++) {
@@ -237,4 +242,22 @@ void identity_check_output(state *kept, const char *stored, const instance *outp
     if (!was || !vault_require(&kept->file, was->kind == NODE_MAP, "an output's keys")) return;
     compare_maps(&both, output->plugin->name, was, output->place, SCHEDULE);
     vault_check(&kept->file, refuse(&both, kept->file.error));
+}
+
+/* A later release may have more keys, so only those that both have count. */
+void identity_check_boundary(state *kept, size_t stored, const scene_boundary *boundary) {
+    vault *file = &kept->file;
+    comparison both = {&file->memory, &kept->sim->scene->reader, .spares_files = true};
+    const node *was = read_stored(file, vault_text(file, "scene/text", NULL)),
+               *list = was ? node_get(was, "boundaries") : NULL;
+    if (!vault_require(file, list && stored < list->count, "scene/text") || !list) return;
+    for (const scree_param *param = boundary->instance.plugin->params; param && param->name; param++) {
+        const node *old = node_get(list->entries[stored].value, param->name);
+        node *own = node_get(boundary->instance.place, param->name);
+        if (old && own) compare(&both, param->name, old, own, own);
+    }
+    vault_check(file, !both.found->count || node_fail(file->error, both.found->place,
+                                                      "the other run has moved '%s', but %s. Keep its keys for it to "
+                                                      "go on from there, or give it another name to place it anew",
+                                                      boundary->name, both.found->text));
 }

@@ -11,6 +11,8 @@ void identity_save(state *kept, const folder *results);
 void identity_check(state *kept, bool *has_changed);
 /* The same against resolved.yaml, for a run that has no checkpoint. */
 bool identity_check_resolved(const folder *results, scree_error *error);
+/* Fails if a boundary has other keys of its plugin than the stored one with that number. */
+void identity_check_boundary(state *kept, size_t stored, const scene_boundary *boundary);
 /* Fails if the keys of an output differ, other than `every` and `during`. */
 void identity_check_output(state *kept, const char *stored, const instance *output);
 

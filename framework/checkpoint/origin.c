@@ -1,5 +1,6 @@
 #include "origin.h"
 
+#include "identity.h"
 #include "layout.h"
 
 /* A later release may work a volume out a little differently. */
@@ -44,6 +45,9 @@ bool origin_open(state **origin, simulation *sim, scree_error *error) {
         if (vault_require(file, isfinite(vec_norm2(pose->position)) && fabs(quat_norm2(pose->orientation) - 1) < 1e-6,
                           "a boundary's pose"))
             loaded->boundaries[b].start = *pose;
+        if (vec_distance(pose->position, loaded->boundaries[b].translate) > 0 ||
+            quat_chord(pose->orientation, loaded->boundaries[b].orientation) > 1e-7)
+            identity_check_boundary(kept, all.matches[b], &loaded->boundaries[b]);
     }
     return !file->has_failed;
 }
@@ -113,10 +117,15 @@ static void translate_bonds(state *kept) {
 /* Its overlaps hold its load only at the stiffness that it had. */
 static void inherit_stiffness(state *kept) {
     const char *open = kept->sim->materials.stiffness_name;
-    if (!open || strcmp(open, vault_text(&kept->file, "scene/chosen_stiffness", NULL)) != 0) return;
+    vault *file = &kept->file;
+    if (!open || strcmp(open, vault_text(file, "scene/stiffness_name", NULL)) != 0) return;
     double *stiffness = &kept->sim->scene->shared_stiffness;
-    vault_array(&kept->file, "simulation/stiffness", REAL, stiffness, 1, 1);
-    vault_require(&kept->file, *stiffness >= 0 && isfinite(*stiffness), "simulation/stiffness");
+    vault_array(file, "scene/stiffness", REAL, stiffness, 1, 1);
+    if (vault_require(file, !(*stiffness < 0) && !isinf(*stiffness), "scene/stiffness"))
+        vault_check(file,
+                    !isnan(*stiffness) ||
+                        node_fail(file->error, kept->sim->scene->materials,
+                                  "give each material its '%s', as the run that this scene starts from did", open));
 }
 
 bool origin_add_particles(state *origin) {

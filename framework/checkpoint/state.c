@@ -33,7 +33,7 @@ static const member SCALARS[] = {NAMED_MEMBER("time", simulation, host.time),
                                  MEMBER(simulation, floor),
                                  MEMBER(simulation, max_reach),
                                  NAMED_MEMBER("lookahead", simulation, lists.lookahead),
-                                 NAMED_MEMBER("stiffness", simulation, materials.chosen_stiffness),
+
                                  NAMED_MEMBER("energy_ledger", simulation, energy),
                                  {0}};
 static const member DEPARTURE[] = {MEMBER(scree_departure, id),
@@ -78,7 +78,9 @@ static void describe_scene(vault *file, const simulation *sim) {
     vault_records(file, "species", SPECIES_FACTS, species, loaded->species_count, sizeof *species);
     vault_texts(file, "scene/bond_groups", joints_group_names(file, loaded));
     vault_text(file, "scene/solver", loaded->solver.plugin->name);
-    vault_text(file, "scene/chosen_stiffness", sim->materials.stiffness_name ? sim->materials.stiffness_name : "");
+    const char *name;
+    double stiffness = materials_stiffness(&sim->materials, &name);
+    vault_text(file, "scene/stiffness_name", name), vault_array(file, "scene/stiffness", REAL, &stiffness, 1, 1);
 }
 
 static void keep_sources(state *kept) {

@@ -90,18 +90,34 @@ static int by_time(const void *left, const void *right) {
                                         : (a->argument > b->argument) - (a->argument < b->argument);
 }
 
-/* Files whose times overlap are of one run only if they have a frame in common, and none that differs. */
+typedef struct span {
+    double first, last;
+} span;
+
+static span span_of(const splicing *work, size_t argument) {
+    span all = {INFINITY, -INFINITY};
+    for (const frame_note *own = work->frames; own < work->frames + work->count; own++)
+        if (own->argument == argument) all = (span){scree_min(all.first, own->clip.time), own->clip.time};
+    return all;
+}
+
+/* Where their times overlap, two parts of one run have the same frames, or one has some of the other's. Two runs may
+ * well begin with the same. */
 static bool check_overlap(const splicing *work, char **names, size_t a, size_t b, scree_error *error) {
-    double first[2] = {INFINITY, INFINITY}, last[2] = {-INFINITY, -INFINITY};
-    uint64_t digests[2] = {0};
-    bool agree = true, share = false;
+    const span spans[2] = {span_of(work, a), span_of(work, b)},
+               both = {scree_max(spans[0].first, spans[1].first), scree_min(spans[0].last, spans[1].last)};
+    const frame_note *latest[2] = {0};
+    size_t counts[2] = {0}, shared = 0;
+    bool is_telling = both.first >= both.last;
     for (const frame_note *own = work->frames; own < work->frames + work->count; own++) {
-        if (own->argument != a && own->argument != b) continue;
-        const int side = own->argument == b;
-        first[side] = scree_min(first[side], own->clip.time), last[side] = own->clip.time, digests[side] = own->digest;
-        if (last[0] == last[1]) share = true, agree &= digests[0] == digests[1];
+        if ((own->argument != a && own->argument != b) || own->clip.time < both.first || own->clip.time > both.last)
+            continue;
+        const frame_note *other = latest[own->argument == a];
+        latest[own->argument == b] = own, counts[own->argument == b]++;
+        if (other && other->clip.time == own->clip.time && other->digest == own->digest)
+            shared++, is_telling |= own->clip.time > 0;
     }
-    return last[0] < first[1] || last[1] < first[0] || (share && agree) ||
+    return (is_telling && (shared == counts[0] || shared == counts[1])) ||
            scree_fail(error,
                       "%s and %s cover the same time, and are not parts of one run; to play one after the other, give "
                       "--in-turn",

@@ -111,7 +111,8 @@ bool agglomerates_add(simulation *sim, const scree_new_particle *placed, scree_e
                 sphere.carries |= 1U << q, sphere.carried[q] = carried[q];
         if (!bodies_add(&sim->host, &sphere, error)) return false;
     }
-    /* Fixed spheres need no bonds. */
+    sim->energy.total = INFINITY; /* what its spheres and bonds have stored is not known yet */
+                                  /* Fixed spheres need no bonds. */
     for (size_t k = 0; sim->building < 0 && k < whole->joined.count; k++) {
         bond own = whole->joined.items[k];
         for (int end = 0; end < 2; end++) own.keys[end] += first_key, own.places[end] += first_place;

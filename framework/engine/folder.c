@@ -152,9 +152,10 @@ bool folder_reopen(folder *results, scree_error *error) {
 
 /* The lock goes with the process, however that ends. A file system that has no locks must not stop the run. */
 static bool lock(folder *results, scree_error *error) {
-    return folder_reopen(results, error) &&
-           (flock(fileno(results->manifest), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-            scree_fail_at(error, results->path, 0, "another run is using this folder"));
+    if (!folder_reopen(results, error)) return false;
+    results->has_no_lock = flock(fileno(results->manifest), LOCK_EX | LOCK_NB) != 0;
+    return !results->has_no_lock || errno != EWOULDBLOCK ||
+           scree_fail_at(error, results->path, 0, "another run is using this folder");
 }
 
 /* The caller may change its working folder before the run ends. */
@@ -187,6 +188,10 @@ bool folder_open(folder *results, scene *loaded, const char *path, bool overwrit
 
 bool folder_resume(folder *results, scene *loaded, const char *path, scree_error *error) {
     *results = (folder){loaded, path ? path : find_latest(loaded)};
+    if (results->path && !path_exists(folder_path(results, MANIFEST)) &&
+        path_exists(folder_path(results, CHECKPOINT_FILE)))
+        return scree_fail_at(error, results->path, 0, "cannot resume without the hidden file %s; copy the folder whole",
+                             MANIFEST);
     if (!results->path || !path_exists(folder_path(results, MANIFEST)))
         return folder_open(results, loaded, results->path, false, error);
     if (!lock(results, error)) return false;

@@ -23,6 +23,7 @@ typedef struct folder {
     const char *path;
     const char *given_path; /* the same, as it was named */
     FILE *manifest;         /* locked for as long as it is open */
+    bool has_no_lock;
     file_names inherited;   /* while a resume opens the outputs: what may be claimed again */
     time_t synced;          /* what has not changed since then is on the disk */
     const char *scene_text; /* of resolved.yaml, once it is stored */

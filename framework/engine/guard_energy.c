@@ -76,16 +76,17 @@ static census take_census(const simulation *sim, const scree_snapshot *now) {
         lowest = scree_min(lowest, level);
         if (kinetic > most) most = kinetic, all.fastest = *i;
         if (is_pushed)
-            all.power += fabs(vec_dot(scree_get(p->applied_force, *i), scree_get(p->velocity, *i))) +
-                         fabs(vec_dot(scree_get(p->applied_torque, *i), scree_get(p->spin, *i)));
+            all.power += scree_max(vec_dot(scree_get(p->applied_force, *i), scree_get(p->velocity, *i)) +
+                                       vec_dot(scree_get(p->applied_torque, *i), scree_get(p->spin, *i)),
+                                   0);
     }
     if (now->free_count) all.standing = all.potential + all.mass * (vec_norm(gravity) * sim->max_reach - lowest);
     all.noise *= NOISE * NOISE / (sim->step * sim->step);
     for (size_t b = 0; b < now->boundary_count; b++) {
         const equipment *own = &sim->equipment[b];
         const scree_boundary_load *load = &now->boundaries[b];
-        all.power += vec_norm(load->force) * vec_norm(own->velocity) +
-                     vec_norm(vec_sub(load->torque, vec_cross(own->pose.position, load->force))) * vec_norm(own->spin);
+        const scree_vec torque = vec_sub(load->torque, vec_cross(own->pose.position, load->force));
+        all.power += scree_max(-vec_dot(load->force, own->velocity) - vec_dot(torque, own->spin), 0);
     }
     return all;
 }

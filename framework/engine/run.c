@@ -7,6 +7,7 @@
 static const char RUNNING[] = "running", FINISHED[] = "finished", SETTLED[] = "settled";
 /* Times what was expected: a source that has fed for so long will never finish. */
 static const double ENDLESS_FEED = 100;
+static const double CRUSHING = 0.3; /* of a width */
 
 /* Counted from the stage's first. A duration is met by shortening the last step. */
 static double length_of_step(const run *going, long number) {
@@ -107,10 +108,10 @@ bool run_checkpoint(run *going, scree_error *error) {
     return going->has_last_checkpoint || checkpoint_write(going, error);
 }
 
-static bool write_last_checkpoint(run *going, scree_error *error) {
-    const bool ok = run_checkpoint(going, error);
+/* If it fails, the results are still worth the last steps. */
+static void write_last_checkpoint(run *going) {
+    going->lacks_last_checkpoint |= !run_checkpoint(going, &going->checkpoint_error);
     going->has_last_checkpoint = true;
-    return ok;
 }
 
 static bool is_last_stage(const simulation *sim) { return sim->stage + 1 == (int)sim->scene->stage_count; }
@@ -133,9 +134,9 @@ static bool move_on(run *going, scree_error *error) {
     const simulation *sim = going->sim;
     for (const char *status; (status = ending(going));) {
         energy_ledger ledger = sim->energy; /* a longer run would have no audit here */
-        if (!audit(going, &ledger, error) || (is_last_stage(sim) && !write_last_checkpoint(going, error)) ||
-            !end_stage(going, status, error))
-            return false;
+        if (!audit(going, &ledger, error)) return false;
+        if (is_last_stage(sim)) write_last_checkpoint(going);
+        if (!end_stage(going, status, error)) return false;
         if (is_last_stage(sim)) return true;
         going->written.status = RUNNING;
         if (!begin_stage(going, sim->stage + 1, error)) return false;
@@ -156,6 +157,10 @@ static bool claim_names(run *going, scree_error *error) {
                     folder_claim(results, CHECKPOINT_FILE, error) && folder_claim(results, END_FILE, error) &&
                     (!stage_of(going->sim)->name || claim_folder(going, STAGES_FOLDER, error));
     going->written.scene_text = results->scene_text, results->inherited = (file_names){0};
+    if (results->has_no_lock)
+        findings_warn(
+            &going->written.found,
+            (scree_warning){"run", "this file system has no locks, so nothing keeps a second run out of the folder"});
     for (size_t i = 0; i < going->written.count; i++) {
         const scree_output *output = (const scree_output *)results->scene->outputs[i].instance.plugin;
         if (!output_can_resume(output) && isfinite(results->scene->checkpoint_every))
@@ -221,9 +226,7 @@ bool run_step(run *going, scree_error *error) {
     const long number = steps_done(going) + 1;
     const double duration = stage_of(sim)->duration;
     /* A longer run would not have the short last step, for which a solver may prepare in the one before. */
-    if (is_last_stage(sim) && !isnan(duration) && number + 1 >= going->stage_steps &&
-        !write_last_checkpoint(going, error))
-        return false;
+    if (is_last_stage(sim) && !isnan(duration) && number + 1 >= going->stage_steps) write_last_checkpoint(going);
     const double elapsed = number == going->stage_steps && !isnan(duration) ? duration : (double)number * sim->step;
     /* The end is recorded anyway, so a short last step must not give two records of it. */
     const bool nearly_over = duration - elapsed < sim->step / 2;
@@ -242,12 +245,28 @@ static void report_bonds(const bonds *all, findings *found) {
     findings_report(found, (scree_figure){"bonds", "broken", (double)all->breakage_count});
 }
 
+/* The energy guard cannot tell this from the work of moving walls. */
+static void warn_of_crushing(const simulation *sim, findings *found) {
+    double width = 0;
+    for (size_t s = 0; s < sim->host.species_count; s++)
+        if (!sim->species[s].is_agglomerate) width = scree_max(width, sim->species[s].largest->facts.width);
+    for (size_t i = 0; i < sim->store.particles.count; i++)
+        width = scree_max(width, sim->store.particles.solid[i]->facts.width);
+    if (sim->materials.laws.stack->law->is_plain &&
+        sim->peak_overlap > scree_max(CRUSHING, sim->scene->guards.start_overlap) * width)
+        findings_warn(found, (scree_warning){"run", arena_format(found->memory,
+                                                                 "an overlap reached %.0f%% of a particle's width; the "
+                                                                 "time step may be too long, or the contact too soft",
+                                                                 100 * sim->peak_overlap / width)});
+}
+
 static void list_warnings(const simulation *sim, const char *status, findings *found) {
     const scree_particles *p = &sim->store.particles;
     if (sim->escaped)
         findings_warn(found, (scree_warning){"run", arena_format(found->memory, "%zu particles fell out of the scene",
                                                                  sim->escaped)});
     if (strcmp(status, FINISHED) == 0) warn_of_sources(sim, WHOLE_RUN, "run", found);
+    warn_of_crushing(sim, found);
     double deepest = 0;
     for (size_t i = 0; i < p->count; i++) deepest = scree_max(deepest, p->overlap[i] / p->solid[i]->facts.width);
     if (strcmp(status, SETTLED) == 0 && deepest > sim->scene->contact.overlap)
@@ -264,7 +283,9 @@ static void list_warnings(const simulation *sim, const char *status, findings *f
 bool run_close(run *going, const char *status, scree_error *error) {
     outputs *written = &going->written;
     scree_error later = {0};
-    const bool has_ended = end_stage(going, status ? status : written->status, error);
+    const bool lacks_checkpoint = !status && going->lacks_last_checkpoint;
+    if (lacks_checkpoint) status = "failed", *error = going->checkpoint_error;
+    const bool has_ended = end_stage(going, status ? status : written->status, error) && !lacks_checkpoint;
     if (going->sim->bonds.count) report_bonds(&going->sim->bonds, &written->found);
     list_warnings(going->sim, written->status, &written->found);
     return outputs_close(written, WHOLE_RUN, has_ended ? error : &later) && has_ended &&

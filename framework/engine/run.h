@@ -15,7 +15,8 @@ typedef struct run {
     double checkpoint_seconds, checkpoint_time; /* of the latest: by the clock, and in the run; the second may be NaN */
     /* The stage's duration, once the run has acted on the short step that will end it; until then NaN. */
     double closing_duration;
-    bool has_last_checkpoint;
+    bool has_last_checkpoint, lacks_last_checkpoint; /* it has been tried; and that failed */
+    scree_error checkpoint_error;
 } run;
 
 /* timing.c */

@@ -8,8 +8,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { CHECKED_BYTES = 4096 };
-
 FILE *streams_open(streams *all, arena *memory, stream made, scree_error *error) {
     if ((made.file = scree_create_file(made.is_waiting ? "/dev/null" : made.path, error)))
         ARENA_APPEND(memory, all->items, all->count, made);
@@ -37,26 +35,27 @@ void streams_release(streams *all) {
     for (size_t k = 0; k < all->count; k++) streams_close(all, all->items[k].owner, &(scree_error){0});
 }
 
-static bool read_mark(const char *path, stream_mark *mark) {
-    unsigned char bytes[CHECKED_BYTES];
-    const size_t count = mark->length < CHECKED_BYTES ? (size_t)mark->length : CHECKED_BYTES;
-    const int file = mark->length < 0 ? -1 : open(path, O_RDONLY | O_CLOEXEC);
-    const bool ok = file >= 0 && pread(file, bytes, count, mark->length - (off_t)count) == (ssize_t)count;
-    if (ok) mark->check = (uint32_t)crc32(0, bytes, (uInt)count);
+static bool extend_mark(const char *path, stream_mark *mark, int64_t length) {
+    unsigned char bytes[1 << 16];
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    for (ssize_t count = 1; file >= 0 && mark->length < length && count > 0;) {
+        const size_t left = (size_t)(length - mark->length);
+        if ((count = pread(file, bytes, left < sizeof bytes ? left : sizeof bytes, mark->length)) > 0)
+            *mark = (stream_mark){mark->length + count, (uint32_t)crc32(mark->check, bytes, (uInt)count)};
+    }
     if (file >= 0) close(file);
-    return ok;
+    return file >= 0 && mark->length == length;
 }
 
 bool stream_take_mark(stream *own, scree_error *error) {
-    own->mark.length = ftello(own->file);
     return scree_flush_file(own->file, own->path, error) &&
-           (read_mark(own->path, &own->mark) ||
+           (extend_mark(own->path, &own->mark, ftello(own->file)) ||
             scree_fail_at(error, own->path, 0, "it has been removed or cut short during the run"));
 }
 
 bool stream_check_mark(const stream *own, scree_error *error) {
-    stream_mark now = own->mark;
-    return (read_mark(own->path, &now) && now.check == own->mark.check) ||
+    stream_mark now = {0};
+    return (extend_mark(own->path, &now, own->mark.length) && now.check == own->mark.check) ||
            scree_fail_at(error, own->path, 0,
                          "cannot resume, since this file has been removed or changed; put the run's own back");
 }

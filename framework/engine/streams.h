@@ -11,7 +11,7 @@
 
 typedef struct stream_mark {
     int64_t length;
-    uint32_t check; /* of its last bytes */
+    uint32_t check; /* the CRC of so many bytes */
 } stream_mark;
 
 typedef struct stream {

@@ -262,6 +262,20 @@ double materials_reach(const materials *table, double radius) {
     return reach;
 }
 
+double materials_stiffness(const materials *table, const char **name) {
+    double least = NAN, most = NAN;
+    *name = "";
+    for (size_t i = 0; i < table->scene->law_count && !**name; i++) {
+        const double *own = stiffness_parameter(table, i);
+        if (law_at(table, i)->stiffness) *name = law_at(table, i)->stiffness;
+        for (int m = 0; **name && m < (int)table->scene->materials->count; m++) {
+            const double value = !table->of_species[m] ? NAN : own ? *own : materials_value(table, m, *name);
+            least = fmin(least, value), most = fmax(most, value);
+        }
+    }
+    return isnan(least) ? 0 : least == most ? least : NAN;
+}
+
 void materials_set_stiffness(materials *table, double value) {
     scene *loaded = table->scene;
     table->chosen_stiffness = value;

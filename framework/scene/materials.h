@@ -26,6 +26,8 @@ double materials_value(const materials *table, int material, const char *name);
 double materials_mixed(const materials *table, const char *name, int a, int b);
 /* The widest gap across which a law acts, for contacts up to this R*. */
 double materials_reach(const materials *table, double radius);
+/* That of the particles, whether given or chosen: 0 if they have none, and NaN if they differ. */
+double materials_stiffness(const materials *table, const char **name);
 /* Fills in every open stiffness, in the coefficients and in the resolved scene. */
 void materials_set_stiffness(materials *table, double value);
 

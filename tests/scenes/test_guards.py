@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from runner import G, SHAPES, STILL, material, scene
+from runner import G, SHAPES, STILL, material, poured, scene
 
 BALL = SHAPES["sphere"]
 FIRM = material(youngs_modulus=1e7)
@@ -24,11 +24,12 @@ def test_a_step_over_the_limit_is_refused_with_the_limit(scree):
     assert limit == approx(2 * np.sqrt(1500 * np.pi / 6 * 1e-6 / 2e4), rel=0.01)
 
 
-def test_a_bed_that_a_step_under_that_limit_blows_up_is_stopped(scree):
+@pytest.mark.parametrize("fields", [[], [{"type": "viscous_drag", "viscosity": 0.05}]])
+def test_a_bed_that_a_step_under_that_limit_blows_up_is_stopped(scree, fields):
     """Each sphere of a lattice has six springs, so the bed is less stable than a pair."""
     bed = scene(BALL, stuff=material(restitution=1, friction=0.5), gravity=STILL,
                 contact={"law": {"type": "hooke", "stiffness": 1e4}}, time={"steps": 2000, "step": 3.5e-4},
-                boundaries=[{"type": "periodic", "min": STILL, "max": [0.0396] * 3}])
+                boundaries=[{"type": "periodic", "min": STILL, "max": [0.0396] * 3}], fields=fields)
     places = 0.0099 * np.indices([4, 4, 4]).reshape(3, -1).T + np.random.default_rng(1).normal(0, 1e-7, (64, 3))
     bed["sources"] = [{"type": "list", "species": "p", "particles": [{"position": place} for place in places]}]
     end = scree.run(bed, status=1)
@@ -41,6 +42,14 @@ def test_a_ball_that_bounces_ever_higher_is_stopped_unless_that_is_meant(scree):
     end = scree.run(bouncing, status=1)
     assert "particle 1 " in end.stderr and np.sqrt(0.04 / G) < time_in(end.stderr) == approx(end.summary["time"], 1e-5)
     assert scree.run(bouncing, "--set", "guards.energy_growth=ignore").summary["status"] == "finished"
+
+
+def test_bodies_that_are_poured_with_energy_stored_in_them_go_on(scree):
+    pressed = {"spheres": [{"species": "p", "position": STILL}, {"species": "p", "position": [0.0095, 0, 0]}],
+               "bonds": [{"type": "beam", "youngs_modulus": 1e8, "pairs": [[0, 1]]}]}
+    described = poured(BALL, 3, diameter=0.06, stuff=material(youngs_modulus=1e8), time={"duration": 0.05})
+    described["species"]["pair"] = {"agglomerate": pressed}
+    assert len(scree.run(described, "--set", "sources.0.species=pair", "--set", "sources.0.rate=50").final) == 6
 
 
 def test_a_value_that_is_not_finite_is_named(scree):

@@ -162,6 +162,7 @@ def test_results_with_no_checkpoint_are_not_run_over(scree):
         ("checkpoint.h5", lambda data: data[:9000] + bytes([data[9000] ^ 1]) + data[9001:], "damaged"),
         ("checkpoint.h5", lambda data: data.replace(b"format 1", b"format 2"), "format 2"),
         ("checkpoint.h5", lambda data: b"", "not a checkpoint"),
+        ("log.csv", lambda data: data.replace(b"time", b"Time"), "log.csv"),
         ("log.csv", lambda data: data[:100], "log.csv"),
         ("log.csv", lambda data: data.replace(b"\n", b"\r\n"), "log.csv"),
         ("trajectory.vtkhdf", lambda data: data[:100], "trajectory.vtkhdf"),
@@ -183,6 +184,26 @@ def test_a_full_disk_loses_nothing(scree, room):
     assert done.returncode != 0 and "cannot write" in done.stderr
     assert len(arrays(short.folder / "checkpoint.h5")["particles/id"]) > 0
     go_on(scree, longer)
+    assert_same_results(short.folder, whole.folder)
+
+
+def test_a_run_that_failed_before_its_first_checkpoint_begins_again(scree):
+    whole = scree.run(POUR)
+    done = scree.call("run", "scene.yaml", "--out", "out",
+                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)))
+    assert done.returncode == 1 and Result(scree.folder / "out").summary["status"] == "failed"
+    assert "from the beginning" in go_on(scree, POUR, out="out")
+    assert_same_results(scree.folder / "out", whole.folder)
+
+
+def test_a_trimmed_trajectory_is_refused_and_the_true_one_then_serves(scree):
+    short, whole = scree.run(POUR), scree.run(lasting(POUR, duration=0.2))
+    own = short.folder / "trajectory.vtkhdf"
+    own.rename(scree.folder / "kept.vtkhdf")
+    assert scree.call("trim", "kept.vtkhdf", "--every", 2, "--out", own).returncode == 0
+    assert "lacks the frame at 0.0" in go_on(scree, lasting(POUR, duration=0.2), status=2)
+    (scree.folder / "kept.vtkhdf").rename(own)
+    go_on(scree, lasting(POUR, duration=0.2))
     assert_same_results(short.folder, whole.folder)
 
 

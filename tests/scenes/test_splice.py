@@ -54,6 +54,12 @@ def test_runs_with_clocks_of_their_own_merge_in_turn(scree):
     assert list(frames(scree.folder / "both.vtkhdf")) == approx(np.arange(21) * 0.01, abs=1e-4)
 
 
+def test_runs_that_only_begin_alike_do_not_merge(scree):
+    scree.run(POUR)
+    scree.run(POUR, "--set", "materials.m.friction=0.1")
+    assert "not parts of one run" in splice(scree, "merge", "out1", "out2", "--out", "both.vtkhdf", status=2)
+
+
 def test_the_frames_of_a_killed_run_merge(scree):
     process = start_endless(scree)
     process.kill()

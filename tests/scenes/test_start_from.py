@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from resuming import CHUTE, SCENES, SLAB
-from runner import G, SHAPES, material, poured, scene
+from runner import G, SHAPES, Result, material, poured, scene
 
 
 def following(described, earlier, **keys):
@@ -39,7 +39,9 @@ def test_friction_goes_on_holding(scree, shape):
 
 def test_a_bed_stays_at_rest_keeps_its_stiffness_and_takes_more(scree):
     bed = poured(SHAPES["sphere"], 20, diameter=0.025, contact={"overlap": 0.02})
-    first = scree.run(bed)
+    first = scree.run({**bed, "time": {"steps": 5}})
+    assert scree.call("run", first.folder, "--resume", "--set", "time.until=settled").returncode == 0
+    first = Result(first.folder)
     still = scree.run(following(bed, first, time={"duration": 0.02}))
     assert np.abs(still.position - first.position).max() < 1e-5
     more = scree.run(following(bed, first, sources=[{"type": "pour", "species": "p", "count": 5}],
@@ -65,6 +67,7 @@ def test_what_does_not_fit_is_refused(scree):
     assert "another shape or size" in scree.refuse(later, "--set", "species.bead.shape.diameter=9 mm")
     assert "'bead'" in scree.refuse(later, "--set", "species.bead=null")
     assert "overlaps a wall" in scree.refuse(later, "--set", "boundaries.2.translate=[0, 0, 0.014]")
+    assert "has moved 'fixed_particles'" in scree.refuse(later, "--set", "boundaries.1.layer.max.2=0.001")
     assert "not a checkpoint" in scree.refuse(later, "--set", "start_from=out1/final.csv")
     (first.folder / "final.h5").unlink()
     assert "checkpoint.h5" in scree.refuse(later)

@@ -1,5 +1,6 @@
 /* HDF5 has no journal, so a kill can ruin a file that is open. Each frame therefore goes to a closed file of its own,
  * which ParaView can open, and they are joined at the end. */
+#include "../series.h"
 #include "vtkhdf.h"
 
 #include <scree/file.h>
@@ -14,7 +15,7 @@
 
 typedef struct trajectory {
     const char *joined, *folder, *unfinished;
-    size_t frames;
+    series times; /* of the frames */
 } trajectory;
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
@@ -73,7 +74,7 @@ static const char *frame_path(const char *folder, size_t index, char *path, size
 static bool record(void *self, scree_results *results, const scree_snapshot *now, scree_error *error) {
     trajectory *output = self;
     char name[64];
-    const char *path = results->claim(results, frame_path(PARTS, output->frames, name, sizeof name), error);
+    const char *path = results->claim(results, frame_path(PARTS, output->times.count, name, sizeof name), error);
     scree_list joints;
     if (!path || !results->joints(results, &joints, error)) return false;
     frame current;
@@ -85,15 +86,14 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
          (rename(output->unfinished, path) == 0 ||
           scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno)));
     frame_release(&current);
-    output->frames += ok;
-    return ok;
+    return ok && series_add(&output->times, now->host->time, error);
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
     (void)results, (void)now;
     const trajectory *output = self;
-    const size_t count = output->frames, room = strlen(output->folder) + 32;
+    const size_t count = output->times.count, room = strlen(output->folder) + 32;
     scree_clip *clips = malloc((count + 1) * (sizeof *clips + room));
     if (!clips) return scree_fail(error, "out of memory");
     for (size_t k = 0; k < count; k++)
@@ -108,23 +108,36 @@ static bool finish(void *self, const char *path, scree_results *results, const s
 }
 
 /* A run that ended after its checkpoint has joined its frames, so they are taken out again. */
-static bool keep(void *self, scree_archive *archive, scree_error *error) {
-    trajectory *output = self;
-    SCREE_KEEP(archive, output->frames);
+static bool unpack(const trajectory *output, bool only_checks, scree_error *error) {
     stored_frames joined = {H5I_INVALID_HID};
     bool ok = true;
-    for (size_t k = 0; archive->is_loading && ok && k < output->frames; k++) {
+    for (size_t k = 0; ok && k < output->times.count; k++) {
         char part[PATH_MAX];
         if (access(frame_path(output->folder, k, part, sizeof part), F_OK) == 0) continue;
         frame one = {0};
-        ok = (joined.path || vtkhdf_open(&joined, output->joined, error)) && vtkhdf_read(&joined, k, &one, error) &&
-             write_loose(&one, joined.made_by, output->unfinished, error) &&
-             scree_put_in_place(output->unfinished, part, error);
+        ok = (joined.path || vtkhdf_open(&joined, output->joined, error)) &&
+             ((k < joined.count && vtkhdf_read(&joined, k, &one, error) && one.time == output->times.values[k]) ||
+              scree_fail_at(error, output->joined, 0, "it lacks the frame at %g s", output->times.values[k]));
+        if (!ok)
+            scree_describe(
+                error,
+                "%s; a resume needs the run's own trajectory, so put that back, or begin a new scene with 'start_from'",
+                error->message);
+        ok = ok && (only_checks || (write_loose(&one, joined.made_by, output->unfinished, error) &&
+                                    scree_put_in_place(output->unfinished, part, error)));
         frame_release(&one);
     }
     vtkhdf_close(&joined);
+    if (!ok) remove(output->unfinished), remove(output->folder);
     return ok;
 }
+
+static bool keep(void *self, scree_archive *archive, scree_error *error) {
+    series_keep(&((trajectory *)self)->times, 1, archive);
+    return !archive->is_loading || (unpack(self, true, error) && unpack(self, false, error));
+}
+
+static void release(void *self) { free(((trajectory *)self)->times.values); }
 
 static bool replay(const char *path, scree_take_frame *take, void *context, scree_error *error) {
     stored_frames stored;
@@ -148,7 +161,7 @@ static const scree_replay_table REPLAY = {replay};
 static const scree_ability ABILITIES[] = {{SCREE_REPLAY, &REPLAY}, {SCREE_SPLICE, &SPLICE}, {0}};
 static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "trajectory", SCREE_VERSION,
                                      "trajectory.vtkhdf: frames that ParaView opens", NULL, sizeof(trajectory),
-                                     ABILITIES},
+                                     ABILITIES, release},
                                     "trajectory.vtkhdf",
                                     start,
                                     record,

@@ -143,7 +143,8 @@ struct scree_results {
     bool (*joints)(scree_results *results, scree_list *joints, scree_error *error);
     /* From `open`: makes a claimed path a file that grows with the run; NULL on an error. The host flushes it after
      * each record, closes it after `close`, and reports any write that failed. In a resumed run, what `open` writes is
-     * dropped, and the file goes on from the position that it had at the checkpoint. */
+     * dropped, and the file goes on from the position that it had at the checkpoint. What lies before the position at
+     * the end of a record must not change. */
     FILE *(*stream)(scree_results *results, const char *path, scree_error *error);
 };
 
