@@ -1,9 +1,11 @@
 #include "layout.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member cannot stand in them */
 #define POSE(name, type, path) \
     NAMED_MEMBER(name "position", type, path.position), NAMED_MEMBER(name "orientation", type, path.orientation)
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 const member BOUNDARY_FACTS[] = {POSE("home_", boundary_facts, home),
                                  POSE("", boundary_facts, pose),
                                  MEMBER(boundary_facts, wall_count),
@@ -44,7 +46,6 @@ static const member DEPARTURE[] = {MEMBER(scree_departure, id),
                                    MEMBER(scree_departure, left),
                                    {0}};
 static const member ENTRY[] = {{"entry_times", 0, sizeof(double), REAL}, {0}};
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 texts boundary_names(vault *file, const scene *loaded) {
     texts names = {0};

@@ -133,6 +133,7 @@ static bool gather(splicing *work, const options *given, scree_error *error) {
         qsort(work->frames + first, work->count - first, sizeof *work->frames, by_time);
         if (given->in_turn && first) put_after(work, first);
     }
+    if (!work->count) return scree_fail(error, "there are no frames");
     qsort(work->frames, work->count, sizeof *work->frames, by_time);
     for (size_t k = 0; k < count * count; k++)
         if (k / count < k % count && !check_overlap(work, given->arguments, k / count, k % count, error)) return false;

@@ -119,3 +119,6 @@ def test_a_scene_with_no_end_gives_up(scree, change, cause):
 
 def test_a_run_that_would_take_years_is_refused(scree):
     assert "never finish" in scree.refuse(scene(BALL, [{"position": STILL}], FIRM, time={"duration": "10 year"}))
+    stiff = scene(BALL, [{"position": STILL}], material(youngs_modulus=1e40), contact={"solver": "hybrid"},
+                  time={"steps": 1})
+    assert "never finish" in scree.refuse(stiff)

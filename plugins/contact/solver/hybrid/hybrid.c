@@ -4,6 +4,8 @@
 
 enum { MOVE_GRAIN = 256, SWEEPS = 100 /* the hard islands are small, so these cost little */ };
 
+static const double MOST_SUBSTEPS = 1e7;
+
 static bool plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error) {
     hybrid *solver = self;
     scree_plan short_steps = *plan;
@@ -13,6 +15,11 @@ static bool plan(void *self, const scree_world *world, scree_plan *plan, scree_e
         return scree_fail(error, "a substep of %g s is above the stability limit of %.3g s", solver->substep,
                           short_steps.limit);
     if (isnan(solver->substep)) solver->substep = short_steps.step;
+    const double substeps = (isnan(plan->given_step) ? plan->step : plan->given_step) / solver->substep;
+    if (!(substeps <= MOST_SUBSTEPS))
+        return scree_fail(error,
+                          "a step would never finish: it has %.2g substeps of %.2g s. Check the stiffness and its unit",
+                          substeps, solver->substep);
 
     solver->impulses.soft_tolerances = solver->springs.tolerances, solver->impulses.sweeps = SWEEPS;
     return true;
