@@ -11,7 +11,7 @@ _scree() {
     [[ $command == plugin ]] && ((COMP_CWORD > 2)) && command="plugin ${COMP_WORDS[2]}" first=3
     COMPREPLY=()
     case $command in
-    run) options='--out --overwrite --resume --threads --quiet --set' ;;
+    run) options='--out --overwrite --resume --threads --quiet --profile --set' ;;
     compare) options='--out --only --overwrite --threads --quiet --set' ;;
     trim) options='--out --from --to --every --quiet' ;;
     merge) options='--out --in-turn --quiet' ;;

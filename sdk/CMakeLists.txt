@@ -16,7 +16,9 @@ helper_library(sdk src/batch.c src/damping.c src/faces.c src/features.c src/file
     src/sheet_facets.c src/vacancy.c)
 target_include_directories(scree_sdk PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(scree_sdk PUBLIC -lm) # a bare name would mean any target so named
-target_compile_options(scree_sdk PUBLIC ${SCREE_KERNEL_FLAGS})
+# With the last three, GCC overlaps a kernel's chains of arithmetic, and leaves short loops as vector code.
+target_compile_options(scree_sdk PUBLIC ${SCREE_KERNEL_FLAGS}
+    "$<$<COMPILE_LANG_AND_ID:C,GNU>:-fschedule-insns;-fsched-pressure;-fno-tree-loop-distribute-patterns>")
 
 # An installed tree names these libraries without this machine's paths.
 find_library(CSV_LIBRARY csv REQUIRED)

@@ -9,15 +9,17 @@
 
 const char *scree_version(void) { return SCREE_VERSION; }
 
-visit visit_begin(const scree_simulation *session) {
+visit visit_begin(const scree_simulation *session, run_phase first) {
     static locale_t plain;
     if (!plain) plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    visit outside = {uselocale(plain), parallel_threads()};
+    visit outside = {uselocale(plain), parallel_threads(), session->profile};
     if (session->threads) parallel_set_threads(session->threads);
+    profile_enter(session->profile, first);
     return outside;
 }
 
 void visit_end(visit outside) {
+    profile_enter(outside.profile, OUTSIDE);
     parallel_set_threads(outside.threads);
     uselocale(outside.locale);
 }
@@ -43,7 +45,7 @@ static bool prepare(scree_simulation *session, const session_setup *setup, scree
     simulation *sim = &session->sim;
     if (!scene_load(&session->scene, setup->plugins, setup->scene, setup->changes, error)) return false;
     session->scene.shared_stiffness = setup->stiffness, session->scene.added_loads = added, session->is_prepared = true;
-    session->scene.shares_detection = setup->shares_detection;
+    session->scene.shares_detection = setup->shares_detection, session->scene.profile = session->profile;
     if (!simulation_prepare(sim, &session->scene, error)) return false;
     session->state =
         (scree_state){.step = sim->step,
@@ -95,7 +97,8 @@ scree_simulation *scree_open(const char *path, const scree_options *options, scr
     scree_simulation *session = calloc(1, sizeof *session);
     if (!session) return scree_describe(error, "out of memory"), NULL;
     session->threads = known.threads;
-    visit outside = visit_begin(session);
+    if (known.profiles) session->times = profile_start(), session->profile = &session->times;
+    visit outside = visit_begin(session, SETTING_UP);
     bool ok = prepare_from_options(session, path, &known, error);
     visit_end(outside);
     return ok ? session : (scree_close(session), NULL);
@@ -118,7 +121,7 @@ bool scree_keep_results(scree_simulation *session, const char *path, bool overwr
 
 bool scree_resume(scree_simulation *session, const char *path, scree_error *error) {
     if (!take_path(session, &path, error)) return false;
-    visit outside = visit_begin(session);
+    visit outside = visit_begin(session, SETTING_UP);
     const resumption found = checkpoint_resume(&session->going, &session->sim, &session->results, path, error);
     if (found != REFUSED) session->state.results = session->results.given_path;
     session->is_resumed = found == UNDER_WAY, session->has_begun = found == UNDER_WAY || found == ENDED_BEFORE;
@@ -133,7 +136,7 @@ static bool advance(scree_simulation *session, long steps, double time, scree_er
     if (session->has_failed || session->is_finished)
         return scree_fail(error, "the run has ended as %s", session->state.status);
     const simulation *sim = &session->sim;
-    visit outside = visit_begin(session);
+    visit outside = visit_begin(session, GUARDING);
     bool ok = session->is_resumed
                   ? run_go_on(&session->going, error)
                   : session->has_begun || run_open(&session->going, &session->sim,
@@ -162,7 +165,7 @@ bool scree_checkpoint(scree_simulation *session, scree_error *error) {
     if (!session->state.results || isinf(session->scene.checkpoint_every))
         return scree_fail(error, "a checkpoint needs a results folder, and a scene that allows one");
     if (!advance(session, 0, 0, error)) return false;
-    visit outside = visit_begin(session);
+    visit outside = visit_begin(session, SAVING);
     const bool ok = run_checkpoint(&session->going, error);
     update_state(session);
     visit_end(outside);
@@ -171,11 +174,16 @@ bool scree_checkpoint(scree_simulation *session, scree_error *error) {
 
 const scree_state *scree_get_state(const scree_simulation *session) { return &session->state; }
 
+const scree_phase *scree_get_profile(const scree_simulation *session, size_t *count) {
+    *count = session->profile ? PHASE_COUNT : 0;
+    return session->times.phases;
+}
+
 bool scree_finish(scree_simulation *session, scree_error *error) {
     if (session->is_finished) return true;
     run *going = &session->going;
     bool ok = session->has_failed || advance(session, 0, 0, error);
-    visit outside = visit_begin(session);
+    visit outside = visit_begin(session, CLOSING);
     if (!session->has_failed && !run_is_over(going)) session->has_failed = !(ok = run_checkpoint(going, error));
     ok &= run_close(going,
                     session->has_failed  ? "failed"
@@ -193,7 +201,7 @@ bool scree_finish(scree_simulation *session, scree_error *error) {
 void scree_close(scree_simulation *session) {
     if (!session) return;
     if (session->has_begun) scree_finish(session, &(scree_error){0});
-    visit outside = visit_begin(session);
+    visit outside = visit_begin(session, CLOSING);
     run_release(&session->going);
     folder_close(&session->results);
     if (session->is_prepared) simulation_release(&session->sim);

@@ -15,6 +15,7 @@ struct scree_simulation {
     folder results;
     run going;
     scree_state state;
+    profile times, *profile; /* the second is NULL unless they are wanted */
     buffer by_id;
     bool is_indexed; /* since the last step */
     int threads;
@@ -35,8 +36,9 @@ scree_simulation *session_open(const session_setup *setup, scree_error *error);
 typedef struct visit {
     locale_t locale;
     int threads;
+    profile *profile;
 } visit;
-visit visit_begin(const scree_simulation *session);
+visit visit_begin(const scree_simulation *session, run_phase first);
 void visit_end(visit outside);
 
 #endif

@@ -22,6 +22,7 @@ static bool write_file(run *going, const char *name, bool with_run, scree_error 
     const folder *results = going->written.folder;
     const char *aside = folder_path(results, UNFINISHED_FILE), *path = folder_path(results, name);
     if (!guards_check_finite(going->sim, error) || !snapshot_take(&going->written.now, going->sim, error)) return false;
+    const run_phase before = enter_phase(going->sim, SAVING);
     state kept = {.sim = going->sim};
     if (vault_create(&kept.file, aside, error)) {
         identity_save(&kept, results), state_save(&kept, going->written.now.view.order);
@@ -29,7 +30,9 @@ static bool write_file(run *going, const char *name, bool with_run, scree_error 
         else vault_text(&kept.file, "run/status", going->written.status);
         variants_save(&kept);
     }
-    if (state_close(&kept) && scree_put_in_place(aside, path, error)) return true;
+    const bool ok = state_close(&kept) && scree_put_in_place(aside, path, error);
+    enter_phase(going->sim, before);
+    if (ok) return true;
     remove(aside);
     return scree_fail(error, "%s; so %s is as it was", error->message, name);
 }

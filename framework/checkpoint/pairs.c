@@ -17,7 +17,7 @@ typedef struct stored_manifold {
     stored_pair pair;
     size_t first_state, number;
     scree_manifold own;
-    scree_slot slot; /* the first body's, from which the outputs have a wall's load */
+    scree_slot slots[2];
 } stored_manifold;
 
 static const member BALLS[] = {
@@ -32,8 +32,7 @@ static const member MANIFOLD[] = {NAMED_MEMBER("first", stored_manifold, pair.ke
                                   OWN(point_count),
                                   OWN(touching),
                                   OWN(is_marked),
-                                  NAMED_MEMBER("force", stored_manifold, slot.force),
-                                  NAMED_MEMBER("torque", stored_manifold, slot.torque),
+                                  MEMBER(stored_manifold, slots),
                                   {0}};
 static const member ANCHOR[] = {MEMBER(scree_anchor, on),
                                 MEMBER(scree_anchor, normal),
@@ -69,21 +68,26 @@ texts pairs_history_names(vault *file, const simulation *sim) {
     return names;
 }
 
+static void keep_ball_keys(vault *file, contacts *all) {
+    vault_list(file, "contacts/balls", BALLS, &all->balls, &all->ball_count, sizeof *all->balls);
+}
+
+static void keep_ball_history(vault *file, contacts *all) {
+    vault_array(file, "contacts/balls/history", REAL, all->ball_history, all->ball_count, all->width);
+}
+
+static void keep_manifolds(vault *file, contacts *all) {
+    vault_list(file, "contacts/pairs", MANIFOLD, &all->manifolds, &all->manifold_count, sizeof *all->manifolds);
+    vault_list(file, "contacts/points", ANCHOR, &all->anchors, &all->anchor_count, sizeof *all->anchors);
+}
+
 static void allocate_values(vault *file, contacts *all) {
-    all->ball_history = vault_allocate(file, all->ball_count, all->width * sizeof(double));
     all->point_history = vault_allocate(file, all->anchor_count, all->width * sizeof(double));
     all->detector_state = vault_allocate(file, all->state_count, sizeof(double));
     all->fluxes = vault_allocate(file, all->manifold_count, all->quantities * sizeof(double));
 }
 
-static void keep_lists(vault *file, contacts *all) {
-    vault_list(file, "contacts/balls", BALLS, &all->balls, &all->ball_count, sizeof *all->balls);
-    vault_list(file, "contacts/pairs", MANIFOLD, &all->manifolds, &all->manifold_count, sizeof *all->manifolds);
-    vault_list(file, "contacts/points", ANCHOR, &all->anchors, &all->anchor_count, sizeof *all->anchors);
-}
-
 static void keep_values(vault *file, contacts *all) {
-    vault_array(file, "contacts/balls/history", REAL, all->ball_history, all->ball_count, all->width);
     vault_array(file, "contacts/points/history", REAL, all->point_history, all->anchor_count, all->width);
     vault_array(file, "contacts/detector_state", REAL, all->detector_state, all->state_count, 1);
     vault_array(file, "contacts/pairs/flux", REAL, all->fluxes, all->manifold_count, all->quantities);
@@ -118,10 +122,10 @@ static void gather_balls(const simulation *sim, contacts *all) {
             const scree_tile *tile = &near->tiles[t];
             if (!tile->touching[k] || tile->pairs[k][0] >= tile->end - tile->begin) continue;
             const size_t row = all->ball_count++;
-            if (!all->balls) continue;
-            all->balls[row].key = key_in_tile(sim, tile, k);
-            memcpy(all->ball_history + row * all->width, tile->history + k * near->history_stride,
-                   all->width * sizeof(double));
+            if (all->balls) all->balls[row].key = key_in_tile(sim, tile, k);
+            if (all->ball_history)
+                memcpy(all->ball_history + row * all->width, tile->history + k * near->history_stride,
+                       all->width * sizeof(double));
         }
 }
 
@@ -132,7 +136,8 @@ static void gather_manifolds(const simulation *sim, contacts *all) {
         const scree_manifold *own = &near->manifolds[k];
         const size_t slot = near->pairs[k].slot[0], values = own->point_count * all->width;
         if (all->manifolds) {
-            all->manifolds[k] = (stored_manifold){{key_of_pair(sim, k)}, .own = *own, near->slots[slot]};
+            all->manifolds[k] = (stored_manifold){
+                {key_of_pair(sim, k)}, .own = *own, {near->slots[slot], near->slots[near->pairs[k].slot[1]]}};
             memcpy(all->fluxes + k * all->quantities, near->fluxes + slot * all->quantities,
                    all->quantities * sizeof(double));
         }
@@ -147,20 +152,27 @@ static void gather_manifolds(const simulation *sim, contacts *all) {
     }
 }
 
+/* One array at a time: each would add a tenth to the peak memory of a large run. */
+static void save_balls(vault *file, const simulation *sim, contacts all) {
+    gather_balls(sim, &all);
+    if ((all.balls = vault_allocate(file, all.ball_count, sizeof *all.balls)))
+        gather_balls(sim, &all), keep_ball_keys(file, &all);
+    free(all.balls), all.balls = NULL;
+    if ((all.ball_history = vault_allocate(file, all.ball_count, all.width * sizeof(double))))
+        gather_balls(sim, &all), keep_ball_history(file, &all);
+    release(&all);
+}
+
 void pairs_save(state *kept) {
     vault *file = &kept->file;
     const simulation *sim = kept->sim;
     contacts all = {.width = (size_t)sim->lists.history_count, (size_t)sim->host.quantity_count};
-    gather_balls(sim, &all), gather_manifolds(sim, &all);
-    all.balls = vault_allocate(file, all.ball_count, sizeof *all.balls);
+    vault_texts(file, "contacts/history_names", pairs_history_names(file, sim));
+    save_balls(file, sim, all), gather_manifolds(sim, &all);
     all.manifolds = vault_allocate(file, all.manifold_count, sizeof *all.manifolds);
     all.anchors = vault_allocate(file, all.anchor_count, sizeof *all.anchors);
     allocate_values(file, &all);
-    if (all.fluxes) {
-        gather_balls(sim, &all), gather_manifolds(sim, &all);
-        vault_texts(file, "contacts/history_names", pairs_history_names(file, sim));
-        keep_lists(file, &all), keep_values(file, &all);
-    }
+    if (all.fluxes) gather_manifolds(sim, &all), keep_manifolds(file, &all), keep_values(file, &all);
     release(&all);
 }
 
@@ -232,8 +244,8 @@ static void fill_manifold(state *kept, const contacts *all, size_t k) {
         memcpy(scree_point_history(&made) + made.point_count * width, all->detector_state + found->first_state,
                made.state_count * sizeof(double));
     near->manifolds[k] = made;
-    if (!kept->into.is_resumed || !made.is_wall) return;
-    near->slots[slot] = found->slot;
+    if (!kept->into.is_resumed) return;
+    near->slots[near->pairs[k].slot[1]] = found->slots[1], near->slots[slot] = found->slots[0];
     memcpy(near->fluxes + slot * all->quantities, all->fluxes + found->number * all->quantities,
            all->quantities * sizeof(double));
 }
@@ -254,7 +266,9 @@ void pairs_load(state *kept) {
     contacts all = {.state_count = vault_rows(file, "contacts/detector_state"),
                     stored.count,
                     kept->into.is_resumed ? (size_t)sim->host.quantity_count : 0};
-    keep_lists(file, &all), allocate_values(file, &all), keep_values(file, &all);
+    keep_ball_keys(file, &all), all.ball_history = vault_allocate(file, all.ball_count, all.width * sizeof(double)),
+                                keep_ball_history(file, &all);
+    keep_manifolds(file, &all), allocate_values(file, &all), keep_values(file, &all);
     if (all.balls && all.manifolds && all.anchors && !file->has_failed) {
         index_pairs(kept, &all);
         for (size_t t = 0; t < sim->lists.pairs.tile_count; t++) fill_tile(kept, &all, &sim->lists.pairs.tiles[t]);

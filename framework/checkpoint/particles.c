@@ -31,7 +31,7 @@ static void keep_columns(state *kept, const uint32_t *order) {
                   {"travel", &p->travel, 1},
                   {"overlap", &p->overlap, 1},
                   {"elastic_energy", &p->elastic_energy, 1},
-                  {"state", p->state, (size_t)(sim->world.integrator->state_count + solver_of(sim)->state_count)},
+                  {"state", p->state, (size_t)sim->store.state_count},
                   {"flux", p->flux, quantities},
                   {"applied_force", p->applied_force, applied},
                   {"applied_torque", p->applied_torque, applied},

@@ -1,7 +1,7 @@
 #include "commands.h"
 
 /* Of a dense bed: pairs for each particle, and values that a detector and a law keep for a pair of shaped bodies. */
-enum { BALL_PAIRS = 7, SHAPE_PAIRS = 10, VALUES_PER_MANIFOLD = 48 };
+enum { BALL_PAIRS = 5, SHAPE_PAIRS = 10, VALUES_PER_MANIFOLD = 48, GRID_BYTES = 80 };
 
 static void list_instances(const char *title, const instance *instances, size_t count) {
     printf("%s:", title);
@@ -43,10 +43,10 @@ static void list_detectors(const simulation *sim) {
 
 static double estimate_megabytes(const simulation *sim, size_t particles) {
     size_t history = (size_t)sim->lists.history_count * sizeof(double);
-    size_t of_balls = 2 * (sizeof(uint64_t) + history) + 2 * sizeof(uint32_t);
+    size_t of_balls = 3 * (sizeof(uint64_t) + history) / 2 + 2 * sizeof(uint32_t);
     size_t of_shapes =
         2 * (sizeof(scree_pair) + sizeof(scree_manifold) + sizeof(scree_slot)) + VALUES_PER_MANIFOLD * sizeof(double);
-    size_t each = store_bytes_per_particle(&sim->store) + sizeof(grid_item) + sizeof(scree_solid) +
+    size_t each = store_bytes_per_particle(&sim->store) + GRID_BYTES +
                   (sim->world.all_balls ? BALL_PAIRS * of_balls : SHAPE_PAIRS * of_shapes);
     return ceil((double)particles * (double)each / 1e6);
 }

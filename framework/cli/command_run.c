@@ -1,5 +1,6 @@
 #include "options.h"
 #include "progress.h"
+#include "timings.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -81,6 +82,7 @@ static int run(scree_simulation *simulation, const options *given, scree_error *
     }
     describe_warnings(&state->findings);
     if (!given->quiet) describe_end(state);
+    if (given->profile) timings_print(simulation);
     if (!ok && !isnan(state->checkpoint_time))
         scree_describe(error, "%s\n--resume goes on from the checkpoint at %g s", error->message,
                        state->checkpoint_time);
@@ -94,7 +96,9 @@ int run_and_close(scree_simulation *simulation, const options *given, scree_erro
 }
 
 int command_run(const options *given, scree_error *error) {
-    scree_options chosen = {sizeof chosen, given->settings, given->plugin_folders, (int)given->threads};
+    scree_options chosen = {sizeof chosen, given->settings, given->plugin_folders, (int)given->threads,
+                            .profiles = given->profile};
+    if (given->profile) timings_start_sampling();
     options own = *given;
     char stored[PATH_MAX];
     struct stat status;

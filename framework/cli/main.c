@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 static const char USAGE[] =
-    "Usage: scree run SCENE [--out DIR] [--overwrite | --resume] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
+    "Usage: scree run SCENE [--out DIR] [--overwrite | --resume] [--threads N] [--quiet] [--profile]\n"
+    "                       [--set KEY=VALUE]...\n"
     "       scree check SCENE [--preview FILE] [--set KEY=VALUE]...\n"
     "       scree analyse DIR --add OUTPUT... [--overwrite] [--threads N] [--quiet]\n"
     "       scree compare STUDY [--out DIR] [--only N] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
@@ -42,27 +43,18 @@ static const char USAGE[] =
     "\n"
     "Exit status: 0 done, 1 the run or a check failed or was interrupted, 2 bad input.\n";
 
-static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'},
-                                        {"threads", required_argument, NULL, 't'},
-                                        {"set", required_argument, NULL, 's'},
-                                        {"plugin-dir", required_argument, NULL, 'p'},
-                                        {"only", required_argument, NULL, 'n'},
-                                        {"quiet", no_argument, NULL, 'q'},
-                                        {"path", required_argument, NULL, 'a'},
-                                        {"beside", required_argument, NULL, 'b'},
-                                        {"schema", no_argument, NULL, 'j'},
-                                        {"markdown", no_argument, NULL, 'm'},
-                                        {"overwrite", no_argument, NULL, 'w'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {"version", no_argument, NULL, 'v'},
-                                        {"add", required_argument, NULL, 'd'},
-                                        {"preview", required_argument, NULL, 'e'},
-                                        {"resume", no_argument, NULL, 'r'},
-                                        {"from", required_argument, NULL, 'F'},
-                                        {"to", required_argument, NULL, 'T'},
-                                        {"every", required_argument, NULL, 'E'},
-                                        {"in-turn", no_argument, NULL, 'I'},
-                                        {0}};
+static const struct option OPTIONS[] = {
+    {"out", required_argument, NULL, 'o'},     {"threads", required_argument, NULL, 't'},
+    {"set", required_argument, NULL, 's'},     {"plugin-dir", required_argument, NULL, 'p'},
+    {"only", required_argument, NULL, 'n'},    {"quiet", no_argument, NULL, 'q'},
+    {"path", required_argument, NULL, 'a'},    {"beside", required_argument, NULL, 'b'},
+    {"schema", no_argument, NULL, 'j'},        {"markdown", no_argument, NULL, 'm'},
+    {"overwrite", no_argument, NULL, 'w'},     {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},       {"add", required_argument, NULL, 'd'},
+    {"preview", required_argument, NULL, 'e'}, {"resume", no_argument, NULL, 'r'},
+    {"from", required_argument, NULL, 'F'},    {"to", required_argument, NULL, 'T'},
+    {"every", required_argument, NULL, 'E'},   {"profile", no_argument, NULL, 'P'},
+    {"in-turn", no_argument, NULL, 'I'},       {0}};
 
 typedef struct command {
     const char *name;
@@ -72,7 +64,7 @@ typedef struct command {
     command_function *act; /* NULL for `run`, which leaves the plugins to the library */
 } command;
 
-static const command COMMANDS[] = {{"run", "otspqwr", 1, 1, "a scene file", NULL},
+static const command COMMANDS[] = {{"run", "otspqwrP", 1, 1, "a scene file", NULL},
                                    {"check", "spe", 1, 1, "a scene file", command_check},
                                    {"analyse", "dtpqw", 1, 1, "a run's folder", command_analyse},
                                    {"compare", "otspqwn", 1, 1, "a study file", command_compare},
@@ -128,7 +120,7 @@ static bool read_options(arena *memory, int argc, char **argv, const command *ch
             return scree_fail(error, "'scree %s' takes no --%s", chosen->name, OPTIONS[index].name);
         if (optarg && !take_value(memory, &OPTIONS[index], optarg, given, error)) return false;
         given->quiet |= letter == 'q', given->overwrite |= letter == 'w';
-        given->resume |= letter == 'r', given->in_turn |= letter == 'I';
+        given->profile |= letter == 'P', given->resume |= letter == 'r', given->in_turn |= letter == 'I';
         given->schema |= letter == 'j', given->markdown |= letter == 'm';
     }
     if (argc - optind > chosen->most)

@@ -18,7 +18,7 @@ typedef struct options {
     size_t threads;                                             /* 0 if not given */
     const char *from, *to, *every;                              /* as typed, or NULL */
     char **arguments;                                           /* from the subject on; ends with NULL */
-    bool quiet, overwrite, resume, in_turn, schema, markdown;
+    bool quiet, overwrite, resume, in_turn, profile, schema, markdown;
 } options;
 
 /* command_run.c, which uses nothing but the library's public functions. The first two return the exit status, and leave

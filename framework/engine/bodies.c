@@ -131,7 +131,8 @@ bool bodies_keep(simulation *sim, bool (*is_kept)(const simulation *sim, size_t 
 
 void bodies_remove_all(simulation *sim) {
     bonds_release(&sim->bonds), lists_release(&sim->lists);
-    sim->lists = (lists){.history_count = sim->lists.history_count, sim->lists.skin, sim->lists.lookahead};
+    sim->lists = (lists){
+        .history_count = sim->lists.history_count, sim->lists.skin, sim->lists.lookahead, sim->lists.mean_reach};
     sim->store.particles.count = sim->fixed_count = 0;
 }
 

@@ -64,7 +64,7 @@ static bool join_near(const joining *job, const scene_bond *group, size_t number
     size_t matches = 0;
     for (size_t i = 0; i < p->count; i++) {
         uint32_t found[MAX_NEIGHBOURS];
-        const size_t count = grid_find(cells, p, i, found, MAX_NEIGHBOURS);
+        const size_t count = grid_find_in_order(cells, p, i, found, MAX_NEIGHBOURS);
         if (count >= MAX_NEIGHBOURS)
             return scree_fail(error, "over %d particles are within 'gap' of one; a number with no unit is in metres",
                               MAX_NEIGHBOURS);

@@ -1,101 +1,160 @@
 #include "grid.h"
 
-#include <string.h>
+#include "parallel.h"
 
-enum { BINS_PER_PARTICLE = 8 };
+enum { BINS_PER_PARTICLE = 4, GRAIN = 4096, CLEAR_GRAIN = 65536, SPARE_ITEMS = 8 };
 
-static long coordinate(const grid *cells, int axis, double position) {
-    const long index =
-        (long)floor(scree_clamp((position - cells->origin[axis]) * cells->per_length[axis], -1e15, 1e15));
-    if (index >= 0 && index < cells->size[axis]) return index;
-    return (index % cells->size[axis] + cells->size[axis]) % cells->size[axis];
+/* Class c has the reaches from the greatest over 2^c down to half of that. */
+typedef struct census {
+    scree_box box;
+    double least, most, sum;
+    size_t counts[MAX_LEVELS];
+    double greatest[MAX_LEVELS];
+} census;
+
+typedef struct filling {
+    grid *cells;
+    const scree_particles *particles;
+    census *pieces;
+    double most;
+    uint32_t *bins;
+} filling;
+
+SCREE_VECTORISED static void measure(void *context, size_t begin, size_t end) {
+    const filling *job = context;
+    const scree_particles p = *job->particles;
+    census own = {box_of_nothing(), INFINITY};
+    for (size_t i = begin; i < end; i++) {
+        own.box =
+            (scree_box){vec_min(own.box.min, scree_get(p.position, i)), vec_max(own.box.max, scree_get(p.position, i))};
+        own.least = scree_min(own.least, p.reach[i]), own.most = scree_max(own.most, p.reach[i]), own.sum += p.reach[i];
+    }
+    job->pieces[begin / GRAIN] = own;
 }
 
-static void choose_size(grid *cells, const scree_particles *p) {
-    double widest = 0, count[3], length[3];
-    for (size_t i = 0; i < p->count; i++) widest = scree_max(widest, 2 * p->reach[i] + cells->skin);
+static void classify(void *context, size_t begin, size_t end) {
+    const filling *job = context;
+    census *own = &job->pieces[begin / GRAIN];
+    for (size_t i = begin; i < end; i++) {
+        const double reach = job->particles->reach[i] + job->cells->skin / 2;
+        int c = 0;
+        for (double least = job->most / 2; reach < least && c + 1 < MAX_LEVELS; least /= 2) c++;
+        own->counts[c]++, own->greatest[c] = scree_max(own->greatest[c], reach);
+    }
+}
+
+static census take_census(filling *job) {
+    const size_t count = job->particles->count, pieces = (count + GRAIN - 1) / GRAIN;
+    census all = {box_of_nothing(), INFINITY};
+    parallel_run(count, GRAIN, measure, job);
+    for (const census *own = job->pieces; own < job->pieces + pieces; own++)
+        all = (census){box_joined(all.box, own->box), scree_min(all.least, own->least), scree_max(all.most, own->most),
+                       all.sum + own->sum};
+    job->most = all.most + job->cells->skin / 2;
+    if (!(all.least + job->cells->skin / 2 < job->most / 2))
+        return all.counts[0] = count, all.greatest[0] = job->most, all;
+    parallel_run(count, GRAIN, classify, job);
+    for (const census *own = job->pieces; own < job->pieces + pieces; own++)
+        for (int c = 0; c < MAX_LEVELS; c++)
+            all.counts[c] += own->counts[c], all.greatest[c] = scree_max(all.greatest[c], own->greatest[c]);
+    return all;
+}
+
+/* Returns the number of its bins. */
+static size_t size_level(grid_level *level, const scree_cell *cell, scree_box box, size_t particles) {
+    const double width = 2 * level->most_reach;
+    double counts[3];
     for (int axis = 0; axis < 3; axis++) {
-        double low = INFINITY, high = -INFINITY;
-        for (size_t i = 0; i < p->count; i++)
-            low = scree_min(low, p->position[axis][i]), high = scree_max(high, p->position[axis][i]);
-        length[axis] = vec_get(cells->cell.length, axis);
+        const double length = vec_get(cell->length, axis), low = vec_get(box.min, axis),
+                     span = vec_get(box.max, axis) - low;
+        counts[axis] = scree_clamp(length > 0 ? floor(length / width) : floor(span / width * (1 + 1e-9)) + 1, 1, 1e9);
         /* Measured from one that is very far away, the rest would all round to one place. */
-        cells->origin[axis] = length[axis] > 0 ? vec_get(cells->cell.min, axis) : high - low < 1e9 * widest ? low : 0;
-        count[axis] =
-            scree_clamp(length[axis] > 0 ? floor(length[axis] / widest) : floor((high - low) / widest) + 1, 1, 1e9);
+        level->origin[axis] = length > 0 ? vec_get(cell->min, axis) : counts[axis] < 1e9 ? low : 0;
+        level->wraps[axis] = length > 0 || counts[axis] == 1e9;
     }
-    while (count[0] * count[1] * count[2] > BINS_PER_PARTICLE * (double)p->count + 64) {
-        int most = count[0] >= count[1] && count[0] >= count[2] ? 0 : count[1] >= count[2] ? 1 : 2;
-        count[most] = ceil(count[most] / 2);
+    while (counts[0] * counts[1] * counts[2] > BINS_PER_PARTICLE * (double)particles + 4096) {
+        const int most = counts[0] >= counts[1] && counts[0] >= counts[2] ? 0 : counts[1] >= counts[2] ? 1 : 2;
+        counts[most] = ceil(counts[most] / 2), level->wraps[most] = true;
     }
     for (int axis = 0; axis < 3; axis++) {
-        cells->size[axis] = (long)count[axis];
-        cells->per_length[axis] = length[axis] > 0 ? count[axis] / length[axis] : 1 / widest;
+        const double length = vec_get(cell->length, axis);
+        level->size[axis] = (long)counts[axis],
+        level->per_length[axis] = length > 0 ? counts[axis] / length : 1 / width;
+    }
+    return (size_t)(counts[0] * counts[1] * counts[2]);
+}
+
+/* A level costs every particle a search, so a class gets one only if it would crowd the cells of the last. */
+static size_t choose_levels(grid *cells, const census *all) {
+    size_t held[MAX_LEVELS] = {0}, bins = 0;
+    cells->level_count = 0;
+    for (int c = 0; c < MAX_LEVELS; c++) {
+        if (all->counts[c] > (cells->level_count ? 2 * held[cells->level_count - 1] : 0))
+            cells->levels[cells->level_count++] = (grid_level){all->greatest[c]};
+        if (all->counts[c]) held[cells->level_count - 1] += all->counts[c];
+    }
+    for (int k = 0; k < cells->level_count; k++)
+        cells->levels[k].first_bin = bins, bins += size_level(&cells->levels[k], &cells->cell, all->box, held[k]);
+    return bins;
+}
+
+static void clear(void *context, size_t begin, size_t end) {
+    memset(((filling *)context)->cells->first + begin, 0, (end - begin) * sizeof(uint32_t));
+}
+
+static uint32_t count_up(uint32_t *count) { return __atomic_fetch_add(count, 1, __ATOMIC_RELAXED); }
+
+SCREE_VECTORISED static void count_items(void *context, size_t begin, size_t end) {
+    const filling *job = context;
+    const grid *cells = job->cells;
+    const scree_particles p = *job->particles;
+    for (size_t i = begin; i < end; i++) {
+        const grid_level *level = &cells->levels[cells->level_count - 1];
+        while (level > cells->levels && p.reach[i] + cells->skin / 2 > level->most_reach) level--;
+        long bin = 0;
+        for (int axis = 2; axis >= 0; axis--)
+            bin = bin * level->size[axis] +
+                  grid_wrap(grid_coordinate(level, axis, p.position[axis][i]), level->size[axis]);
+        count_up(&cells->first[(job->bins[i] = (uint32_t)(level->first_bin + (size_t)bin)) + 2]);
+    }
+}
+
+static void place_items(void *context, size_t begin, size_t end) {
+    const filling *job = context;
+    const grid *cells = job->cells;
+    const scree_particles p = *job->particles;
+    for (size_t i = begin; i < end; i++) job->bins[i] = count_up(&cells->first[job->bins[i] + 1]);
+    for (size_t i = begin; i < end; i++) {
+        const uint32_t at = job->bins[i];
+        cells->index[at] = (uint32_t)i, cells->items[3][at] = p.reach[i] + cells->skin / 2;
+        scree_set(cells->items, at, scree_get(p.position, i));
     }
 }
 
 bool grid_build(grid *cells, const scree_particles *p, const scree_cell *cell, double skin) {
-    cells->cell = *cell;
-    cells->periodic = vec_norm2(cell->length) > 0;
-    cells->skin = skin;
-    choose_size(cells, p);
-    size_t bins = (size_t)(cells->size[0] * cells->size[1] * cells->size[2]);
-    uint32_t *bin = buffer_fit(&cells->bin_room, p->count, sizeof *bin);
-    uint32_t *first = cells->first = buffer_fit(&cells->first_room, bins + 2, sizeof *first);
-    cells->index = buffer_fit(&cells->index_room, p->count, sizeof *cells->index);
-    cells->items = buffer_fit(&cells->item_room, p->count, sizeof *cells->items);
-    if (!bin || !first || !cells->index || !cells->items) return false;
+    const size_t room = p->count + SPARE_ITEMS; /* the search reads a little past the last */
+    cells->cell = *cell, cells->skin = skin;
+    filling job = {cells, p, malloc((p->count / GRAIN + 1) * sizeof(census)),
+                   .bins = buffer_fit(&cells->bin_room, room, sizeof(uint32_t))};
+    if (!job.pieces) return false;
+    const census all = take_census(&job);
+    free(job.pieces);
+    cells->mean_reach = all.sum / scree_max((double)p->count, 1);
+    const size_t bins = choose_levels(cells, &all);
+    double *items = buffer_fit(&cells->item_room, 4 * room, sizeof *items);
+    cells->first = buffer_fit(&cells->first_room, bins + 2, sizeof *cells->first);
+    cells->index = buffer_fit(&cells->index_room, room, sizeof *cells->index);
+    if (!job.bins || !cells->first || !cells->index || !items) return false;
+    for (size_t k = 0; k < 4; k++)
+        memset((cells->items[k] = items + k * room) + p->count, 0, SPARE_ITEMS * sizeof *items);
 
-    memset(first, 0, (bins + 2) * sizeof *first);
-    for (size_t i = 0; i < p->count; i++) {
-        long row = coordinate(cells, 1, p->position[1][i]) + cells->size[1] * coordinate(cells, 2, p->position[2][i]);
-        bin[i] = (uint32_t)(coordinate(cells, 0, p->position[0][i]) + cells->size[0] * row);
-        first[bin[i] + 2]++;
-    }
-    for (size_t b = 2; b < bins + 2; b++) first[b] += first[b - 1];
-    for (size_t i = 0; i < p->count; i++) {
-        uint32_t at = first[bin[i] + 1]++;
-        cells->index[at] = (uint32_t)i;
-        cells->items[at] = (grid_item){scree_get(p->position, i), p->reach[i] + skin / 2};
-    }
+    parallel_run(bins + 2, CLEAR_GRAIN, clear, &job), parallel_run(p->count, GRAIN, count_items, &job);
+    if (!parallel_running_sum(cells->first, bins + 2)) return false;
+    parallel_run(p->count, GRAIN, place_items, &job);
     return true;
 }
 
-/* The bins beside and at a coordinate, each once. */
-static int adjacent(const grid *cells, int axis, double position, long bins[3]) {
-    long size = cells->size[axis], at = coordinate(cells, axis, position);
-    bins[0] = at ? at - 1 : size - 1, bins[1] = at, bins[2] = at + 1 < size ? at + 1 : 0;
-    return size < 3 ? (int)size : 3;
-}
-
-size_t grid_find(const grid *cells, const scree_particles *p, size_t i, uint32_t *found, size_t room) {
-    scree_vec centre = scree_get(p->position, i);
-    double reach = p->reach[i] + cells->skin / 2;
-    long x[3], y[3], z[3], run = 1;
-    int nx = adjacent(cells, 0, centre.x, x), ny = adjacent(cells, 1, centre.y, y),
-        nz = adjacent(cells, 2, centre.z, z);
-    if (nx == 3 && x[2] == x[0] + 2) nx = 1, run = 3; /* three bins in a row are one run of items */
-    size_t count = 0;
-    for (int c = 0; c < nz; c++)
-        for (int b = 0; b < ny; b++)
-            for (int a = 0; a < nx; a++) {
-                const uint32_t *first = cells->first + x[a] + cells->size[0] * (y[b] + cells->size[1] * z[c]);
-                for (uint32_t at = first[0], end = first[run]; at < end; at++) {
-                    scree_vec offset = vec_sub(cells->items[at].position, centre);
-                    if (cells->periodic) offset = scree_nearest_image(&cells->cell, offset);
-                    double limit = reach + cells->items[at].reach;
-                    /* Writing every candidate, and counting only the near, avoids a branch that cannot be predicted. */
-                    uint32_t other = cells->index[at];
-                    if (count < room) found[count] = other;
-                    count += (size_t)(vec_norm2(offset) < limit * limit) & (size_t)(other != i);
-                }
-            }
-    return count;
-}
-
 void grid_release(grid *cells) {
-    free(cells->first_room.data);
-    free(cells->index_room.data);
-    free(cells->item_room.data);
-    free(cells->bin_room.data);
+    free(cells->first_room.data), free(cells->index_room.data), free(cells->item_room.data), free(cells->bin_room.data);
+    cells->first_room = cells->index_room = cells->item_room = cells->bin_room = (buffer){0};
 }

@@ -1,5 +1,6 @@
-/* The cell list: finds the particles near a particle. The grid wraps around at its ends. That serves periodic faces,
- * and lets a small grid hold a scattered scene: far cells then share a bin, and the distance test parts them. */
+/* The cell lists: they find the particles near a particle. Where sizes differ widely there are several levels, each
+ * with cells that suit its own particles. A grid wraps around at its ends. That serves periodic faces, and lets a small
+ * grid hold a scattered scene: far cells then share a bin, and the distance test parts them. */
 #ifndef GRID_H
 #define GRID_H
 
@@ -7,25 +8,43 @@
 
 #include <scree/host.h>
 
-typedef struct grid_item {
-    scree_vec position;
-    double reach; /* with half the skin */
-} grid_item;
+enum { MAX_LEVELS = 12 };
+
+typedef struct grid_level {
+    double most_reach; /* with half the skin, as are all reaches here */
+    double origin[3], per_length[3];
+    long size[3];
+    bool wraps[3];
+    size_t first_bin;
+} grid_level;
 
 typedef struct grid {
     scree_cell cell;
-    bool periodic;
-    double skin, origin[3], per_length[3];
-    long size[3];
-    uint32_t *first, *index; /* bin b holds the items from first[b] up to first[b + 1] */
-    grid_item *items;
+    double skin, mean_reach; /* the second is without the skin */
+    int level_count;
+    grid_level levels[MAX_LEVELS]; /* the coarsest first */
+    uint32_t *first, *index;       /* bin b holds the items from first[b] up to first[b + 1], in any order */
+    double *items[4];              /* their positions and reaches */
     buffer first_room, index_room, item_room, bin_room;
 } grid;
 
 bool grid_build(grid *cells, const scree_particles *particles, const scree_cell *cell, double skin);
-/* Counts the others whose bounding spheres are within the skin of particle i's. They are in `found` if the count is
- * less than `room`. */
-size_t grid_find(const grid *cells, const scree_particles *particles, size_t i, uint32_t *found, size_t room);
 void grid_release(grid *cells);
+
+/* grid_find.c. Counts the others whose bounding spheres are within the skin of particle i's. They are in `found`, in
+ * any order, if the count is less than `room`. Any thread. */
+size_t grid_find(const grid *cells, const scree_particles *particles, size_t i, uint32_t *found, size_t room);
+
+/* The same, with `found` in order. */
+size_t grid_find_in_order(const grid *cells, const scree_particles *particles, size_t i, uint32_t *found, size_t room);
+
+/* Before any wrapping. */
+SCREE_KERNEL long grid_coordinate(const grid_level *level, int axis, double position) {
+    return (long)floor(scree_clamp((position - level->origin[axis]) * level->per_length[axis], -1e15, 1e15));
+}
+
+SCREE_KERNEL long grid_wrap(long index, long size) {
+    return index >= 0 && index < size ? index : (index % size + size) % size;
+}
 
 #endif

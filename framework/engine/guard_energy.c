@@ -1,3 +1,4 @@
+#include "parallel.h"
 #include "simulation.h"
 
 #include <scree/batch.h>
@@ -56,39 +57,94 @@ void guards_note_particle(simulation *sim, size_t i, double sign) {
     if (sign > 0) sim->energy.scale += kinetic_energy(p, i);
 }
 
+enum { AUDIT_GRAIN = 2048 };
+
 typedef struct census {
-    double mass, potential, power;
-    double standing; /* the potential energy over a radius below the lowest particle */
-    double noise;
+    double count, mass, kinetic, potential, elastic, power, inertia;
+    double checksum; /* not finite if any value is not */
+    double lowest, most, overlap;
     size_t fastest;
 } census;
 
-static census take_census(const simulation *sim, const scree_snapshot *now) {
+typedef struct counting {
+    const simulation *sim;
+    census *pieces;
+} counting;
+
+static double power_of(const equipment *own, scree_vec position, scree_vec force, scree_vec torque) {
+    return vec_dot(force, vec_add(own->velocity, vec_cross(own->spin, vec_sub(position, own->pose.position)))) +
+           vec_dot(torque, own->spin);
+}
+
+/* What the boundaries and the fields give to a particle. */
+static double power_into(const simulation *sim, size_t i) {
     const scree_particles *p = &sim->store.particles;
+    const scree_pairs *near = &sim->lists.pairs;
+    const uint32_t *first = sim->lists.now.first_pair.data;
+    const scree_vec position = scree_get(p->position, i);
+    if (p->id[i] < 0)
+        return -power_of(&sim->equipment[p->boundary[i]], position, scree_get(p->force, i), scree_get(p->torque, i));
+    double power = 0;
+    for (uint32_t k = first[i]; k < first[i + 1]; k++)
+        if (near->manifolds[k].is_wall && sim->walls[near->pairs[k].second].speed > 0) {
+            const scree_slot *slot = &near->slots[near->pairs[k].slot[0]];
+            power += power_of(&sim->equipment[sim->walls[near->pairs[k].second].boundary], position, slot->force,
+                              slot->torque);
+        }
+    if (sim->scene->field_count || sim->store.added_force[0])
+        power += scree_max(vec_dot(scree_get(p->applied_force, i), scree_get(p->velocity, i)) +
+                               vec_dot(scree_get(p->applied_torque, i), scree_get(p->spin, i)),
+                           0);
+    return power;
+}
+
+static void count_particles(void *context, size_t begin, size_t end) {
+    const counting *job = context;
+    const simulation *sim = job->sim;
+    const scree_particles p = sim->store.particles;
     const scree_vec gravity = bounded_gravity(&sim->host);
-    const bool is_pushed = sim->scene->field_count || sim->store.added_force[0];
-    census all = {0};
-    double lowest = INFINITY, most = -1;
-    for (const uint32_t *i = now->order; i < now->order + now->free_count; i++) {
-        const double level = -vec_dot(gravity, scree_get(p->position, *i)), mass = p->mass[*i],
-                     kinetic = kinetic_energy(p, *i);
-        all.mass += mass, all.potential += mass * level, all.noise += mass * p->reach[*i] * p->reach[*i] / 2;
-        lowest = scree_min(lowest, level);
-        if (kinetic > most) most = kinetic, all.fastest = *i;
-        if (is_pushed)
-            all.power += scree_max(vec_dot(scree_get(p->applied_force, *i), scree_get(p->velocity, *i)) +
-                                       vec_dot(scree_get(p->applied_torque, *i), scree_get(p->spin, *i)),
-                                   0);
+    const bool is_driven = sim->host.applied.speed > 0 || p.applied_force[0];
+    census own = {.lowest = INFINITY, .most = -1};
+    for (size_t i = begin; i < end; i++) {
+        own.elastic += p.elastic_energy[i], own.overlap = scree_max(own.overlap, p.overlap[i]);
+        own.checksum += vec_norm2(scree_get(p.force, i)) + vec_norm2(scree_get(p.torque, i)) + p.orientation[0][i];
+        if (is_driven) own.power += power_into(sim, i);
+        if (p.id[i] < 0) continue;
+        const double level = -vec_dot(gravity, scree_get(p.position, i)), kinetic = kinetic_energy(&p, i);
+        own.count++, own.mass += p.mass[i], own.kinetic += kinetic, own.potential += p.mass[i] * level;
+        own.inertia += p.mass[i] * p.reach[i] * p.reach[i], own.lowest = scree_min(own.lowest, level);
+        if (kinetic > own.most) own.most = kinetic, own.fastest = i;
+        for (int q = 0; q < sim->host.quantity_count; q++) own.checksum += p.carried[q][i];
     }
-    if (now->free_count) all.standing = all.potential + all.mass * (vec_norm(gravity) * sim->max_reach - lowest);
-    all.noise *= NOISE * NOISE / (sim->step * sim->step);
-    for (size_t b = 0; b < now->boundary_count; b++) {
-        const equipment *own = &sim->equipment[b];
-        const scree_boundary_load *load = &now->boundaries[b];
-        const scree_vec torque = vec_sub(load->torque, vec_cross(own->pose.position, load->force));
-        all.power += scree_max(-vec_dot(load->force, own->velocity) - vec_dot(torque, own->spin), 0);
+    job->pieces[begin / AUDIT_GRAIN] = own;
+}
+
+static void count_bonds(void *context, size_t begin, size_t end) {
+    const counting *job = context;
+    census own = {.lowest = INFINITY, .most = -1};
+    for (size_t k = begin; k < end; k++) own.elastic += job->sim->bonds.results[k].energy;
+    job->pieces[begin / AUDIT_GRAIN] = own;
+}
+
+/* No result is made of these sums, so their order need not be that of the ids. */
+static bool take_census(const simulation *sim, census *all) {
+    const size_t count = sim->store.particles.count, of_particles = (count + AUDIT_GRAIN - 1) / AUDIT_GRAIN,
+                 pieces = of_particles + (sim->bonds.count + AUDIT_GRAIN - 1) / AUDIT_GRAIN;
+    census *parts = malloc((pieces + 1) * sizeof *parts);
+    if (!parts) return false;
+    parallel_run(count, AUDIT_GRAIN, count_particles, &(counting){sim, parts});
+    parallel_run(sim->bonds.count, AUDIT_GRAIN, count_bonds, &(counting){sim, parts + of_particles});
+    *all = (census){.lowest = INFINITY, .most = -1};
+    for (const census *own = parts; own < parts + pieces; own++) {
+        all->count += own->count, all->mass += own->mass, all->kinetic += own->kinetic,
+            all->potential += own->potential;
+        all->elastic += own->elastic, all->power += own->power, all->inertia += own->inertia,
+            all->checksum += own->checksum;
+        all->lowest = scree_min(all->lowest, own->lowest), all->overlap = scree_max(all->overlap, own->overlap);
+        if (own->most > all->most) all->most = own->most, all->fastest = own->fastest;
     }
-    return all;
+    free(parts);
+    return true;
 }
 
 /* The power is seen only at the audits. In between, a wall or a field may also have struck every particle. */
@@ -101,23 +157,34 @@ static double most_supplied(const simulation *sim, const energy_ledger *ledger, 
            2 * interval * fmax(all->power, ledger->power);
 }
 
-bool guards_audit(const simulation *sim, const scree_snapshot *now, energy_ledger *ledger, scree_error *error) {
-    const census all = take_census(sim, now);
-    const double total = now->kinetic_energy + all.potential + now->elastic_energy;
+/* What a gain must exceed, beside what the ledger holds. */
+static double noise_of(const simulation *sim, const census *all) {
+    const double standing =
+        all->count ? all->potential + all->mass * (vec_norm(bounded_gravity(&sim->host)) * sim->max_reach - all->lowest)
+                   : 0;
+    return standing + all->inertia / 2 * NOISE * NOISE / (sim->step * sim->step) +
+           CONTACTS_EACH * all->count * sim->attraction + 1e-9 * fabs(all->potential);
+}
+
+bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error) {
+    census all;
+    if (!take_census(sim, &all)) return scree_fail(error, "out of memory");
+    const double total = all.kinetic + all.potential + all.elastic;
+    if (!isfinite(total + all.checksum) && !guards_check_finite(sim, error)) return false;
+    sim->peak_overlap = scree_max(sim->peak_overlap, all.overlap);
     ledger->supplied += most_supplied(sim, ledger, &all);
-    const double gain = total - ledger->total - ledger->supplied,
-                 allowed = ledger->scale + ledger->supplied + fmax(ledger->potential - all.potential, 0) +
-                           all.standing + all.noise + CONTACTS_EACH * (double)now->free_count * sim->attraction +
-                           1e-9 * fabs(all.potential);
-    ledger->time = sim->host.time, ledger->kinetic = now->kinetic_energy, ledger->power = all.power;
+    const double gain = total - ledger->total - ledger->supplied, allowed = ledger->scale + ledger->supplied +
+                                                                            fmax(ledger->potential - all.potential, 0) +
+                                                                            noise_of(sim, &all);
+    ledger->time = sim->host.time, ledger->kinetic = all.kinetic, ledger->power = fmax(all.power, 0);
     if (!(gain > 0)) {
         ledger->total = total, ledger->potential = all.potential, ledger->supplied = 0;
-        ledger->scale = now->kinetic_energy + fabs(now->elastic_energy);
+        ledger->scale = all.kinetic + fabs(all.elastic);
     }
     if (!(gain > allowed) || sim->scene->guards.energy_growth == GUARD_IGNORES) return true;
     scree_describe(error, "the energy has grown by %.3g J with nothing to supply it, by %g s", gain, sim->host.time);
     const scree_particles *p = &sim->store.particles;
-    if (now->free_count)
+    if (all.count)
         scree_describe(error, "%s; particle %ld has the most, and moves at %.3g m/s", error->message,
                        (long)p->id[all.fastest], vec_norm(scree_get(p->velocity, all.fastest)));
     return scree_fail(

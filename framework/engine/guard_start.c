@@ -76,9 +76,9 @@ static bool find_clash(const search *job, size_t i, clash *found) {
     const scree_particles *p = &sim->store.particles;
     if (p->id[i] < 0) return false;
     uint32_t few[64], *near = few;
-    const size_t count = grid_find(&job->cells, p, i, few, sizeof few / sizeof *few);
+    const size_t count = grid_find_in_order(&job->cells, p, i, few, sizeof few / sizeof *few);
     if (count >= sizeof few / sizeof *few && (near = parallel_scratch((count + 1) * sizeof *near)))
-        grid_find(&job->cells, p, i, near, count + 1);
+        grid_find_in_order(&job->cells, p, i, near, count + 1);
     for (size_t n = 0; near && n < count; n++) {
         const size_t j = near[n];
         if (p->id[j] >= 0 && p->id[j] < p->id[i]) continue;

@@ -26,7 +26,8 @@ typedef struct energy_ledger {
 double guards_attraction(const simulation *sim);
 /* `sign` is 1 for a particle that arrives, and -1 for one that leaves. */
 void guards_note_particle(simulation *sim, size_t i, double sign);
-bool guards_audit(const simulation *sim, const scree_snapshot *now, energy_ledger *ledger, scree_error *error);
+/* Call it after a step. It also checks that all is finite, and brings the peak overlap up to date. */
+bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error);
 
 /* guard_walls.c */
 enum { MOVE_GRAIN = 256 };

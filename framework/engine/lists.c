@@ -105,7 +105,7 @@ static void find_partners(void *context, size_t begin, size_t end) {
     size_t index = begin / b->tile_size;
     scree_tile *tile = (scree_tile *)near->tiles.data + index;
     *tile = (scree_tile){begin, end};
-    buffer *others = &near->now.tiles.memory[index].partners;
+    buffer *others = &near->tiling.memory[index].partners;
     harvest crop = {.ball_room = 8 * b->tile_size,
                     .other_room = others->bytes / sizeof(uint32_t) + !others->data * b->tile_size};
     do {
@@ -114,13 +114,13 @@ static void find_partners(void *context, size_t begin, size_t end) {
         crop.balls = parallel_scratch(3 * crop.ball_room * sizeof(ball_pair) + b->host->wall_count * sizeof(uint64_t));
     } while (crop.others && crop.balls && !search_tile(b, tile, &crop, (uint64_t *)(crop.balls + 3 * crop.ball_room)));
     if (!crop.others || !crop.balls ||
-        !tile_build(tile, &near->now.tiles.memory[index], crop.balls, crop.ball_count, &near->before.tiles, b->all,
+        !tile_build(tile, &near->tiling.memory[index], crop.balls, crop.ball_count, &near->tiling, b->all,
                     near->pairs.history_stride))
         b->failed = true;
 }
 
 static const uint32_t *partners_of(const build *b, size_t i) {
-    return (const uint32_t *)b->near->now.tiles.memory[i / b->tile_size].partners.data +
+    return (const uint32_t *)b->near->tiling.memory[i / b->tile_size].partners.data +
            (b->first_slot[i] - b->first_slot[i - i % b->tile_size]);
 }
 
@@ -132,16 +132,30 @@ static scree_pair make_pair(const build *b, uint32_t i, uint32_t slot, uint32_t 
     return (scree_pair){i, partner, {slot, b->first_slot[partner] + at}};
 }
 
-static scree_manifold carry_manifold(const build *b, scree_pair pair, bool is_wall) {
+static const scree_pair *find_old_pair(const build *b, scree_pair pair, bool is_wall) {
     const list_generation *before = &b->near->before;
     const uint32_t *first = before->first_pair.data;
-    uint32_t owner = b->all->listed_index[pair.first],
-             partner = is_wall ? pair.second : b->all->listed_index[pair.second];
+    const uint32_t owner = b->all->listed_index[pair.first],
+                   partner = is_wall ? pair.second : b->all->listed_index[pair.second];
     for (uint32_t k = owner == NOT_LISTED ? 0 : first[owner]; owner != NOT_LISTED && k < first[owner + 1]; k++) {
-        scree_manifold *old = (scree_manifold *)before->manifolds.data + k;
-        if (old->is_wall != is_wall || ((const scree_pair *)before->pairs.data)[k].second != partner) continue;
-        scree_manifold carried = *old;
-        old->anchors = NULL;
+        const scree_pair *old = (const scree_pair *)before->pairs.data + k;
+        if (old->second == partner && ((const scree_manifold *)before->manifolds.data)[k].is_wall == is_wall)
+            return old;
+    }
+    return NULL;
+}
+
+/* With its slots. */
+static scree_manifold carry_manifold(const build *b, scree_pair pair, bool is_wall) {
+    const list_generation *before = &b->near->before;
+    const scree_pair *old = find_old_pair(b, pair, is_wall);
+    for (int end = 0; end <= !is_wall; end++)
+        b->near->pairs.slots[pair.slot[end]] =
+            old ? ((const scree_slot *)before->slots.data)[old->slot[end]] : (scree_slot){0};
+    if (old) {
+        scree_manifold *own = (scree_manifold *)before->manifolds.data + (old - (const scree_pair *)before->pairs.data),
+                       carried = *own;
+        own->anchors = NULL;
         return carried;
     }
     const int32_t *species = b->all->particles.species;
@@ -155,8 +169,6 @@ static void fill_pairs(void *context, size_t begin, size_t end) {
     const build *b = context;
     const int64_t *id = b->all->particles.id;
     scree_pair *pairs = b->near->now.pairs.data;
-    memset(b->near->pairs.slots + b->first_slot[begin], 0,
-           (b->first_slot[end] - b->first_slot[begin]) * sizeof(scree_slot));
     const size_t quantities = (size_t)b->host->quantity_count;
     memset(b->near->pairs.fluxes + quantities * b->first_slot[begin], 0,
            quantities * (b->first_slot[end] - b->first_slot[begin]) * sizeof(double));
@@ -172,15 +184,31 @@ static void fill_pairs(void *context, size_t begin, size_t end) {
     }
 }
 
+static void free_anchors(void *context, size_t begin, size_t end) {
+    for (size_t k = begin; k < end; k++) free(((scree_manifold *)context)[k].anchors);
+}
+
 static void release_manifolds(list_generation *generation) {
-    for (size_t k = 0; k < generation->count; k++) free(((scree_manifold *)generation->manifolds.data)[k].anchors);
+    parallel_run(generation->count, LARGEST_TILE, free_anchors, generation->manifolds.data);
     generation->count = 0;
 }
 
-static bool running_sum(uint32_t *counts, size_t count) {
-    uint64_t sum = counts[0] = 0;
-    for (size_t i = 1; i <= count; i++) counts[i] = (uint32_t)(sum += counts[i]);
-    return sum <= UINT32_MAX;
+static void set_aside(void *context, size_t begin, size_t end) {
+    build *b = context;
+    for (size_t t = begin; t < end; t++)
+        if (!tile_set_aside(&b->near->tiling.memory[t], b->near->pairs.history_stride)) b->failed = true;
+}
+
+static void drop_aside(void *context, size_t begin, size_t end) {
+    for (size_t t = begin; t < end; t++) tile_drop_aside(&((build *)context)->near->tiling.memory[t]);
+}
+
+static void note_places(void *context, size_t begin, size_t end) {
+    const store *all = ((build *)context)->all;
+    for (size_t i = begin; i < end; i++) all->listed_index[i] = (uint32_t)i;
+    for (int axis = 0; axis < 3; axis++)
+        memcpy(all->listed_position[axis] + begin, all->particles.position[axis] + begin,
+               (end - begin) * sizeof(double));
 }
 
 static bool fit_pairs(const build *b, size_t count) {
@@ -188,7 +216,7 @@ static bool fit_pairs(const build *b, size_t count) {
     scree_pairs *pairs = &near->pairs;
     pairs->pairs = buffer_fit(&near->now.pairs, b->first_pair[count], sizeof(scree_pair));
     pairs->manifolds = buffer_fit(&near->now.manifolds, b->first_pair[count], sizeof(scree_manifold));
-    pairs->slots = buffer_fit(&near->slots, b->first_slot[count], sizeof(scree_slot));
+    pairs->slots = buffer_fit(&near->now.slots, b->first_slot[count], sizeof(scree_slot));
     pairs->fluxes = buffer_fit(&near->fluxes, b->first_slot[count] * (size_t)b->host->quantity_count, sizeof(double));
     pairs->first_slot = b->first_slot;
     return pairs->pairs && pairs->manifolds && pairs->slots && pairs->fluxes;
@@ -197,6 +225,7 @@ static bool fit_pairs(const build *b, size_t count) {
 bool lists_build(lists *near, store *all, const scree_host *host, const detector_table *detectors) {
     size_t count = all->particles.count, size = SMALLEST_TILE, threads = (size_t)parallel_threads();
     while (size < LARGEST_TILE && count / size > (threads > 1 ? TILES_PER_THREAD * threads : 0)) size *= 2;
+    const size_t old_tile_count = near->pairs.tile_count;
     list_generation spare = near->before;
     near->before = near->now;
     near->now = spare;
@@ -212,33 +241,35 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
                false};
     size_t tile_count = (count + size - 1) / size;
     near->pairs.tiles = buffer_fit(&near->tiles, tile_count, sizeof(scree_tile));
-    if (!b.first_slot || !b.first_pair || !near->pairs.tiles || !tiling_fit(&near->now.tiles, tile_count, size) ||
+    parallel_run(old_tile_count, 1, set_aside, &b);
+    if (b.failed || !b.first_slot || !b.first_pair || !near->pairs.tiles ||
+        !tiling_fit(&near->tiling, tile_count, size) ||
         !grid_build(&near->cells, &all->particles, &host->cell, near->skin + near->lookahead))
         return false;
     parallel_run(count, size, find_partners, &b);
-    if (b.failed || !running_sum(b.first_slot, count) || !running_sum(b.first_pair, count) || !fit_pairs(&b, count))
+    parallel_run(old_tile_count, 1, drop_aside, &b);
+    b.first_slot[0] = b.first_pair[0] = 0, near->mean_reach = near->cells.mean_reach;
+    if (b.failed || !parallel_running_sum(b.first_slot, count + 1) || !parallel_running_sum(b.first_pair, count + 1) ||
+        !fit_pairs(&b, count))
         return false;
     parallel_run(count, size, fill_pairs, &b);
     near->pairs.tile_count = tile_count;
     near->now.count = near->pairs.count = b.first_pair[count];
     release_manifolds(&near->before);
 
-    for (size_t i = 0; i < count; i++) {
-        all->listed_index[i] = (uint32_t)i;
-        scree_set(all->listed_position, i, scree_get(all->particles.position, i));
-    }
+    parallel_run(count, LARGEST_TILE, note_places, &b);
     return true;
 }
 
 static void release_generation(list_generation *generation) {
     release_manifolds(generation);
-    tiling_release(&generation->tiles);
+    free(generation->slots.data);
     free(generation->pairs.data), free(generation->manifolds.data), free(generation->first_pair.data);
 }
 
 void lists_release(lists *near) {
     release_generation(&near->now);
     release_generation(&near->before);
-    grid_release(&near->cells);
-    free(near->first_slot.data), free(near->slots.data), free(near->fluxes.data), free(near->tiles.data);
+    grid_release(&near->cells), tiling_release(&near->tiling);
+    free(near->first_slot.data), free(near->fluxes.data), free(near->tiles.data);
 }

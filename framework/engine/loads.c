@@ -99,7 +99,6 @@ static void sum_loads(void *context, size_t begin, size_t end) {
 }
 
 void loads_apply(simulation *sim, double step) {
-    if (!sim->store.particles.applied_force[0]) return;
     if (!bonds_resolve(sim, step)) sim->out_of_memory = true;
     parallel_run(sim->store.particles.count, LOAD_GRAIN, sum_loads, sim);
 }

@@ -2,6 +2,8 @@
 #include "parallel.h"
 #include "simulation.h"
 
+#include <limits.h>
+
 enum { BUILDS_PER_SORT = 16 };
 
 typedef struct stepping {
@@ -24,14 +26,20 @@ SCREE_VECTORISED static void watch(simulation *sim, size_t begin, size_t end) {
     const scree_cell cell = sim->host.cell;
     const scree_vec up = sim->up;
     const double allowed = sim->lists.skin * sim->lists.skin / 4, lowest = escape_height(sim);
-    long near = 0, kept = 0;
+    const double peak = sim->peak_overlap, *overlap = sim->store.particles.overlap;
+    const bool is_periodic = vec_norm2(cell.length) > 0;
+    long near = 0, kept = 0, deeper = 0;
     for (size_t i = begin; i < end; i++) {
         scree_vec position = scree_get(sim->store.particles.position, i);
-        near += vec_norm2(scree_nearest_image(&cell, vec_sub(position, scree_get(sim->store.listed_position, i)))) <
-                allowed;
-        kept += vec_dot(position, up) > lowest;
+        const scree_vec moved = vec_sub(position, scree_get(sim->store.listed_position, i));
+        near += vec_norm2(is_periodic ? scree_nearest_image(&cell, moved) : moved) < allowed;
+        kept += vec_dot(position, up) > lowest, deeper += overlap[i] > peak;
     }
-    if (near < (long)(end - begin)) sim->lists_stale = true;
+    for (size_t i = begin; deeper && i < end; i++)
+        for (double seen = sim->peak_overlap;
+             overlap[i] > seen && !atomic_compare_exchange_weak(&sim->peak_overlap, &seen, overlap[i]);)
+            continue;
+    if (near < (long)(end - begin)) sim->skin_crossed = true;
     if (kept < (long)(end - begin)) sim->some_lost = true;
 }
 
@@ -48,30 +56,33 @@ static void move(void *context, size_t begin, size_t end) {
 }
 
 bool simulation_rebuild_lists(simulation *sim, scree_error *error) {
-    if ((sim->builds++ % BUILDS_PER_SORT == 0 && !store_sort(&sim->store, sim->max_reach)) ||
-        !lists_build(&sim->lists, &sim->store, &sim->host, &sim->detectors) || !bonds_find_particles(sim))
-        return scree_fail(error, "out of memory for the contacts of %zu particles", sim->store.particles.count);
+    lists *near = &sim->lists;
+    const size_t count = sim->store.particles.count;
+    const bool tunes = isnan(sim->scene->contact.skin);
+    if (tunes && near->pairs.tile_count) lists_tune_skin(near, count, sim->steps - sim->built_at, sim->skin_crossed);
+    const run_phase before = enter_phase(sim, SORTING);
+    bool ok = sim->builds++ % BUILDS_PER_SORT ||
+              store_sort(&sim->store, near->mean_reach > 0 ? near->mean_reach : sim->max_reach);
+    enter_phase(sim, LISTING);
+    ok = ok && lists_build(near, &sim->store, &sim->host, &sim->detectors) && bonds_find_particles(sim);
     for (size_t b = 0; b < sim->scene->boundary_count; b++) sim->equipment[b].listed_travel = sim->equipment[b].travel;
-    sim->lists_stale = false;
-    return true;
-}
-
-SCREE_VECTORISED static void note_peak(simulation *sim) {
-    const scree_particles *p = &sim->store.particles;
-    const double peak = sim->peak_overlap;
-    long deeper = 0;
-    for (size_t i = 0; i < p->count; i++) deeper += p->overlap[i] > peak;
-    for (size_t i = 0; deeper && i < p->count; i++) sim->peak_overlap = scree_max(sim->peak_overlap, p->overlap[i]);
+    sim->lists_stale = sim->skin_crossed = false;
+    sim->built_at = sim->steps, sim->patience = tunes ? lists_patience(near, count) : LONG_MAX;
+    enter_phase(sim, before);
+    return ok || scree_fail(error, "out of memory for the contacts of %zu particles", count);
 }
 
 static bool interact(simulation *sim, double step, scree_error *error) {
     if (sim->some_lost && !leaving_remove(sim, error)) return false;
-    if (sim->lists_stale && !simulation_rebuild_lists(sim, error)) return false;
-    loads_apply(sim, step);
+    if ((sim->lists_stale || sim->skin_crossed || sim->steps - sim->built_at >= sim->patience) &&
+        !simulation_rebuild_lists(sim, error))
+        return false;
+    if (sim->store.particles.applied_force[0]) enter_phase(sim, LOADING), loads_apply(sim, step);
+    enter_phase(sim, COLLIDING);
     solver_of(sim)->interact(sim->scene->solver.self, &sim->world, step);
     motion_feel_loads(sim, step);
     quantities_advance(sim, step);
-    note_peak(sim);
+    enter_phase(sim, GUARDING);
     return !sim->out_of_memory || scree_fail(error, "out of memory for contacts");
 }
 
@@ -86,7 +97,9 @@ bool simulation_start(simulation *sim, scree_error *error) {
 }
 
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error) {
+    enter_phase(sim, FEEDING);
     if (!sources_feed(sim, error)) return false;
+    enter_phase(sim, MOVING);
     sim->host.time = time_after, sim->steps++;
     motion_advance(sim, step, sim->world.next_step);
     parallel_run(sim->store.particles.count, MOVE_GRAIN, move, &(stepping){sim, step});

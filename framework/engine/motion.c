@@ -102,7 +102,7 @@ void motion_advance(simulation *sim, double step, double next_step) {
         own->travel += step * own->speed, sim->wall_stride = scree_max(sim->wall_stride, step * own->speed);
         if (looks_ahead) set_rates(sim, own, own->pose, pose_at(sim, own, sim->host.time + next_step), next_step);
         if (own->is_present && own->wall_count && own->travel - own->listed_travel >= sim->lists.skin / 2)
-            sim->lists_stale = true;
+            sim->skin_crossed = true;
         equipment_place(sim, own);
     }
 }

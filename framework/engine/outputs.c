@@ -1,16 +1,11 @@
 #include "outputs.h"
 
+#include "parallel.h"
+
 #include <stdarg.h>
 #include <string.h>
-#include <time.h>
 
 enum { DEFAULT_RECORDS = 100, LEAST_STEPS_APART = 200 };
-
-static double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 double outputs_seconds(const outputs *all) { return clock_seconds() - all->started; }
 
@@ -212,8 +207,9 @@ bool outputs_record_due(outputs *all, scree_error *error) {
     bool taken = false;
     for (size_t i = 0; i < all->count; i++) {
         if (!all->states[i].is_open || all->sim->host.time < all->states[i].next_time) continue;
+        const run_phase before = enter_phase(all->sim, RECORDING);
         if ((!taken && !take_snapshot(all, error)) || !record(all, i, error)) return false;
-        taken = true;
+        taken = true, enter_phase(all->sim, before);
     }
     return true;
 }

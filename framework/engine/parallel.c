@@ -4,6 +4,7 @@
 
 #include <omp.h>
 #include <stdatomic.h>
+#include <time.h>
 
 enum { MAX_SHARES = 256 };
 
@@ -14,7 +15,7 @@ typedef struct share {
     size_t end;
 } share;
 
-void parallel_run(size_t count, size_t grain, scree_task *task, void *context) {
+static void share_out(size_t count, size_t grain, scree_task *task, void *context) {
     size_t pieces = (count + grain - 1) / grain, threads = (size_t)omp_get_max_threads();
     size_t share_count = pieces < threads ? pieces : threads;
     if (share_count > MAX_SHARES) share_count = MAX_SHARES;
@@ -34,6 +35,20 @@ void parallel_run(size_t count, size_t grain, scree_task *task, void *context) {
         for (size_t piece; (piece = atomic_fetch_add_explicit(&from->next, 1, memory_order_relaxed)) < from->end;)
             task(context, piece * grain, (piece + 1) * grain < count ? (piece + 1) * grain : count);
     }
+}
+
+_Thread_local double *parallel_seconds;
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void parallel_run(size_t count, size_t grain, scree_task *task, void *context) {
+    const double began = parallel_seconds && count > grain ? clock_seconds() : 0;
+    share_out(count, grain, task, context);
+    if (began > 0) *parallel_seconds += clock_seconds() - began;
 }
 
 static _Thread_local buffer scratch;

@@ -45,12 +45,6 @@ static void time_stage(run *going, const scene_time *stage) {
     look_ahead(going, steps_done(going) + 1);
 }
 
-static bool audit(run *going, energy_ledger *ledger, scree_error *error) {
-    snapshot *now = &going->written.now;
-    return guards_check_finite(going->sim, error) && snapshot_take(now, going->sim, error) &&
-           guards_audit(going->sim, &now->view, ledger, error);
-}
-
 static bool begin_stage(run *going, int number, scree_error *error) {
     simulation *sim = going->sim;
     const scene_time *stage = &sim->scene->stages[number];
@@ -67,8 +61,8 @@ static bool begin_stage(run *going, int number, scree_error *error) {
         return false;
     time_stage(going, stage); /* new bonds may have shortened the step */
     sim->energy.total = INFINITY;
-    return (number == 0 || check_newcomers(sim, earlier_peak, error)) && audit(going, &sim->energy, error) &&
-           outputs_record_due(&going->written, error);
+    return (number == 0 || check_newcomers(sim, earlier_peak, error)) &&
+           guards_audit(going->sim, &sim->energy, error) && outputs_record_due(&going->written, error);
 }
 
 static void warn_of_sources(const simulation *sim, int stage, const char *section, findings *found) {
@@ -99,7 +93,9 @@ static bool end_stage(run *going, const char *status, scree_error *error) {
     going->written.status = status;
     if (!going->is_in_stage || !stage_of(going->sim)->name) return true;
     going->is_in_stage = false;
+    const run_phase before = enter_phase(going->sim, CLOSING);
     const bool ok = outputs_close(&going->written, going->sim->stage, error);
+    enter_phase(going->sim, before);
     report_stage(going);
     return ok;
 }
@@ -134,7 +130,7 @@ static bool move_on(run *going, scree_error *error) {
     const simulation *sim = going->sim;
     for (const char *status; (status = ending(going));) {
         energy_ledger ledger = sim->energy; /* a longer run would have no audit here */
-        if (!audit(going, &ledger, error)) return false;
+        if (!guards_audit(going->sim, &ledger, error)) return false;
         if (is_last_stage(sim)) write_last_checkpoint(going);
         if (!end_stage(going, status, error)) return false;
         if (is_last_stage(sim)) return true;
@@ -232,7 +228,7 @@ bool run_step(run *going, scree_error *error) {
     const bool nearly_over = duration - elapsed < sim->step / 2;
     look_ahead(going, number + 1);
     if (!simulation_advance(sim, length_of_step(going, number), sim->stage_start + elapsed, error) ||
-        (sim->steps % STEPS_PER_AUDIT == 0 && !audit(going, &sim->energy, error)) ||
+        (sim->steps % STEPS_PER_AUDIT == 0 && !guards_audit(going->sim, &sim->energy, error)) ||
         (!nearly_over && !outputs_record_due(&going->written, error)) || !keep_waiting(going, error) ||
         !move_on(going, error))
         return false;

@@ -5,10 +5,16 @@
 
 #include <scree/output.h>
 
+static const double FIRST_SKIN = 0.2;
 static const double MOST_STEPS = 1e12; /* a month, for a single particle */
 
 static void set_stiffness(const scree_world *world, double value) {
     materials_set_stiffness(&simulation_of(world->host)->materials, value);
+}
+
+static int add_state(const scree_world *world, int count) {
+    store *all = &simulation_of(world->host)->store;
+    return store_add_state(all, count) ? all->state_count - count : -1;
 }
 
 static void set_lookahead(const scree_world *world, double length) {
@@ -129,7 +135,8 @@ static void choose_skin(simulation *sim) {
         reach += (double)forecast->count * sim->species[forecast->species].solid->facts.reach;
         count += (double)forecast->count;
     }
-    sim->lists.skin = sim->scene->contact.skin * reach / count;
+    sim->lists.mean_reach = reach / count;
+    sim->lists.skin = (isnan(sim->scene->contact.skin) ? FIRST_SKIN : sim->scene->contact.skin) * sim->lists.mean_reach;
 }
 
 /* The step from then on depends on where the particles will be. */
@@ -169,6 +176,18 @@ static bool allow_for_reach(simulation *sim, scree_error *error) {
     return true;
 }
 
+static void record_choices(arena *memory, const instance *solver) {
+    for (const scree_param *param = solver->plugin->params; param && param->name; param++) {
+        const void *value = (const char *)solver->self + param->offset;
+        if (node_get(solver->place, param->name)) continue;
+        if (param->type == SCREE_NUMBER && !isnan(*(const double *)value))
+            node_put_number(memory, solver->place, param->name, *(const double *)value);
+        if (param->type != SCREE_CHOICE || *(const int *)value < 0) continue;
+        node *choice = node_new(memory, NODE_SCALAR, param->choices[*(const int *)value], solver->place);
+        choice->is_chosen = true, node_put(memory, solver->place, param->name, choice);
+    }
+}
+
 static bool plan(simulation *sim, scree_error *error) {
     scene *loaded = sim->scene;
     scree_plan made = {loaded->contact.overlap, loaded->shared_stiffness, sim->floor, NAN, 0, INFINITY};
@@ -177,6 +196,7 @@ static bool plan(simulation *sim, scree_error *error) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;
     }
+    record_choices(&loaded->reader.memory, &loaded->solver);
     sim->unbonded_step = made.step = scree_min(made.step, quantities_step(sim));
     loads_shorten_step(sim, &made);
     for (size_t k = 0; k < loaded->stage_count; k++)
@@ -231,7 +251,8 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                                .forget = contacts_forget,
                                .mixed_property = mixed_property,
                                .set_lookahead = set_lookahead,
-                               .set_stiffness = set_stiffness};
+                               .set_stiffness = set_stiffness,
+                               .add_state = add_state};
     const int state_count = integrator->state_count + solver_of(sim)->state_count;
     if (state_count > SCREE_MAX_PARTICLE_STATE)
         return node_fail(error, loaded->integrator.place,

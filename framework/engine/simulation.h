@@ -7,6 +7,7 @@
 #include "equipment.h"
 #include "guards.h"
 #include "lists.h"
+#include "profile.h"
 
 #include <scree/boundary.h>
 #include <scree/output.h>
@@ -75,10 +76,11 @@ struct simulation {
     scree_departure *departures;
     size_t departure_count;
     scree_forecast *forecasts;
-    double step, chosen_step; /* this stage's, and that of any which gives none */
-    double unbonded_step;     /* that the contacts alone need */
-    double peak_overlap;
+    double step, chosen_step;    /* this stage's, and that of any which gives none */
+    double unbonded_step;        /* that the contacts alone need */
+    _Atomic double peak_overlap; /* before the last step; a snapshot has all */
     long steps, builds;
+    long built_at, patience; /* the step of the last build, and see lists_patience */
     size_t escaped;
 
     energy_ledger energy;
@@ -87,7 +89,7 @@ struct simulation {
         wall_stride;           /* of any free particle so far; and the most that a wall has moved in this step */
     _Atomic uint64_t crossing; /* 0, or the complement of the id and the wall of one that passed through */
     bool is_restored;          /* its particles have been put back from a file, and their contacts not yet found */
-    atomic_bool lists_stale, some_lost, out_of_memory;
+    atomic_bool lists_stale, skin_crossed, some_lost, out_of_memory;
 };
 
 static inline simulation *simulation_of(const scree_host *host) { return (simulation *)host; }
@@ -97,6 +99,10 @@ static inline const scree_solver *solver_of(const simulation *sim) {
 }
 
 static inline const scene_time *stage_of(const simulation *sim) { return &sim->scene->stages[sim->stage]; }
+/* Returns the phase that it leaves. */
+static inline run_phase enter_phase(const simulation *sim, run_phase next) {
+    return profile_enter(sim->scene->profile, next);
+}
 /* Below this height a particle is clear of every boundary, and can only fall further. */
 static inline double escape_height(const simulation *sim) { return sim->floor - 4 * sim->max_reach; }
 
@@ -131,6 +137,7 @@ bool loads_prepare(simulation *sim, scree_error *error);
 void loads_shorten_step(const simulation *sim, scree_plan *plan);
 /* Makes the bonds of a stage after the first, and shortens the step for them. */
 bool loads_begin_stage(simulation *sim, scree_error *error);
+/* Only if the store has their columns. */
 void loads_apply(simulation *sim, double step);
 /* Call the first before the second. */
 bool loads_allow_adding(simulation *sim, scree_error *error);

@@ -66,7 +66,7 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
                              .step = sim->step,
                              .order = order,
                              .escaped = sim->escaped,
-                             .peak_overlap = sim->peak_overlap,
+
                              .boundaries = loads,
                              .boundary_count = loaded->boundary_count,
                              .departures = sim->departures,
@@ -91,6 +91,7 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
         view->potential_energy -= p->mass[i] * vec_dot(sim->host.gravity, position);
         add_wall_loads(sim, i, loads);
     }
+    view->peak_overlap = scree_max(sim->peak_overlap, view->max_overlap);
     view->bonds = bonds_total(&sim->bonds), view->elastic_energy += view->bonds.stored;
     return true;
 }

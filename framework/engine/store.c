@@ -1,9 +1,11 @@
 #include "store.h"
 
+#include "parallel.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096 };
+enum { CACHE_LINE = 64, PAGE = 4096, COPY_GRAIN = 8192 };
 
 static void add_columns(store *all, void *pointers, int count, size_t size) {
     for (int k = 0; k < count; k++)
@@ -11,7 +13,7 @@ static void add_columns(store *all, void *pointers, int count, size_t size) {
 }
 
 void store_init(store *all, int state_count, int quantity_count) {
-    *all = (store){0};
+    *all = (store){.state_count = state_count};
     scree_particles *p = &all->particles;
     add_columns(all, &p->id, 1, sizeof *p->id);
     add_columns(all, &p->solid, 1, sizeof(void *));
@@ -56,6 +58,15 @@ static bool size_column(store *all, int k, size_t capacity) {
     return true;
 }
 
+bool store_add_state(store *all, int count) {
+    const int first = all->column_count;
+    if (all->state_count + count > SCREE_MAX_PARTICLE_STATE) return false;
+    add_columns(all, all->particles.state + all->state_count, count, sizeof(double)), all->state_count += count;
+    for (int k = first; k < all->column_count; k++)
+        if (!size_column(all, k, all->capacity)) return false;
+    return true;
+}
+
 /* Either all six are made, or none. */
 static bool add_load_columns(store *all, double **force, double **torque) {
     const int first = all->column_count;
@@ -94,16 +105,30 @@ bool store_append(store *all, scree_error *error) {
     return true;
 }
 
-static inline void gather(char *to, const char *from, const uint32_t *order, size_t count, size_t size) {
-    for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + order[i] * size, size);
+typedef struct selecting {
+    char *column, *scratch;
+    const uint32_t *order;
+    size_t size;
+} selecting;
+
+/* With a constant size, each copy is one move. */
+static void gather(void *context, size_t begin, size_t end) {
+    const selecting job = *(const selecting *)context;
+    for (size_t i = begin; job.size == 8 && i < end; i++)
+        memcpy(job.scratch + i * 8, job.column + (size_t)job.order[i] * 8, 8);
+    for (size_t i = begin; job.size == 4 && i < end; i++)
+        memcpy(job.scratch + i * 4, job.column + (size_t)job.order[i] * 4, 4);
+}
+
+static void put_back(void *context, size_t begin, size_t end) {
+    const selecting *job = context;
+    memcpy(job->column + begin * job->size, job->scratch + begin * job->size, (end - begin) * job->size);
 }
 
 void store_select(store *all, const uint32_t *order, size_t count) {
-    for (int k = 0; count && k < all->column_count; k++) { /* With a constant size, each copy is one move. */
-        if (all->columns[k].size == sizeof(double))
-            gather(all->scratch, column_data(all, k), order, count, sizeof(double));
-        else gather(all->scratch, column_data(all, k), order, count, sizeof(int32_t));
-        memcpy(column_data(all, k), all->scratch, count * all->columns[k].size);
+    for (int k = 0; count && k < all->column_count; k++) {
+        selecting job = {column_data(all, k), all->scratch, order, all->columns[k].size};
+        parallel_run(count, COPY_GRAIN, gather, &job), parallel_run(count, COPY_GRAIN, put_back, &job);
     }
     all->particles.count = count;
 }
@@ -117,37 +142,42 @@ static uint64_t spread_bits(uint64_t bits) {
     return (bits | bits << 2) & 0x1249249249249249U;
 }
 
-typedef struct keyed {
-    uint64_t key;
-    uint32_t index;
-} keyed;
+typedef struct ordering {
+    const scree_particles *particles;
+    double per_length;
+    keyed *keys;
+    uint32_t *order;
+} ordering;
 
-static int by_key(const void *a, const void *b) {
-    uint64_t x = ((const keyed *)a)->key, y = ((const keyed *)b)->key;
-    return (x > y) - (x < y);
+/* The curve repeats, so that a particle far away costs the rest nothing. */
+static void make_keys(void *context, size_t begin, size_t end) {
+    const ordering *job = context;
+    for (size_t i = begin; i < end; i++) {
+        job->keys[i] = (keyed){0, (uint32_t)i};
+        for (int axis = 0; axis < 3; axis++) {
+            const int64_t cell =
+                (int64_t)floor(scree_clamp(job->particles->position[axis][i] * job->per_length, -1e15, 1e15));
+            job->keys[i].key |= spread_bits((uint64_t)(cell + 0x100000) & 0x1fffff) << axis;
+        }
+    }
+}
+
+static void take_order(void *context, size_t begin, size_t end) {
+    const ordering *job = context;
+    for (size_t i = begin; i < end; i++) job->order[i] = job->keys[i].index;
 }
 
 bool store_sort(store *all, double cell_size) {
-    const scree_particles *p = &all->particles;
-    size_t count = p->count;
-    keyed *keys = calloc(count + 1, sizeof *keys);
-    uint32_t *order = malloc((count + 1) * sizeof *order);
-    bool ok = keys && order;
-    for (int axis = 0; ok && axis < 3; axis++) {
-
-        for (size_t i = 0; i < count; i++) {
-            /* The curve repeats, so that a particle far away costs the rest nothing. */
-            const int64_t cell = (int64_t)floor(scree_clamp(p->position[axis][i] / cell_size, -1e15, 1e15));
-            keys[i].key |= spread_bits((uint64_t)(cell + 0x100000) & 0x1fffff) << axis;
-            keys[i].index = (uint32_t)i;
-        }
+    const size_t count = all->particles.count;
+    keyed *keys = malloc((2 * count + 1) * sizeof *keys);
+    ordering job = {&all->particles, 1 / cell_size, keys};
+    if (keys) parallel_run(count, COPY_GRAIN, make_keys, &job), job.keys = parallel_sort(keys, keys + count, count);
+    if (job.keys) {
+        job.order = (uint32_t *)(job.keys == keys ? keys + count : keys);
+        parallel_run(count, COPY_GRAIN, take_order, &job);
+        store_select(all, job.order, count);
     }
-    if (ok) {
-        qsort(keys, count, sizeof *keys, by_key);
-        for (size_t i = 0; i < count; i++) order[i] = keys[i].index;
-        store_select(all, order, count);
-    }
+    const bool ok = job.keys != NULL;
     free(keys);
-    free(order);
     return ok;
 }

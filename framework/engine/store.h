@@ -20,7 +20,7 @@ typedef struct store {
         size_t size;
         char *memory;
     } columns[MAX_COLUMNS];
-    int column_count;
+    int column_count, state_count;
     char *scratch;
 } store;
 
@@ -30,6 +30,8 @@ void store_release(store *all);
 size_t store_bytes_per_particle(const store *all);
 /* Makes the columns of the applied loads, and perhaps of the added ones, if they are not there yet. */
 bool store_add_loads(store *all, bool with_added, scree_error *error);
+/* More values for each particle, after those that it has. */
+bool store_add_state(store *all, int count);
 /* Adds a particle of zeros. */
 bool store_append(store *all, scree_error *error);
 /* Keeps the `count` particles that `order` lists, in that order. */

@@ -31,8 +31,8 @@ static const scree_param CONTACT[] = {
      .help = "one, or a list that stacks them"},
     {SCREE_PARAM(scene_contact, overlap), SCREE_NUMBER, NULL, SCREE_BETWEEN, 1e-7, 0.1, .fallback = "0.5%",
      .help = "the deepest tolerated at rest, as a share of the least width"},
-    {SCREE_PARAM(scene_contact, skin), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0.001, 2, .fallback = "20%",
-     .help = "of the neighbour lists, as a share of the mean bounding radius"},
+    {SCREE_PARAM(scene_contact, skin), SCREE_NUMBER, NULL, SCREE_BETWEEN, 0.001, 2, .fallback = SCREE_OPTIONAL,
+     .help = "of the neighbour lists, as a share of the mean bounding radius; by default it tunes itself"},
     {0}};
 
 static const char *const GUARD[] = {[GUARD_STOPS] = "stop", [GUARD_IGNORES] = "ignore", NULL};

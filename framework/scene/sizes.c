@@ -1,18 +1,67 @@
 #include "sizes.h"
 
+#include <scree/random.h>
+
 #include <string.h>
 
 /* Of one number that varies, and of several together. A solid other than a ball takes milliseconds to make. */
 static const double BALL_CLASSES = 1000, CLASSES = 64, JOINT_CLASSES = 256;
 enum { MAX_SPREADS = 4 };
 
-const scree_solid *sizes_vary(binder *reader, const instance *shape, size_t count, const scree_param *const *params,
-                              const double *values, scree_error *error) {
+enum { MOST_KEYS = 64, REMEMBERED = 1 << 15, TRIES = 8 };
+
+typedef struct made_size {
+    const instance *shape;
+    const scree_solid *solid;
+    size_t count;
+    struct setting {
+        size_t offset;
+        double value;
+    } settings[];
+} made_size;
+
+static bool is_same(const made_size *a, const made_size *b) {
+    bool same = a->shape == b->shape && a->count == b->count;
+    for (size_t k = 0; same && k < a->count; k++)
+        same = a->settings[k].offset == b->settings[k].offset && a->settings[k].value == b->settings[k].value;
+    return same;
+}
+
+static const scree_solid *make_size(binder *reader, const made_size *wanted, scree_error *error) {
+    const instance *shape = wanted->shape;
     instance varied = bind_new_instance(reader, shape->plugin, shape->place);
     for (const scree_param *param = shape->plugin->params; param && param->name; param++)
         memcpy((char *)varied.self + param->offset, (const char *)shape->self + param->offset, param->size);
-    for (size_t k = 0; k < count; k++) *(double *)((char *)varied.self + params[k]->offset) = values[k];
+    for (size_t k = 0; k < wanted->count; k++)
+        *(double *)((char *)varied.self + wanted->settings[k].offset) = wanted->settings[k].value;
     return bind_solid(reader, &varied, shape->self, error);
+}
+
+/* A table that Scree wrote has few sizes in many rows, so as many as fit a small hash table are remembered. */
+const scree_solid *sizes_vary(binder *reader, const instance *shape, size_t count, const scree_param *const *params,
+                              const double *values, scree_error *error) {
+    if (count > MOST_KEYS) return scree_describe(error, "at most %d of a shape's numbers can vary", MOST_KEYS), NULL;
+    union {
+        made_size size;
+        char room[sizeof(made_size) + MOST_KEYS * sizeof(struct setting)];
+    } key;
+    made_size *wanted = &key.size;
+    uint64_t hash = 0;
+    wanted->shape = shape, wanted->count = count;
+    for (size_t k = 0; k < count; k++) {
+        uint64_t bits;
+        wanted->settings[k] = (struct setting){params[k]->offset, values[k]};
+        memcpy(&bits, &values[k], sizeof bits), hash = scree_random_stream(hash, bits).counter;
+    }
+    if (!reader->sizes) reader->sizes = arena_alloc(&reader->memory, REMEMBERED, sizeof(made_size *));
+    made_size **entry = &reader->sizes[hash % REMEMBERED];
+    for (int tries = 1; tries < TRIES && *entry && !is_same(*entry, wanted); tries++)
+        entry = &reader->sizes[(hash + (uint64_t)tries) % REMEMBERED];
+    if (*entry && is_same(*entry, wanted)) return (*entry)->solid;
+    const size_t bytes = sizeof *wanted + count * sizeof *wanted->settings;
+    if ((wanted->solid = make_size(reader, wanted, error)) && !*entry)
+        *entry = memcpy(arena_alloc(&reader->memory, 1, bytes), wanted, bytes);
+    return wanted->solid;
 }
 
 /* Classes are cut at even steps of a measure that is half share and half range, so that a long tail keeps its sizes.

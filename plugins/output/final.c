@@ -2,9 +2,11 @@
 #include <scree/output.h>
 #include <scree/table.h>
 
+#include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_VARYING = 64 };
+enum { MAX_VARYING = 64, PAGE_ROWS = 128, PAGES = 128 };
 
 typedef struct columns {
     const char *names[MAX_VARYING];
@@ -55,6 +57,46 @@ static void write_row(FILE *file, const scree_host *host, size_t i, const column
     fputc('\n', file);
 }
 
+/* Printing numbers is slow, so the threads print a page each into memory. */
+typedef struct printing {
+    const scree_host *host;
+    const columns *varying;
+    const uint32_t *order;
+    locale_t locale;
+    struct page {
+        char *text;
+        size_t length;
+        bool is_whole;
+    } pages[PAGES];
+} printing;
+
+static void print_page(void *context, size_t begin, size_t end) {
+    printing *job = context;
+    struct page *page = &job->pages[begin / PAGE_ROWS];
+    FILE *file = open_memstream(&page->text, &page->length);
+    if (!file) return;
+    locale_t own = uselocale(job->locale);
+    for (size_t k = begin; k < end; k++) write_row(file, job->host, job->order[k], job->varying);
+    uselocale(own);
+    page->is_whole = !ferror(file);
+    page->is_whole &= fclose(file) == 0;
+}
+
+static bool write_rows(FILE *file, const scree_host *host, const uint32_t *order, size_t count,
+                       const columns *varying) {
+    bool ok = true;
+    for (size_t first = 0, rows; ok && first < count; first += rows) {
+        printing job = {host, varying, order + first, uselocale((locale_t)0)};
+        rows = count - first < (size_t)PAGES * PAGE_ROWS ? count - first : (size_t)PAGES * PAGE_ROWS;
+        host->parallel(rows, PAGE_ROWS, print_page, &job);
+        for (size_t k = 0; k * PAGE_ROWS < rows; k++) {
+            if ((ok &= job.pages[k].is_whole)) fwrite(job.pages[k].text, 1, job.pages[k].length, file);
+            free(job.pages[k].text);
+        }
+    }
+    return ok;
+}
+
 static bool write_table(const char *path, const scree_host *host, const uint32_t *order, size_t count,
                         scree_error *error) {
     FILE *file = scree_create_file(path, error);
@@ -64,8 +106,8 @@ static bool write_table(const char *path, const scree_host *host, const uint32_t
     for (size_t k = 0; k < varying.count; k++) fprintf(file, ",%s", varying.names[k]);
     for (int q = 0; q < host->quantity_count; q++) fprintf(file, ",%s", host->quantities[q]->param.name);
     fputc('\n', file);
-    for (size_t k = 0; k < count; k++) write_row(file, host, order[k], &varying);
-    return scree_close_file(file, path, error);
+    const bool printed = write_rows(file, host, order, count, &varying);
+    return scree_close_file(file, path, error) && (printed || scree_fail(error, "out of memory for %s", path));
 }
 
 /* Fixed particles have a table of their own, so that a scene which starts from final.csv does not set them free. */

@@ -74,7 +74,7 @@ def test_nothing_is_replaced_unasked(scree):
     assert "needs an output" in analyse(scree, folder, status=2) and "no resolved.yaml" in analyse(
         scree, ".", "bed", status=2
     )
-    too_fine = "{type: voxels, size: 1 um}"
+    too_fine = "{type: voxels, size: 26 um}"  # only the whole box is past the limit, so it fails after `bed` has run
     assert "larger 'size'" in analyse(scree, folder, "bed", too_fine, status=1, options=["--overwrite"])
     assert files(folder) == before
 

@@ -163,7 +163,8 @@ def test_every_built_in_passes(scree, file):
 def test_each_check_of_a_template_passes_and_has_a_fault_here(scree, kind):
     done = scree.call("plugin", "test", TEMPLATE_PLUGINS / f"template_{kind}.so")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert set(verdicts(done)) <= COMMON | {check for name, check, *_ in FAULTS if name.startswith(kind)}
+    # One piece of code checks that any kind resumes, and the outputs' faults try it.
+    assert set(verdicts(done)) - {"resumes"} <= COMMON | {check for name, check, *_ in FAULTS if name.startswith(kind)}
 
 
 @pytest.mark.long

@@ -237,8 +237,11 @@ def gas(shape, boundary, duration):
     )
 
 
+SLOWEST = ("mesh", "lobed", "superquadric", "perforated")
+
+
 @pytest.mark.long
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", [pytest.param(name, marks=[pytest.mark.full] * (name in SLOWEST)) for name in SHAPES])
 def test_an_elastic_gas_keeps_its_energy(scree, shape):
     log = scree.run(
         gas(SHAPES[shape], "box", 0.52 if shape in ("cylinder", "ring", "lobed", "perforated", "mesh", "box") else 0.75)

@@ -27,23 +27,23 @@ static void mark_lists(const simulation *sim, int *listed) {
             mark(listed, p, near->pairs[k].second, near->pairs[k].first);
 }
 
-static void check_scene(const char *boundaries, scree_vec size, double stray) {
+static void check_sizes(const char *boundaries, scree_vec size, double stray, double large, uint64_t one_in) {
     rig *held =
         rig_open("gravity: [0, 0, 0]\ntime: {steps: 1}\nmaterials: {m: {density: 1, youngs_modulus: 1, restitution: 1, "
                  "friction: 0}}\n"
                  "species: {small: {material: m, shape: {type: sphere, diameter: 0.3}}, large: {material: m, shape: "
-                 "{type: sphere, diameter: 1}},\n"
+                 "{type: sphere, diameter: %g}},\n"
                  "          rod: {material: m, shape: {type: cylinder, diameter: 0.3, length: 0.6}}}\n"
                  "sources: [{type: list, species: large, particles: [{position: [%g, 1, 1]}]}]\nboundaries: %s\n",
-                 stray, boundaries);
+                 large, stray, boundaries);
     simulation *sim = &held->sim;
     const scree_particles *p = &sim->store.particles;
     scree_error error;
     for (uint64_t k = 1; k < COUNT; k++) {
         scree_random random = scree_random_stream(3, k);
-        scree_new_particle particle = {k % 20 == 0  ? 1
-                                       : k % 7 == 0 ? 2
-                                                    : 0,
+        scree_new_particle particle = {k % one_in == 0 ? 1
+                                       : k % 7 == 0    ? 2
+                                                       : 0,
                                        .position = scree_random_in_box(&random, (scree_box){{0}, size}),
                                        .orientation = {1}};
         assert_true(bodies_add(&sim->host, &particle, &error));
@@ -69,6 +69,14 @@ static void check_scene(const char *boundaries, scree_vec size, double stray) {
     rig_close(held);
 }
 
+static void check_scene(const char *boundaries, scree_vec size, double stray) {
+    check_sizes(boundaries, size, stray, 1, 20);
+}
+
+static void with_sizes_twenty_to_one(void **state) {
+    (void)state, check_sizes("[]", vec(14, 6, 4), 1, 6, 150);
+    check_sizes("[{type: periodic, axes: [x, y], min: [0, 0, 0], max: [15, 16, 0]}]", vec(15, 16, 1), 1, 6, 150);
+}
 static void in_open_space(void **state) { (void)state, check_scene("[]", vec(7, 5, 4), 1); }
 static void with_one_particle_far_away(void **state) { (void)state, check_scene("[]", vec(7, 5, 4), -1e9); }
 static void in_a_periodic_cell(void **state) {
@@ -81,7 +89,7 @@ static void in_a_cell_of_one_and_two_bins(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(in_open_space), cmocka_unit_test(with_one_particle_far_away),
-                                       cmocka_unit_test(in_a_periodic_cell),
+                                       cmocka_unit_test(in_a_periodic_cell), cmocka_unit_test(with_sizes_twenty_to_one),
                                        cmocka_unit_test(in_a_cell_of_one_and_two_bins)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,10 @@
 /* HDF5 has no journal, so a kill can ruin a file that is open. Each frame therefore goes to a closed file of its own,
  * which ParaView can open, and they are joined at the end. */
 #include "../series.h"
-#include "vtkhdf.h"
+#include "scribe.h"
 
 #include <scree/file.h>
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +12,12 @@
 
 #define PARTS "trajectory.frames"
 
+enum { COPY_GRAIN = 4096 };
+
 typedef struct trajectory {
     const char *joined, *folder, *unfinished;
     series times; /* of the frames */
+    scribe writer;
 } trajectory;
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
@@ -26,14 +28,20 @@ static bool start(void *self, const char *path, scree_results *results, const sc
            (output->unfinished = results->claim(results, PARTS "/unfinished", error));
 }
 
-static void copy_particles(frame *to, const scree_snapshot *now) {
+typedef struct copying {
+    frame *to;
+    const scree_snapshot *now;
+} copying;
+
+static void copy_particles(void *context, size_t begin, size_t end) {
+    const frame *to = ((copying *)context)->to;
+    const scree_snapshot *now = ((copying *)context)->now;
     const scree_particles *p = now->host->particles;
     double *const *columns[ARRAY_COUNT] = {
         [POSITION] = p->position, [RADIUS] = &p->reach, [ORIENTATION] = p->orientation,
         [VELOCITY] = p->velocity, [SPIN] = p->spin,     [FORCE] = p->force};
     for (int q = 0; q < to->holds.quantity_count; q++) columns[CARRIED + q] = &p->carried[q];
-    to->time = now->host->time;
-    for (size_t k = 0; k < to->count; k++) {
+    for (size_t k = begin; k < end; k++) {
         size_t i = now->order[k];
         to->arrays[ID][k] = (double)p->id[i], to->arrays[SPECIES][k] = p->species[i];
         for (int a = 0; a < ARRAY_COUNT; a++)
@@ -44,6 +52,7 @@ static void copy_particles(frame *to, const scree_snapshot *now) {
 
 static bool copy_bonds(frame *to, const scree_snapshot *now, const scree_joint *joints) {
     const scree_particles *p = now->host->particles;
+    if (!to->line_count) return true;
     uint32_t *point = malloc((p->count + 1) * sizeof *point);
     if (!point) return false;
     for (uint32_t k = 0; k < p->count; k++) point[now->order[k]] = k;
@@ -76,23 +85,23 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     char name[64];
     const char *path = results->claim(results, frame_path(PARTS, output->times.count, name, sizeof name), error);
     scree_list joints;
-    if (!path || !results->joints(results, &joints, error)) return false;
-    frame current;
-    bool ok = (frame_allocate(&current, layout_of(now->host), now->host->particles->count, joints.count) &&
-               copy_bonds(&current, now, joints.items)) ||
-              scree_fail(error, "out of memory");
-    if (ok) copy_particles(&current, now);
-    ok = ok && write_loose(&current, now->host->made_by, output->unfinished, error) &&
-         (rename(output->unfinished, path) == 0 ||
-          scree_fail_at(error, path, 0, "cannot write it: %s", strerror(errno)));
-    frame_release(&current);
-    return ok && series_add(&output->times, now->host->time, error);
+    scribe *writer = &output->writer;
+    if (!path || !scribe_wait(writer, error) || !results->joints(results, &joints, error)) return false;
+    if (!frame_allocate(&writer->held, layout_of(now->host), now->host->particles->count, joints.count) ||
+        !copy_bonds(&writer->held, now, joints.items))
+        return frame_release(&writer->held), scree_fail(error, "out of memory");
+    now->host->parallel(writer->held.count, COPY_GRAIN, copy_particles, &(copying){&writer->held, now});
+    writer->held.time = now->host->time, writer->made_by = now->host->made_by, writer->unfinished = output->unfinished,
+    writer->path = path;
+    scribe_start(writer);
+    return series_add(&output->times, now->host->time, error);
 }
 
 static bool finish(void *self, const char *path, scree_results *results, const scree_snapshot *now,
                    scree_error *error) {
     (void)results, (void)now;
-    const trajectory *output = self;
+    trajectory *output = self;
+    if (!scribe_wait(&output->writer, error)) return false;
     const size_t count = output->times.count, room = strlen(output->folder) + 32;
     scree_clip *clips = malloc((count + 1) * (sizeof *clips + room));
     if (!clips) return scree_fail(error, "out of memory");
@@ -134,10 +143,14 @@ static bool unpack(const trajectory *output, bool only_checks, scree_error *erro
 
 static bool keep(void *self, scree_archive *archive, scree_error *error) {
     series_keep(&((trajectory *)self)->times, 1, archive);
-    return !archive->is_loading || (unpack(self, true, error) && unpack(self, false, error));
+    return archive->is_loading ? unpack(self, true, error) && unpack(self, false, error)
+                               : scribe_wait(&((trajectory *)self)->writer, error);
 }
 
-static void release(void *self) { free(((trajectory *)self)->times.values); }
+static void release(void *self) {
+    scribe_wait(&((trajectory *)self)->writer, &(scree_error){0});
+    free(((trajectory *)self)->times.values);
+}
 
 static bool replay(const char *path, scree_take_frame *take, void *context, scree_error *error) {
     stored_frames stored;

@@ -18,7 +18,7 @@
 /* Compiles a function once per vector width, and picks at load time. Without fused multiply-add, which the SDK's
  * flags forbid, every width gives the same bits. */
 #if defined(__x86_64__) && !defined(__clang__)
-#define SCREE_VECTORISED __attribute__((target_clones("avx2", "default")))
+#define SCREE_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define SCREE_VECTORISED
 #endif

@@ -22,6 +22,7 @@ typedef struct scree_options {
     const char *const *plugin_folders; /* like --plugin-dir; ends with NULL */
     int threads;                       /* 0 for OpenMP's number */
     scree_load_bounds added; /* of the forces that you will add, for the choice of the stiffness and the step */
+    bool profiles;           /* for scree_get_profile */
 } scree_options;
 
 typedef struct scree_state {
@@ -77,6 +78,14 @@ SCREE_API bool scree_step_to(scree_simulation *simulation, double time, scree_er
 
 /* The simulation owns it, and keeps it up to date until it is closed. */
 SCREE_API const scree_state *scree_get_state(const scree_simulation *simulation);
+
+typedef struct scree_phase {
+    const char *name;
+    double seconds, shared_seconds; /* of the clock; and the part of it in which there was work for several threads */
+} scree_phase;
+
+/* Where the time has gone so far. The simulation owns the list, which is empty unless it was opened with `profiles`. */
+SCREE_API const scree_phase *scree_get_profile(const scree_simulation *simulation, size_t *count);
 
 /* Copies the free particles, in the order of their ids. `room` must be at least the state's `particles`. */
 SCREE_API bool scree_get_particles(scree_simulation *simulation, scree_particle *particles, size_t room,

@@ -33,7 +33,8 @@ typedef struct scree_pair {
     uint32_t slot[2];       /* a wall has none */
 } scree_pair;
 
-/* What one pair does to one particle. The slots of a pair that does not touch must be zero; they are after a rebuild.
+/* What one pair does to one particle. The slots follow their pair through rebuilds. They are zero for a new one, and
+ * must be for one that does not touch.
  */
 typedef struct scree_slot {
     scree_vec force, torque;
@@ -65,7 +66,7 @@ typedef struct scree_pairs {
     scree_manifold *manifolds;
     const uint32_t *first_slot; /* particle i has the slots from [i] up to [i + 1]: partners by id, then walls */
     scree_slot *slots;
-    double *fluxes; /* for each slot, one for each of the host's quantities; zero as the slots are */
+    double *fluxes; /* for each slot, one for each of the host's quantities; zero after a rebuild */
 } scree_pairs;
 
 /* The scene's laws, in order. Their coefficients and history lie side by side. */
@@ -119,6 +120,9 @@ struct scree_world {
     void (*set_lookahead)(const scree_world *world, double length);
     /* During `plan`: gives this value to every stiffness that the scene left open. */
     void (*set_stiffness)(const scree_world *world, double value);
+    /* During `plan`: gives each particle more values than `state_count`, for a method that only some scenes use.
+     * Returns the place of the first in scree_particles.state, or -1 if there is no room. */
+    int (*add_state)(const scree_world *world, int count);
 };
 
 typedef struct scree_plan {
@@ -138,7 +142,8 @@ typedef struct scree_plan {
 
 typedef struct scree_solver {
     scree_plugin plugin;
-    /* Called once, with the starting particles in place. Chooses any open stiffness, and the step. */
+    /* Called once, with the starting particles in place. Chooses any open stiffness, and the step. An optional number
+     * or choice of its own that it fills in goes into resolved.yaml. */
     bool (*plan)(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
     /* Gives a range of particles their new poses. Any thread. */
     void (*move)(const void *self, const scree_world *world, size_t begin, size_t end, double step);

@@ -33,9 +33,9 @@ contact:
   - type: conduction
   solver:
     type: soft
+    at_rest: awake
   detector: auto
   overlap: 0.5%
-  skin: 20%
 boundaries:
 - type: periodic
   axes: [x]
@@ -114,10 +114,10 @@ bonds:
 stages:
 - name: first
   duration: 20 ms
-  step: 3.9538536375440326e-05
+  step: 4.4816231332054362e-05
 - name: second
   duration: 40 ms
-  step: 3.9538536375440326e-05
+  step: 4.4816231332054362e-05
 outputs:
 - type: log
   every: 20 ms

@@ -20,17 +20,26 @@ typedef struct ball_batch {
     scree_batch laws;
     _Alignas(64) scree_ball_block balls;
     _Alignas(64) scree_column second[3], spin[2][3], material[2], inverse_mass, reaction[3];
-    uint32_t pair[SCREE_BLOCK + 4];
+    uint32_t pair[SCREE_BLOCK + RUN]; /* those past the block wait for the next */
+    size_t waiting;
 } ball_batch;
 
+typedef uint64_t quad_mask __attribute__((vector_size(sizeof(quad))));
+typedef double loose_quad __attribute__((vector_size(sizeof(quad)), aligned(sizeof(double)), may_alias));
+
+typedef double duo __attribute__((vector_size(2 * sizeof(double)), may_alias));
+
+#define JOIN(low, high) __builtin_shufflevector(low, high, 0, 1, 2, 3)
+
+/* It moves whole halves first: a shuffle across them is slow on many processors. */
 SCREE_KERNEL void transpose(const quad *a, const quad *b, const quad *c, const quad *d, quad *w, quad *x, quad *y,
                             quad *z) {
-    quad ab_even = __builtin_shufflevector(*a, *b, 0, 4, 2, 6), ab_odd = __builtin_shufflevector(*a, *b, 1, 5, 3, 7);
-    quad cd_even = __builtin_shufflevector(*c, *d, 0, 4, 2, 6), cd_odd = __builtin_shufflevector(*c, *d, 1, 5, 3, 7);
-    *w = __builtin_shufflevector(ab_even, cd_even, 0, 1, 4, 5),
-    *x = __builtin_shufflevector(ab_odd, cd_odd, 0, 1, 4, 5);
-    *y = __builtin_shufflevector(ab_even, cd_even, 2, 3, 6, 7),
-    *z = __builtin_shufflevector(ab_odd, cd_odd, 2, 3, 6, 7);
+    const duo *first = (const duo *)a, *second = (const duo *)b, *third = (const duo *)c, *fourth = (const duo *)d;
+    const quad ac_low = JOIN(first[0], third[0]), bd_low = JOIN(second[0], fourth[0]),
+               ac_high = JOIN(first[1], third[1]), bd_high = JOIN(second[1], fourth[1]);
+    *w = __builtin_shufflevector(ac_low, bd_low, 0, 4, 2, 6), *x = __builtin_shufflevector(ac_low, bd_low, 1, 5, 3, 7);
+    *y = __builtin_shufflevector(ac_high, bd_high, 0, 4, 2, 6),
+    *z = __builtin_shufflevector(ac_high, bd_high, 1, 5, 3, 7);
 }
 
 /* Four rows become lanes i to i + 3 of a vector's columns and of one more. */
@@ -44,68 +53,126 @@ SCREE_KERNEL void to_rows(scree_column *vector, const double *last, size_t i, qu
               rows + 1, rows + 2, rows + 3);
 }
 
+/* Values i to i + 3 of a vector's columns, and four others, become four rows. */
+SCREE_KERNEL void pack_rows(double *const *vector, size_t i, const quad *last, quad *rows, size_t stride) {
+    const quad x = *(const loose_quad *)(vector[0] + i), y = *(const loose_quad *)(vector[1] + i),
+               z = *(const loose_quad *)(vector[2] + i);
+    transpose(&x, &y, &z, last, rows, rows + stride, rows + 2 * stride, rows + 3 * stride);
+}
+
 SCREE_VECTORISED static void pack(const scree_particles *particles, const scree_tile *tile, packed *local) {
     const scree_particles p = *particles;
     const packed rows = *local;
-    size_t own = tile->end - tile->begin;
+    const size_t begin = tile->begin, own = tile->end - begin, count = own + tile->guest_count,
+                 by_fours = own - own % 4;
     int mixed = 0;
-    for (size_t k = 0; k < own + tile->guest_count; k++) {
-        size_t i = k < own ? tile->begin + k : tile->guests[k - own];
+    for (size_t k = 0, i = begin; k < by_fours; k += 4, i += 4) {
+        const quad reach = *(const loose_quad *)(p.reach + i), lightness = *(const loose_quad *)(p.inverse_mass + i),
+                   material = {p.material[i], p.material[i + 1], p.material[i + 2], p.material[i + 3]};
+        pack_rows(p.position, i, &reach, rows.place + k, 1);
+        pack_rows(p.velocity, i, &lightness, rows.move[k], 2), pack_rows(p.spin, i, &material, rows.move[k] + 1, 2);
+    }
+    for (size_t i = begin; i < begin + by_fours; i++) mixed |= p.material[i] ^ p.material[begin];
+    for (size_t k = by_fours; k < count; k++) {
+        size_t i = k < own ? begin + k : tile->guests[k - own];
         rows.place[k] = (quad){p.position[0][i], p.position[1][i], p.position[2][i], p.reach[i]};
         rows.move[k][0] = (quad){p.velocity[0][i], p.velocity[1][i], p.velocity[2][i], p.inverse_mass[i]};
         rows.move[k][1] = (quad){p.spin[0][i], p.spin[1][i], p.spin[2][i], p.material[i]};
-        rows.load[k][0] = rows.load[k][1] = (quad){0};
-        mixed |= p.material[i] ^ p.material[tile->begin];
+        mixed |= p.material[i] ^ p.material[begin];
     }
-    for (size_t k = 0; tile->due && k < own + tile->guest_count; k++)
-        rows.travel[k] = p.travel[k < own ? tile->begin + k : tile->guests[k - own]];
+    memset(rows.load, 0, count * sizeof *rows.load);
+    for (size_t k = 0; tile->due && k < count; k++)
+        rows.travel[k] = p.travel[k < own ? begin + k : tile->guests[k - own]];
     local->one_material = !mixed;
 }
 
-static void unpack(const scree_particles *particles, const scree_tile *tile, const packed *local) {
+SCREE_KERNEL void unpack_rows(const quad *rows, double *const *vector, double *last, size_t i) {
+    quad x, y, z, w;
+    transpose(rows, rows + 2, rows + 4, rows + 6, &x, &y, &z, &w);
+    *(loose_quad *)(vector[0] + i) = x, *(loose_quad *)(vector[1] + i) = y, *(loose_quad *)(vector[2] + i) = z,
+                                *(loose_quad *)(last + i) = w;
+}
+
+SCREE_VECTORISED static void unpack(const scree_particles *particles, const scree_tile *tile, const packed *local) {
     const scree_particles p = *particles;
-    for (size_t i = tile->begin; i < tile->end; i++) {
-        const double *load = (const double *)local->load[i - tile->begin];
-        scree_set(p.force, i, vec(load[0], load[1], load[2]));
-        scree_set(p.torque, i, vec(load[4], load[5], load[6]));
-        p.elastic_energy[i] = load[3], p.overlap[i] = load[7];
+    const size_t end = tile->end;
+    quad(*load)[2] = local->load;
+    size_t i = tile->begin;
+    for (; i + 4 <= end; i += 4, load += 4)
+        unpack_rows(*load, p.force, p.elastic_energy, i), unpack_rows(*load + 1, p.torque, p.overlap, i);
+    for (; i < end; i++, load++) {
+        const quad force = (*load)[0], torque = (*load)[1];
+        scree_set(p.force, i, vec(force[0], force[1], force[2])),
+            scree_set(p.torque, i, vec(torque[0], torque[1], torque[2]));
+        p.elastic_energy[i] = force[3], p.overlap[i] = torque[3];
     }
 }
 
-SCREE_KERNEL void close_block(ball_batch *block, size_t count) {
-    for (size_t pad = count; pad % 4; pad++) block->pair[pad] = block->pair[0];
-    block->balls.count = block->laws.contacts.count = count;
+SCREE_KERNEL void fold(quad *offsets, double length) {
+    const quad_mask whole = (quad_mask)(quad){length, length, length, length};
+    *offsets +=
+        (quad)(whole & (quad_mask)(*offsets < -length / 2)) - (quad)(whole & (quad_mask)(*offsets > length / 2));
 }
 
-/* Fills the block with pairs within the laws' reach, and returns the first pair not yet looked at. */
+/* A bit for each of RUN pairs that is within the laws' reach. */
+SCREE_KERNEL uint32_t test_run(const uint32_t (*pairs)[2], const quad *place, const scree_cell *cell, double reach) {
+    quad_mask near = {0};
+    SCREE_UNROLLED
+    for (int group = 0; group < RUN; group += 4) {
+        quad rows[4], offset[3] = {0}, limit = {0};
+        for (int k = 0; k < 4; k++)
+            rows[k] = place[pairs[group + k][0]] - place[pairs[group + k][1]] * (quad){1, 1, 1, -1};
+        transpose(rows, rows + 1, rows + 2, rows + 3, offset, offset + 1, offset + 2, &limit);
+        if (cell) fold(offset, cell->length.x), fold(offset + 1, cell->length.y), fold(offset + 2, cell->length.z);
+        limit += reach;
+        near |= (quad_mask)(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] < limit * limit) &
+                (quad_mask){1, 2, 4, 8} << group;
+    }
+    return (uint32_t)(near[0] | near[1] | near[2] | near[3]);
+}
+
+/* A bit for each of RUN flags. The product brings the low bits of eight bytes together in its top byte. */
+SCREE_KERNEL uint32_t flag_bits(const bool *flags) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && RUN == 16, "the flags are read as two words");
+    uint64_t words[2];
+    memcpy(words, flags, sizeof words);
+    return (uint32_t)(words[0] * 0x0102040810204080U >> 56 | words[1] * 0x0102040810204080U >> 56 << 8);
+}
+
+/* Lists pairs within the laws' reach until a block is waiting, and returns the first pair not yet looked at. */
 SCREE_VECTORISED static size_t select_pairs(const scree_world *world, const scree_tile *tile, const packed *local,
                                             ball_batch *block, size_t index) {
     const scree_tile own = *tile;
     const scree_cell cell = world->host->cell;
     const bool periodic = vec_norm2(cell.length) > 0;
     const size_t stride = world->pairs->history_stride;
-    const quad *place = local->place;
     const double reach = world->laws->reach;
-    size_t count = 0;
-    for (; index < own.pair_count && count <= SCREE_BLOCK - RUN; index += RUN) {
-        uint32_t touching = 0, parted = 0;
-        for (size_t n = 0, k = index; n < RUN && k < own.pair_count; n++, k++) {
-            const double *a = (const double *)&place[own.pairs[k][0]], *b = (const double *)&place[own.pairs[k][1]];
-            scree_vec offset = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-            if (periodic) offset = scree_nearest_image(&cell, offset);
-            bool touches = vec_norm2(offset) < (a[3] + b[3] + reach) * (a[3] + b[3] + reach);
-            /* The history comes from far out in memory, and `gather` skips through it too unevenly for the processor to
-             * foresee. */
-            __builtin_prefetch(own.history + (k + SCREE_BLOCK < own.pair_count ? k + SCREE_BLOCK : k) * stride, 1);
-            touching |= (uint32_t)touches << n, parted |= (uint32_t)(own.touching[k] > touches) << n;
-            own.touching[k] = touches;
+    size_t count = block->waiting;
+    for (; index < own.pair_count && count < SCREE_BLOCK; index += RUN) {
+        const size_t left = own.pair_count - index;
+        uint32_t touching, touched;
+        if (left >= RUN) {
+            touching = periodic ? test_run(own.pairs + index, local->place, &cell, reach)
+                                : test_run(own.pairs + index, local->place, NULL, reach);
+            touched = flag_bits(own.touching + index);
+        } else {
+            uint32_t pairs[RUN][2] = {0};
+            bool flags[RUN] = {0};
+            memcpy(pairs, own.pairs + index, left * sizeof *pairs), memcpy(flags, own.touching + index, left);
+            touching = test_run((const uint32_t(*)[2])pairs, local->place, &cell, reach) & ((1U << left) - 1),
+            touched = flag_bits(flags);
         }
-        for (; parted; parted &= parted - 1)
-            memset(own.history + (index + (size_t)__builtin_ctz(parted)) * stride, 0, stride * sizeof(double));
+        /* The history comes from far out in memory, and `gather` skips through it too unevenly to be foreseen. */
+        for (size_t at = 0; left >= SCREE_BLOCK + RUN && at < RUN * stride; at += 8)
+            __builtin_prefetch(own.history + (index + SCREE_BLOCK) * stride + at, 1);
+        for (uint32_t changed = touching ^ touched; changed; changed &= changed - 1) {
+            const size_t k = index + (size_t)__builtin_ctz(changed);
+            if (!(own.touching[k] = !own.touching[k])) memset(own.history + k * stride, 0, stride * sizeof(double));
+        }
         for (; touching; touching &= touching - 1)
             block->pair[count++] = (uint32_t)index + (uint32_t)__builtin_ctz(touching);
     }
-    close_block(block, count);
+    block->waiting = count;
     return index;
 }
 
@@ -115,8 +182,8 @@ static size_t select_due_pairs(const scree_world *world, const scree_tile *tile,
 
     const scree_tile own = *tile;
     const size_t stride = world->pairs->history_stride;
-    size_t count = 0;
-    for (; index < own.pair_count && count <= SCREE_BLOCK - RUN; index += RUN) {
+    size_t count = block->waiting;
+    for (; index < own.pair_count && count < SCREE_BLOCK; index += RUN) {
         uint32_t awake = 0;
         for (size_t n = 0; n < RUN && index + n < own.pair_count; n++)
             awake |= (uint32_t)(local->travel[own.pairs[index + n][0]] + local->travel[own.pairs[index + n][1]] >=
@@ -132,8 +199,14 @@ static size_t select_due_pairs(const scree_world *world, const scree_tile *tile,
             if ((own.touching[k] = gap < 0)) block->pair[count++] = k;
         }
     }
-    close_block(block, count);
+    block->waiting = count;
     return index;
+}
+
+static void open_block(ball_batch *block) {
+    const size_t count = block->waiting < SCREE_BLOCK ? block->waiting : SCREE_BLOCK;
+    for (size_t pad = count; pad % 4; pad++) block->pair[pad] = block->pair[0];
+    block->balls.count = block->laws.contacts.count = count, block->waiting -= count;
 }
 
 SCREE_VECTORISED static void gather(const scree_world *world, const scree_tile *tile, const packed *local,
@@ -245,12 +318,12 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
     clear_tile_fluxes(world, tile);
 
     ball_batch block;
-    block.laws.contacts.step = now->step;
+    block.laws.contacts.step = now->step, block.waiting = 0;
     for (size_t lane = 0; local.one_material && lane < SCREE_BLOCK && lane < tile->pair_count; lane++)
         set_coefficients(world->laws, &block, lane, p->material[tile->begin], p->material[tile->begin]);
-    for (size_t next = 0; next < tile->pair_count;) {
+    for (size_t next = 0; next < tile->pair_count || block.waiting;) {
         next = (tile->due ? select_due_pairs : select_pairs)(world, tile, &local, &block, next);
-        gather(world, tile, &local, &block);
+        open_block(&block), gather(world, tile, &local, &block);
         for (size_t lane = 0; !local.one_material && lane < block.balls.count; lane++)
             set_coefficients(world->laws, &block, lane, block.material[0][lane], block.material[1][lane]);
         world->ball_detector->detect(&block.balls);
@@ -259,6 +332,7 @@ void collide_balls(const interaction *now, const scree_tile *tile) {
         scree_apply_laws(&block.laws, world->laws);
         add_tile_fluxes(world, tile, block.pair, &block.laws);
         scatter(world, tile, &local, &block);
+        memcpy(block.pair, block.pair + SCREE_BLOCK, RUN * sizeof *block.pair);
     }
     unpack(p, tile, &local);
 }

@@ -5,7 +5,7 @@
 #include <scree/points.h>
 
 /* Of a patch's depth: until the bodies have travelled this far, its centre of pressure is taken as fixed. */
-static const double STEADY = 0.02;
+static const double STEADY = 0.1;
 
 typedef struct posed_pair {
     const scree_particles *particles;

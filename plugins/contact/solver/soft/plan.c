@@ -202,11 +202,12 @@ static double leverage(const scree_solid *solid) {
            facts->volume * scree_max(facts->reach * facts->reach / moments.y, about_axis * about_axis / 2 / moments.x);
 }
 
-/* For a mode whose stiffness and damping are both `gain` times those of a single head-on contact. */
-static double stable_step(scree_law_bounds law, double mass, double gain) {
-    double ratio = law.damping_ratio * sqrt(gain);
+/* For a mode of `crowd` contacts, each of which finds the body `lever` times lighter than a head-on one does. A shaped
+ * body's dampers are made for that lighter mass; a ball's are not. */
+static double stable_step(scree_law_bounds law, double mass, double crowd, double lever, bool is_ball) {
+    double ratio = law.damping_ratio * sqrt(crowd * (is_ball ? lever : 1));
     return SAFETY * 2 * (sqrt(1 + ratio * ratio) - ratio) /
-           sqrt(gain * scree_max(law.normal_stiffness, law.tangential_stiffness) / mass);
+           sqrt(crowd * lever * scree_max(law.normal_stiffness, law.tangential_stiffness) / mass);
 }
 
 /* Against another body of the group `other`, or against a wall if that is NULL. */
@@ -234,7 +235,8 @@ static double step_for(survey *scene, const group *kind, const group *other, int
     if (!other || scene->world->host->particles->count > 1 || scene->count > 1)
         scene->limit = scree_min(scene->limit, 2 / sqrt(hit.normal_stiffness / mass));
     return scree_min(STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
-                     scree_min(stable_step(hit, mass, lever), stable_step(rest, mass, CROWDING * lever)));
+                     scree_min(stable_step(hit, mass, 1, lever, solid->is_ball),
+                               stable_step(rest, mass, CROWDING, lever, solid->is_ball)));
 }
 
 static double choose_step(survey *scene) {
@@ -357,8 +359,9 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     if (!check_masses(scene, plan, error)) return false;
     plan->step = scree_min(plan->step, scene->viscous_step),
     plan->limit = scree_min(scene->limit, scene->viscous_step * CROWDING / SAFETY);
-    return choose_tolerances(solver, world->laws, cbrt(scene->bulk / scene->count)) ||
-           scree_fail(error, "out of memory");
+    return (choose_tolerances(solver, world->laws, cbrt(scene->bulk / scene->count)) ||
+            scree_fail(error, "out of memory")) &&
+           doze_plan(solver, world, open, plan->step, scene->layers, error);
 }
 
 bool soft_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error) {

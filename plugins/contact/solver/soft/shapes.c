@@ -70,8 +70,14 @@ static double redetect(const interaction *now, const scree_pair *pair, scree_man
     return clearance;
 }
 
-void collide_shapes(void *context, size_t begin, size_t end) {
-    const interaction *now = context;
+/* Tells a frozen particle that one of its slots has changed. Several threads may say so at once. */
+static void stir(const interaction *now, const double *frozen, uint32_t i) {
+    double step = (double)now->solver->doze.steps,
+           *stirred = now->world->host->particles->state[now->solver->doze.first_state + STIRRED_AT];
+    if (frozen[i] != 0) __atomic_store(&stirred[i], &step, __ATOMIC_RELAXED);
+}
+
+void collide_shapes(const interaction *now, size_t begin, size_t end) {
     const scree_world *world = now->world;
     const scree_pairs lists = *world->pairs;
 
@@ -80,9 +86,13 @@ void collide_shapes(void *context, size_t begin, size_t end) {
     queue_open(&queue, now->step);
 
     /* Most pairs need nothing. Listing the others first avoids a branch that cannot be predicted. */
+    const double *frozen = frozen_ones(now->solver, world->host->particles, 0);
     uint64_t masks[PAIR_GRAIN / 64] = {0};
     for (size_t index = begin; index < end; index++) {
         const scree_pair *pair = &lists.pairs[index];
+        /* A wall has no slot of its own. */
+        if (frozen && frozen[pair->first] * frozen[pair->slot[0] == pair->slot[1] ? pair->first : pair->second] != 0)
+            continue;
         const scree_manifold *manifold = &lists.manifolds[index];
         double travel = scree_pair_travel(world->host, pair, manifold->is_wall);
         uint64_t is_due = travel >= manifold->due,
@@ -101,6 +111,7 @@ void collide_shapes(void *context, size_t begin, size_t end) {
         const scree_pair *pair = &lists.pairs[busy[k]];
         scree_manifold *manifold = &lists.manifolds[busy[k]];
         double travel = scree_pair_travel(world->host, pair, manifold->is_wall);
+        if (frozen && !manifold->is_wall) stir(now, frozen, pair->first), stir(now, frozen, pair->second);
         if (travel >= manifold->due) manifold->due = travel + redetect(now, pair, manifold, &query);
         if (manifold->point_count == 0) {
             if (manifold->touching) lists.slots[pair->slot[0]] = lists.slots[pair->slot[1]] = (scree_slot){0};

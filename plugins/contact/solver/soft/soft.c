@@ -1,7 +1,7 @@
 /* The soft solver: bodies overlap a little, and the laws' forces are summed and integrated. */
 #include "soft.h"
 
-enum { PARTICLE_GRAIN = 128 };
+enum { PARTICLE_GRAIN = 128, BALL_GRAIN = 512 };
 
 SCREE_VECTORISED static void add_travel(const scree_particles *particles, size_t begin, size_t end, double step) {
     const scree_particles p = *particles;
@@ -10,10 +10,20 @@ SCREE_VECTORISED static void add_travel(const scree_particles *particles, size_t
         p.travel[i] += step * (vec_norm(scree_get(p.velocity, i)) + p.reach[i] * vec_norm(scree_get(p.spin, i)));
 }
 
+/* Finds the next run of particles that are not frozen, from the end of the last. */
+static bool next_run(const double *frozen, scree_stride *run, size_t end) {
+    for (run->begin = run->end; frozen && run->begin < end && frozen[run->begin] != 0;) run->begin++;
+    for (run->end = frozen ? run->begin : end; run->end < end && frozen[run->end] == 0;) run->end++;
+    return run->begin < end;
+}
+
 void soft_move(const void *self, const scree_world *world, size_t begin, size_t end, double step) {
-    (void)self;
-    world->integrator->before(world->host->particles, &(scree_stride){begin, end, step, world->all_balls});
-    add_travel(world->host->particles, begin, end, step);
+    const soft *solver = self;
+    const scree_particles *p = world->host->particles;
+    const double *frozen = frozen_ones(solver, p, 1);
+    if (solver->doze.is_active && !frozen) doze_thaw(solver, p, begin, end);
+    for (scree_stride run = {begin, begin, step, world->all_balls}; next_run(frozen, &run, end);)
+        world->integrator->before(p, &run), add_travel(p, run.begin, run.end, step);
 }
 
 /* Adds the slots to what the pairs of balls gave. */
@@ -39,23 +49,54 @@ SCREE_VECTORISED static void sum_forces(const scree_world *world, size_t begin, 
     }
 }
 
-static void collide_tiles(void *context, size_t begin, size_t end) {
+/* Each piece is a tile, or a run of the other pairs. */
+static void collide(void *context, size_t begin, size_t end) {
     const interaction *now = context;
-    for (size_t t = begin; t < end; t++) collide_balls(now, &now->world->pairs->tiles[t]);
+    const scree_pairs *near = now->world->pairs;
+    const size_t tiles = now->world->ball_detector ? near->tile_count : 0,
+                 runs = (near->count + PAIR_GRAIN - 1) / PAIR_GRAIN;
+    for (size_t k = begin; k < end; k++) {
+        /* They are dealt evenly, so that a thread meets the same particles in both. */
+        const size_t tile = (k * tiles + tiles + runs - 1) / (tiles + runs), first = (k - tile) * PAIR_GRAIN;
+        if ((k + 1) * tiles + tiles + runs - 1 >= (tile + 1) * (tiles + runs)) collide_balls(now, &near->tiles[tile]);
+        else collide_shapes(now, first, first + PAIR_GRAIN < near->count ? first + PAIR_GRAIN : near->count);
+    }
+}
+
+static void sum_loads(const scree_world *world, size_t begin, size_t end) {
+    sum_forces(world, begin, end), sum_fluxes(world, begin, end);
+    scree_add_body_loads(world->host, begin, end);
+}
+
+/* A frozen particle's sums stand, unless a contact of it has changed, or a tile has cleared them. */
+static void sum_stirred(const interaction *now, const double *frozen, size_t begin, size_t end) {
+    const scree_world *world = now->world;
+    const double *stirred = world->host->particles->state[now->solver->doze.first_state + STIRRED_AT],
+                 step = (double)now->solver->doze.steps;
+    for (size_t first = begin, last; first < end; first = last + 1) {
+        for (last = first; last < end && (world->ball_detector || frozen[last] == 0 || stirred[last] == step);) last++;
+        if (last > first) sum_loads(world, first, last);
+    }
+    for (size_t i = begin; i < end; i++)
+        if (frozen[i] != 0 && stirred[i] == step) doze_wake_if_pushed(now->solver, world, i);
 }
 
 static void finish(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
-    sum_forces(world, begin, end), sum_fluxes(world, begin, end);
-    scree_add_body_loads(world->host, begin, end);
-    if (now->step > 0)
-        world->integrator->after(world->host->particles, &(scree_stride){begin, end, now->step, world->all_balls});
+    const double *frozen = frozen_ones(now->solver, world->host->particles, 0);
+    if (frozen) sum_stirred(now, frozen, begin, end);
+    else sum_loads(world, begin, end);
+    for (scree_stride run = {begin, begin, now->step, world->all_balls}; now->step > 0 && next_run(frozen, &run, end);)
+        world->integrator->after(world->host->particles, &run);
+    if (now->solver->doze.is_active && !frozen) doze_judge(now->solver, world, begin, end);
 }
 
 void soft_interact(void *self, const scree_world *world, double step) {
     interaction now = {self, world, step};
-    if (world->ball_detector) world->host->parallel(world->pairs->tile_count, 1, collide_tiles, &now);
-    world->host->parallel(world->pairs->count, PAIR_GRAIN, collide_shapes, &now);
-    world->host->parallel(world->host->particles->count, PARTICLE_GRAIN, finish, &now);
+    const scree_pairs *near = world->pairs;
+    doze_count(self, world, step);
+    world->host->parallel((world->ball_detector ? near->tile_count : 0) + (near->count + PAIR_GRAIN - 1) / PAIR_GRAIN,
+                          1, collide, &now);
+    world->host->parallel(world->host->particles->count, world->all_balls ? BALL_GRAIN : PARTICLE_GRAIN, finish, &now);
 }

@@ -6,8 +6,17 @@
 
 typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
 
+enum { STAY_AWAKE, DOZE };
+
 typedef struct soft {
+    int at_rest;        /* its parameter */
     double *tolerances; /* for the detectors, by pair of materials */
+    struct dozing {
+        int first_state; /* of the particles' values */
+        double calm_rounds, drag;
+        long steps;     /* since all were last woken */
+        bool is_active; /* some may be dozing */
+    } doze;
 } soft;
 
 typedef struct interaction {
@@ -21,8 +30,8 @@ double set_masses(const scree_host *host, const scree_pair *pair, scree_manifold
 
 enum { PAIR_GRAIN = 256 };
 
-/* A task over at most PAIR_GRAIN pairs, whose context is an interaction. It fills their slots. */
-void collide_shapes(void *context, size_t begin, size_t end);
+/* Fills the slots of at most PAIR_GRAIN pairs. */
+void collide_shapes(const interaction *now, size_t begin, size_t end);
 /* Sets the force, torque, energy and overlap of a tile's particles to what its pairs of balls give. */
 void collide_balls(const interaction *now, const scree_tile *tile);
 
@@ -38,6 +47,24 @@ void set_slot_fluxes(const scree_world *world, const scree_pair *pair, const scr
                      const scree_batch *batch, size_t lane);
 void sum_fluxes(const scree_world *world, size_t begin, size_t end);
 
+/* doze.c. A body that a bed holds still takes one step in DOZE_STRIDE, and is frozen in the others. */
+enum { DOZE_STRIDE = 16 };
+enum { IS_DOZING, STIRRED_AT, CALM, MEMORY, DOZE_STATE = MEMORY + 6 };
+bool doze_plan(soft *solver, const scree_world *world, bool is_chosen, double step, double layers, scree_error *error);
+/* Call it first in each `interact`. */
+void doze_count(soft *solver, const scree_world *world, double step);
+/* In this step, for each particle: not 0 if it is frozen. NULL if none is. */
+static inline const double *frozen_ones(const soft *solver, const scree_particles *p, long steps_ahead) {
+    return solver->doze.is_active && (solver->doze.steps + steps_ahead) % DOZE_STRIDE
+               ? p->state[solver->doze.first_state + IS_DOZING]
+               : NULL;
+}
+/* Before and after a step that all take. */
+void doze_thaw(const soft *solver, const scree_particles *p, size_t begin, size_t end);
+void doze_judge(const soft *solver, const scree_world *world, size_t begin, size_t end);
+/* For a frozen one whose forces have been summed anew. */
+void doze_wake_if_pushed(const soft *solver, const scree_world *world, size_t i);
+
 /* Hands over the points of one pair. Two balls need no anchors, only the history of one. */
 void soft_list_pair(const scree_world *world, const scree_pair *pair, scree_manifold *manifold, bool is_balls,
                     scree_take_touch *take, void *context);
@@ -46,6 +73,7 @@ void soft_list_touches(const void *self, const scree_world *world, scree_take_to
 void soft_move(const void *self, const scree_world *world, size_t begin, size_t end, double step);
 void soft_interact(void *self, const scree_world *world, double step);
 
+/* `at_rest` must be set, or -1 to have it chosen. */
 bool soft_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
 
 #endif
