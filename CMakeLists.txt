@@ -22,7 +22,7 @@ add_compile_definitions(_XOPEN_SOURCE=700 SCREE_VERSION="${PROJECT_VERSION}")
 # Descriptors leave their optional members out.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers $<$<BOOL:${SCREE_WERROR}>:-Werror>)
 if(SCREE_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1 -DSCREE_ONE_WIDTH)
     add_link_options(-fsanitize=address,undefined)
 endif()
 

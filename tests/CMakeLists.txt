@@ -54,11 +54,12 @@ set(selection -m "not full")
 if(SCREE_SANITIZE)
     set(selection -m "not long and not full")
 endif()
+set(physics "test_motion|impacts|settling|beams|cohesion|heat|stacking|obstacles|convex_shapes|loads|sintering")
 file(GLOB suites CONFIGURE_DEPENDS scenes/test_*.py)
 foreach(suite ${suites})
     get_filename_component(name ${suite} NAME_WE)
-    # These build other programs against the tree, only read the headers, or check the physics of code that others run too.
-    if(SCREE_SANITIZE AND name MATCHES "install|headers|test_motion|impacts|settling")
+    # These build other programs against the tree, cap the memory, or check the results of code that others run too.
+    if(SCREE_SANITIZE AND name MATCHES "install|headers|limits|pages|compare|${physics}")
         continue()
     endif()
     add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${selection} ${suite})
@@ -72,7 +73,7 @@ set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}")
 set_property(TEST fuzz_checkpoint APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/leaks.supp
     ASAN_OPTIONS=intercept_tls_get_addr=0:allocator_may_return_null=1)
 # The longest start first.
-set_tests_properties(test_beds test_hard test_convex_shapes test_conformance PROPERTIES COST 100)
+set_tests_properties(test_beds test_hard test_resume test_conformance PROPERTIES COST 100)
 if(NOT SCREE_SANITIZE)
     set_tests_properties(test_motion test_install test_settling PROPERTIES COST 100)
 endif()

@@ -53,7 +53,8 @@ static bool prepare(scree_simulation *session, const session_setup *setup, scree
                       .total_steps = run_total_steps(sim),
                       .is_step_given = !isnan(session->scene.stages->step),
                       .stiffness_name = sim->materials.chosen_stiffness > 0 ? sim->materials.stiffness_name : NULL,
-                      .stiffness = sim->materials.chosen_stiffness};
+                      .stiffness = sim->materials.chosen_stiffness,
+                      .solver_choices = sim->solver_choices};
     update_state(session);
     return true;
 }

@@ -31,6 +31,7 @@ static bool step_to_end(scree_simulation *simulation, bool quiet, scree_error *e
 
 void describe_plan(const scree_state *state, FILE *to) {
     if (state->stiffness_name) fprintf(to, "%s: %.4g (chosen)\n", state->stiffness_name, state->stiffness);
+    fputs(state->solver_choices, to);
     fprintf(to, "time step: %.4g s (%s)\n", state->step, state->is_step_given ? "given" : "chosen");
 }
 

@@ -61,7 +61,7 @@ bool simulation_rebuild_lists(simulation *sim, scree_error *error) {
     const bool tunes = isnan(sim->scene->contact.skin);
     if (tunes && near->pairs.tile_count) lists_tune_skin(near, count, sim->steps - sim->built_at, sim->skin_crossed);
     const run_phase before = enter_phase(sim, SORTING);
-    bool ok = sim->builds++ % BUILDS_PER_SORT ||
+    bool ok = sim->world.builds++ % BUILDS_PER_SORT ||
               store_sort(&sim->store, near->mean_reach > 0 ? near->mean_reach : sim->max_reach);
     enter_phase(sim, LISTING);
     ok = ok && lists_build(near, &sim->store, &sim->host, &sim->detectors) && bonds_find_particles(sim);

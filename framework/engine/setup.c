@@ -176,7 +176,8 @@ static bool allow_for_reach(simulation *sim, scree_error *error) {
     return true;
 }
 
-static void record_choices(arena *memory, const instance *solver) {
+static const char *record_choices(arena *memory, const instance *solver) {
+    const char *told = "";
     for (const scree_param *param = solver->plugin->params; param && param->name; param++) {
         const void *value = (const char *)solver->self + param->offset;
         if (node_get(solver->place, param->name)) continue;
@@ -185,7 +186,9 @@ static void record_choices(arena *memory, const instance *solver) {
         if (param->type != SCREE_CHOICE || *(const int *)value < 0) continue;
         node *choice = node_new(memory, NODE_SCALAR, param->choices[*(const int *)value], solver->place);
         choice->is_chosen = true, node_put(memory, solver->place, param->name, choice);
+        told = arena_format(memory, "%s%s: %s (chosen)\n", told, param->name, choice->text);
     }
+    return told;
 }
 
 static bool plan(simulation *sim, scree_error *error) {
@@ -196,7 +199,7 @@ static bool plan(simulation *sim, scree_error *error) {
         scree_locate(error, loaded->materials->file, loaded->materials->line);
         return false;
     }
-    record_choices(&loaded->reader.memory, &loaded->solver);
+    sim->solver_choices = record_choices(&loaded->reader.memory, &loaded->solver);
     sim->unbonded_step = made.step = scree_min(made.step, quantities_step(sim));
     loads_shorten_step(sim, &made);
     for (size_t k = 0; k < loaded->stage_count; k++)

@@ -76,10 +76,11 @@ struct simulation {
     scree_departure *departures;
     size_t departure_count;
     scree_forecast *forecasts;
-    double step, chosen_step;    /* this stage's, and that of any which gives none */
+    double step, chosen_step; /* this stage's, and that of any which gives none */
+    const char *solver_choices;
     double unbonded_step;        /* that the contacts alone need */
     _Atomic double peak_overlap; /* before the last step; a snapshot has all */
-    long steps, builds;
+    long steps;
     long built_at, patience; /* the step of the last build, and see lists_patience */
     size_t escaped;
 

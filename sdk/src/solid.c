@@ -101,6 +101,8 @@ bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, 
     if (vec_norm(size) > 1000 * least)
         return scree_fail(error,
                           "the shape is over 1,000 times as long as it is wide; a number with no unit is in metres");
+    if (least < 1e-12 || least > 1e9)
+        return scree_fail(error, "the shape is %g m wide, and must be from 1e-12 to 1e9 m", least);
     if (facts->volume == 0) scree_sample_mass(shape->distances, self, MASS_CELLS, facts);
     if (!(facts->volume > 0)) return scree_fail(error, "the shape encloses no volume");
     if (!(sym_eigenvalues(facts->inertia).x > 0))

@@ -243,5 +243,6 @@ def test_two_pours_mix_evenly_and_draw_their_own_places(scree):
     assert is_b.reshape(4, 30).sum(1) == approx(10, abs=4)
 
 
+@pytest.mark.long
 def test_a_string_of_spheres_in_a_narrow_tube_settles(scree):
     check_settled(scree.run(poured(SPHERE, 25, diameter=0.012)), 25)

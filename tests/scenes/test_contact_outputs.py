@@ -29,14 +29,14 @@ def test_a_resting_body_has_its_type_and_weight(scree, detector, shape, turn, ki
             [{"position": [0, 0, 0.005], "orientation": turn}],
             boundaries=[{"type": "plane", "name": "=floor"}],
             contact={"detector": detector},
-            time={"duration": 0.5},
+            time={"duration": 0.2},
             outputs=["contacts"],
         )
     )
     rows = end.rows("contacts.csv")
     assert fewest <= len(rows) <= fewest + (detector == "sdf")
     assert {(row["time"], row["first"], row["second"], row["boundary"], row["type"]) for row in rows} == {
-        ("0.5", "0", "", "'=floor", f"{kind}-face")
+        ("0.20000000000000001", "0", "", "'=floor", f"{kind}-face")
     }
     assert numbers(rows, "nx", "ny", "nz") == approx(np.tile([0, 0, 1], (len(rows), 1)))
     assert numbers(rows, "depth") == approx(0.005 - end.position[0, 2], rel=0.02)

@@ -94,3 +94,9 @@ def test_one_particle_far_away_costs_the_rest_nothing(scree, far):
                       sources=[block, {"type": "file", "path": "t.csv", "species": "p"}])
     done = capped(scree, described, "run")
     assert done.returncode == 0 and f"{55**3 + 1} particles" in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("size", [1e-120, 1e120])
+def test_a_shape_whose_volume_no_number_holds(scree, size):
+    described = scene({"type": "box", "size": size}, [{"position": STILL}], time={"steps": 1})
+    assert "from 1e-12 to 1e9 m" in scree.refuse(described)

@@ -16,8 +16,8 @@
 #define SCREE_KERNEL static inline __attribute__((always_inline))
 
 /* Compiles a function once per vector width, and picks at load time. Without fused multiply-add, which the SDK's
- * flags forbid, every width gives the same bits. */
-#if defined(__x86_64__) && !defined(__clang__)
+ * flags forbid, every width gives the same bits. Define SCREE_ONE_WIDTH for a quicker build of slower code. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(SCREE_ONE_WIDTH)
 #define SCREE_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define SCREE_VECTORISED

@@ -41,9 +41,9 @@ typedef struct scree_state {
     /* Set by scree_finish. */
     double max_overlap;
     scree_findings findings;
-    const char *page; /* the first that an output wrote for a browser, within `results`; or NULL */
-                      /* The time of the latest checkpoint, whether written or resumed from; NaN if there is none. */
-    double checkpoint_time;
+    const char *page;           /* the first that an output wrote for a browser, within `results`; or NULL */
+    double checkpoint_time;     /* of the latest, whether written or resumed from; NaN if there is none */
+    const char *solver_choices; /* a line of "key: value (chosen)" for each choice that was left to the solver */
 } scree_state;
 
 typedef struct scree_particle {

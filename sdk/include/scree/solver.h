@@ -123,6 +123,9 @@ struct scree_world {
     /* During `plan`: gives each particle more values than `state_count`, for a method that only some scenes use.
      * Returns the place of the first in scree_particles.state, or -1 if there is no room. */
     int (*add_state)(const scree_world *world, int count);
+    /* Of the lists, so far. One follows whenever a particle comes or goes. When the others come must change no result.
+     */
+    long builds;
 };
 
 typedef struct scree_plan {

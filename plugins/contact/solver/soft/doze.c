@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+enum { HOLDERS = 3 }; /* with fewer partners, a body may be free to roll or topple */
 static const double CALM_ENERGY = 0.01, ROUSED_ENERGY = 0.04; /* kinetic, over elastic */
 static const double CALM_DRIFT = 0.3, ROUSED_TRAVEL = 1;      /* of its overlap */
 static const double CALM_TIME = 0.05;                         /* of that in which it would fall half its width */
@@ -29,23 +30,39 @@ static const char *find_hindrance(const scree_world *world) {
     for (size_t i = 0; world->host->applied.speed > 0 && i < p->count; i++)
         if (p->id[i] < 0) return "a scene with no fixed particles, or else no motion";
     if (world->all_balls) return "a shape other than a sphere";
-    return vec_norm2(world->host->gravity) > 0 && !p->applied_force[0] ? NULL : "gravity, and no fields or bonds";
+    if (p->applied_force[0]) return "a scene with no fields, bonds or added forces";
+    return vec_norm2(world->host->gravity) > 0 ? NULL : "gravity";
+}
+
+static bool is_lossy(const scree_world *world, int first, int second) {
+    return world->mixed_property(world, "restitution", first, second) < 1 &&
+           world->mixed_property(world, "friction", first, second) > 0;
+}
+
+/* Outside an upright container, a whole pile could be sliding off too slowly to be noticed. */
+static bool is_plain_fill(const scree_world *world) {
+    const scree_host *host = world->host;
+    bool is_plain = host->find_container(host, NULL, &(scree_container){0}, &(scree_error){0});
+    for (size_t s = 0; is_plain && s < host->species_count; s++) {
+        for (size_t t = 0; t <= s; t++)
+            is_plain &= is_lossy(world, host->species[s].material, host->species[t].material);
+        for (size_t w = 0; w < host->wall_count; w++)
+            is_plain &= is_lossy(world, host->species[s].material, host->walls[w].material);
+    }
+    return is_plain;
 }
 
 bool doze_plan(soft *solver, const scree_world *world, bool is_chosen, double step, double layers, scree_error *error) {
     const char *hindrance = find_hindrance(world);
     double width = INFINITY;
-    bool is_lossy = true;
-    for (const scree_species *own = world->host->species; own < world->host->species + world->host->species_count;
-         own++) {
-        width = scree_min(width, own->smallest->facts.width);
-        is_lossy &= world->mixed_property(world, "restitution", own->material, own->material) < 1 &&
-                    world->mixed_property(world, "friction", own->material, own->material) > 0;
-    }
+    for (size_t s = 0; s < world->host->species_count; s++)
+        width = scree_min(width, world->host->species[s].smallest->facts.width);
     /* With a stiffness that is not the real one, the bed's ringing is of no interest. */
-    if (solver->at_rest < 0) solver->at_rest = is_chosen && is_lossy && !hindrance ? DOZE : STAY_AWAKE;
+    if (solver->at_rest < 0) solver->at_rest = is_chosen && !hindrance && is_plain_fill(world) ? DOZE : STAY_AWAKE;
     if (solver->at_rest == STAY_AWAKE) return true;
-    if (hindrance) return scree_fail(error, "for bodies to doze, the solver needs %s", hindrance);
+    if (hindrance)
+        return scree_fail(error, "for bodies to doze, the solver needs %s; set contact.solver.at_rest=awake",
+                          hindrance);
     solver->doze.calm_rounds = CALM_TIME * sqrt(width / vec_norm(world->host->gravity)) / (DOZE_STRIDE * step);
     solver->doze.drag = DRAG / scree_max(layers, 4);
     return (solver->doze.first_state = world->add_state(world, DOZE_STATE)) >= 0 ||
@@ -69,16 +86,17 @@ void doze_thaw(const soft *solver, const scree_particles *p, size_t begin, size_
                 scree_set(p->momentum, i, scree_get(own + MEMORY + 3, i));
 }
 
-static bool is_pushed(const scree_world *world, size_t i) {
+static bool is_loose(const scree_world *world, size_t i) {
     const scree_particles *p = world->host->particles;
     const scree_pairs *near = world->pairs;
     double squares = 0;
+    int holders = 0;
     for (const scree_slot *slot = near->slots + near->first_slot[i]; slot < near->slots + near->first_slot[i + 1];
          slot++)
-        squares += vec_norm2(slot->force);
-    return !(vec_norm2(scree_get(p->force, i)) +
-                 vec_norm2(scree_get(p->torque, i)) / (p->equal_radius[i] * p->equal_radius[i]) <
-             ROUSING_PUSH * ROUSING_PUSH * squares);
+        squares += vec_norm2(slot->force), holders += slot->overlap > 0;
+    return holders < HOLDERS || !(vec_norm2(scree_get(p->force, i)) +
+                                      vec_norm2(scree_get(p->torque, i)) / (p->equal_radius[i] * p->equal_radius[i]) <
+                                  ROUSING_PUSH * ROUSING_PUSH * squares);
 }
 
 static void rouse(double *const *own, const scree_particles *p, size_t i) {
@@ -86,9 +104,9 @@ static void rouse(double *const *own, const scree_particles *p, size_t i) {
     scree_set(own + MEMORY, i, scree_get(p->position, i));
 }
 
-void doze_wake_if_pushed(const soft *solver, const scree_world *world, size_t i) {
+void doze_wake_if_loose(const soft *solver, const scree_world *world, size_t i) {
     const scree_particles *p = world->host->particles;
-    if (p->id[i] >= 0 && is_pushed(world, i)) rouse(p->state + solver->doze.first_state, p, i);
+    if (p->id[i] >= 0 && is_loose(world, i)) rouse(p->state + solver->doze.first_state, p, i);
 }
 
 static void freeze(const soft *solver, double *const *own, const scree_particles *p, size_t i) {
@@ -110,14 +128,14 @@ void doze_judge(const soft *solver, const scree_world *world, size_t begin, size
             own[IS_DOZING][i] = 1;
         } else if (own[IS_DOZING][i] != 0) {
             if (kinetic < ROUSED_ENERGY * p->elastic_energy[i] &&
-                p->travel[i] - own[CALM][i] < ROUSED_TRAVEL * p->overlap[i] && !is_pushed(world, i))
+                p->travel[i] - own[CALM][i] < ROUSED_TRAVEL * p->overlap[i] && !is_loose(world, i))
                 freeze(solver, own, p, i);
             else rouse(own, p, i);
         } else if (!(kinetic < CALM_ENERGY * p->elastic_energy[i] &&
                      vec_distance(scree_get(own + MEMORY, i), scree_get(p->position, i)) <
                          CALM_DRIFT * p->overlap[i])) {
             rouse(own, p, i);
-        } else if (++own[CALM][i] >= solver->doze.calm_rounds && !is_pushed(world, i)) {
+        } else if (++own[CALM][i] >= solver->doze.calm_rounds && !is_loose(world, i)) {
             own[IS_DOZING][i] = 1, own[CALM][i] = p->travel[i];
             freeze(solver, own, p, i);
         }

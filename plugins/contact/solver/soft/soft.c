@@ -68,17 +68,20 @@ static void sum_loads(const scree_world *world, size_t begin, size_t end) {
     scree_add_body_loads(world->host, begin, end);
 }
 
-/* A frozen particle's sums stand, unless a contact of it has changed, or a tile has cleared them. */
+/* A frozen particle's sums stand, unless a contact of it has changed, or a tile has cleared them. A contact may also
+ * have gone at a rebuild, with its other body. */
 static void sum_stirred(const interaction *now, const double *frozen, size_t begin, size_t end) {
     const scree_world *world = now->world;
     const double *stirred = world->host->particles->state[now->solver->doze.first_state + STIRRED_AT],
                  step = (double)now->solver->doze.steps;
     for (size_t first = begin, last; first < end; first = last + 1) {
-        for (last = first; last < end && (world->ball_detector || frozen[last] == 0 || stirred[last] == step);) last++;
+        for (last = first;
+             last < end && (now->is_rebuilt || world->ball_detector || frozen[last] == 0 || stirred[last] == step);)
+            last++;
         if (last > first) sum_loads(world, first, last);
     }
     for (size_t i = begin; i < end; i++)
-        if (frozen[i] != 0 && stirred[i] == step) doze_wake_if_pushed(now->solver, world, i);
+        if (frozen[i] != 0 && (now->is_rebuilt || stirred[i] == step)) doze_wake_if_loose(now->solver, world, i);
 }
 
 static void finish(void *context, size_t begin, size_t end) {
@@ -93,8 +96,10 @@ static void finish(void *context, size_t begin, size_t end) {
 }
 
 void soft_interact(void *self, const scree_world *world, double step) {
-    interaction now = {self, world, step};
+    soft *solver = self;
     const scree_pairs *near = world->pairs;
+    interaction now = {self, world, step, solver->doze.builds != world->builds};
+    solver->doze.builds = world->builds;
     doze_count(self, world, step);
     world->host->parallel((world->ball_detector ? near->tile_count : 0) + (near->count + PAIR_GRAIN - 1) / PAIR_GRAIN,
                           1, collide, &now);

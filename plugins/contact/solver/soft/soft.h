@@ -15,6 +15,7 @@ typedef struct soft {
         int first_state; /* of the particles' values */
         double calm_rounds, drag;
         long steps;     /* since all were last woken */
+        long builds;    /* of the lists, at the last step */
         bool is_active; /* some may be dozing */
     } doze;
 } soft;
@@ -23,6 +24,7 @@ typedef struct interaction {
     const soft *solver;
     const scree_world *world;
     double step;
+    bool is_rebuilt;
 } interaction;
 
 /* Sets the mass and the radius of a pair's anchors. Returns the travel for which they hold. */
@@ -63,7 +65,7 @@ static inline const double *frozen_ones(const soft *solver, const scree_particle
 void doze_thaw(const soft *solver, const scree_particles *p, size_t begin, size_t end);
 void doze_judge(const soft *solver, const scree_world *world, size_t begin, size_t end);
 /* For a frozen one whose forces have been summed anew. */
-void doze_wake_if_pushed(const soft *solver, const scree_world *world, size_t i);
+void doze_wake_if_loose(const soft *solver, const scree_world *world, size_t i);
 
 /* Hands over the points of one pair. Two balls need no anchors, only the history of one. */
 void soft_list_pair(const scree_world *world, const scree_pair *pair, scree_manifold *manifold, bool is_balls,
