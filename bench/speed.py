@@ -63,7 +63,8 @@ def run(scene: Path, *settings: str, threads: int = 2) -> Run:
 
 def column(tiles: int, steps: int, boulders: int = 0) -> Path:
     """The scene of collapse.py. Each boulder is 20 times as wide as a grain, and takes the place of those it covers."""
-    block = [[float(text) for text in line.split(",")] for line in (SHARED / "settled_block.csv").read_text().split()[1:]]
+    lines = (SHARED / "settled_block.csv").read_text().split()[1:]
+    block = [[float(text) for text in line.split(",")] for line in lines]
     large = [(0.0203, (2 * k + 1) * tiles * TILE_WIDTH / boulders / 2, 0.03, 0.02) for k in range(boulders)]
     grains = ((x, y + k * TILE_WIDTH, z, radius) for k in range(tiles) for x, y, z, radius in block)
     with open("start.csv", "w") as table:
@@ -122,7 +123,8 @@ def million(steps: int = 400) -> Row:
 
 
 def tube() -> Row:
-    narrow, wide = run(FILL, "outputs=[]"), run(FILL, "outputs=[]", "boundaries.0.diameter=0.25", "sources.0.count=10000")
+    narrow = run(FILL, "outputs=[]")
+    wide = run(FILL, "outputs=[]", "boundaries.0.diameter=0.25", "sources.0.count=10000")
     return {"cost_ratio": wide.seconds / narrow.seconds, "seconds": [narrow.seconds, wide.seconds],
             "settled_at": [one.summary["time"] for one in (narrow, wide)],
             "serial_share_of_loop": wide.in_loop(1) / wide.in_loop()}

@@ -160,8 +160,9 @@ static double most_supplied(const simulation *sim, const energy_ledger *ledger, 
 /* What a gain must exceed, beside what the ledger holds. */
 static double noise_of(const simulation *sim, const census *all) {
     const double standing =
-        all->count ? all->potential + all->mass * (vec_norm(bounded_gravity(&sim->host)) * sim->max_reach - all->lowest)
-                   : 0;
+        all->count > 0
+            ? all->potential + all->mass * (vec_norm(bounded_gravity(&sim->host)) * sim->max_reach - all->lowest)
+            : 0;
     return standing + all->inertia / 2 * NOISE * NOISE / (sim->step * sim->step) +
            CONTACTS_EACH * all->count * sim->attraction + 1e-9 * fabs(all->potential);
 }
@@ -184,7 +185,7 @@ bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error) {
     if (!(gain > allowed) || sim->scene->guards.energy_growth == GUARD_IGNORES) return true;
     scree_describe(error, "the energy has grown by %.3g J with nothing to supply it, by %g s", gain, sim->host.time);
     const scree_particles *p = &sim->store.particles;
-    if (all.count)
+    if (all.count > 0)
         scree_describe(error, "%s; particle %ld has the most, and moves at %.3g m/s", error->message,
                        (long)p->id[all.fastest], vec_norm(scree_get(p->velocity, all.fastest)));
     return scree_fail(

@@ -46,9 +46,10 @@ double clock_seconds(void) {
 }
 
 void parallel_run(size_t count, size_t grain, scree_task *task, void *context) {
-    const double began = parallel_seconds && count > grain ? clock_seconds() : 0;
+    double *seconds = count > grain ? parallel_seconds : NULL;
+    const double began = seconds ? clock_seconds() : 0;
     share_out(count, grain, task, context);
-    if (began > 0) *parallel_seconds += clock_seconds() - began;
+    if (seconds) *seconds += clock_seconds() - began;
 }
 
 static _Thread_local buffer scratch;

@@ -10,7 +10,7 @@ bool tile_set_aside(tile_memory *memory, size_t stride) {
     const uint32_t *names = memory->names.data, (*pairs)[2] = (const uint32_t(*)[2])memory->pairs.data;
     size_t count = 0;
     for (size_t k = 0; k < memory->count; k++) count += touching[k];
-    if (!(memory->kept_keys = malloc((count + 1) * (1 + stride) * sizeof(double)))) return false;
+    if (!(memory->kept_keys = malloc((count + 1) * (sizeof(uint64_t) + stride * sizeof(double))))) return false;
     memory->kept_history = (double *)(memory->kept_keys + count + 1), memory->kept_count = count;
     for (size_t k = 0, at = 0; k < memory->count; at += touching[k++]) {
         memory->kept_keys[at] = (uint64_t)names[pairs[k][0]] << 32 | names[pairs[k][1]];

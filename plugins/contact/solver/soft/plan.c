@@ -8,6 +8,7 @@
 static const double IMPACT_DEPTH = 0.2;     /* of the thinnest wall */
 static const double LOSSLESS_DEPTH = 0.005; /* the same, where no loss hides the energy that a deep patch can gain */
 static const double FORCE_CHAIN = 6;        /* the strongest contact in a bed, over the mean load on one particle */
+static const double USUAL_OVERLAP = 0.3;    /* at the mean load, over that of the strongest contact, by Hertz */
 static const double WEDGED_LAYERS = 2;      /* impacts wedge this many layers' load into a bed, however shallow */
 static const double HEAP_DEPTH = 0.35;      /* layers that press under a heap, over the cube root of its count */
 static const double SOLID_FRACTION = 0.6;   /* of a bed, counting each particle's holes as solid */
@@ -202,12 +203,31 @@ static double leverage(const scree_solid *solid) {
            facts->volume * scree_max(facts->reach * facts->reach / moments.y, about_axis * about_axis / 2 / moments.x);
 }
 
-/* For a mode of `crowd` contacts, each of which finds the body `lever` times lighter than a head-on one does. A shaped
- * body's dampers are made for that lighter mass; a ball's are not. */
-static double stable_step(scree_law_bounds law, double mass, double crowd, double lever, bool is_ball) {
-    double ratio = law.damping_ratio * sqrt(crowd * (is_ball ? lever : 1));
+/* For a mode whose stiffness and damping are these multiples of a single head-on contact's. */
+static double stable_step(scree_law_bounds law, double mass, double stiffer, double more_damped) {
+    double ratio = law.damping_ratio * more_damped / sqrt(stiffer);
     return SAFETY * 2 * (sqrt(1 + ratio * ratio) - ratio) /
-           sqrt(crowd * lever * scree_max(law.normal_stiffness, law.tangential_stiffness) / mass);
+           sqrt(stiffer * scree_max(law.normal_stiffness, law.tangential_stiffness) / mass);
+}
+
+/* A spring against turning acts on the least moment, as a tangential one would on the mass. */
+static scree_law_bounds bounds_at(spring contact, const scree_solid *solid, double overlap) {
+    scree_law_bounds law = bounds(contact.laws, contact.coefficients, contact.radius, overlap);
+    law.tangential_stiffness +=
+        law.turning_stiffness * (solid->facts.volume / sym_eigenvalues(solid->facts.inertia).x) / leverage(solid);
+    return law;
+}
+
+/* A ball's dampers are made for its whole mass. A shaped body's are made for the lighter one that each patch meets, so
+ * it needs the full allowance only for the many patches of a usual load. Under a linear law those are as stiff as any.
+ */
+static double packed_step(spring contact, const scree_solid *solid, double mass, double load) {
+    const double lever = leverage(solid), gain = CROWDING * lever;
+    const double deepest = overlap_at(contact, load, false, solid->facts.width);
+    const scree_law_bounds worst = bounds_at(contact, solid, deepest);
+    if (solid->is_ball) return stable_step(worst, mass, gain, gain);
+    return scree_min(stable_step(worst, mass, gain, CROWDING * sqrt(lever)),
+                     stable_step(bounds_at(contact, solid, USUAL_OVERLAP * deepest), mass, gain, gain));
 }
 
 /* Against another body of the group `other`, or against a wall if that is NULL. */
@@ -222,21 +242,15 @@ static double step_for(survey *scene, const group *kind, const group *other, int
     }
     const scree_laws *laws = scene->world->laws;
     spring contact = {laws, scree_coefficients(laws, kind->material, other_material), radius};
-    double width = solid->facts.width, lever = leverage(solid);
-    scree_law_bounds hit =
-        bounds(laws, contact.coefficients, radius, overlap_at(contact, mass * speed * speed / 2, true, width));
-    scree_law_bounds rest =
-        bounds(laws, contact.coefficients, radius, overlap_at(contact, load(scene, solid), false, width));
-    /* A spring against turning acts on the least moment, as this one would on the mass. */
-    const double per_turning = solid->facts.volume / sym_eigenvalues(solid->facts.inertia).x;
-    hit.tangential_stiffness += hit.turning_stiffness * per_turning / lever,
-        rest.tangential_stiffness += rest.turning_stiffness * per_turning / lever;
+    const double lever = leverage(solid);
+    const scree_law_bounds hit =
+        bounds_at(contact, solid, overlap_at(contact, mass * speed * speed / 2, true, solid->facts.width));
     scene->viscous_step = scree_min(scene->viscous_step, SAFETY * 2 * mass / (CROWDING * lever * hit.viscosity));
     if (!other || scene->world->host->particles->count > 1 || scene->count > 1)
         scene->limit = scree_min(scene->limit, 2 / sqrt(hit.normal_stiffness / mass));
-    return scree_min(STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
-                     scree_min(stable_step(hit, mass, 1, lever, solid->is_ball),
-                               stable_step(rest, mass, CROWDING, lever, solid->is_ball)));
+    return scree_min(
+        STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
+        scree_min(stable_step(hit, mass, lever, lever), packed_step(contact, solid, mass, load(scene, solid))));
 }
 
 static double choose_step(survey *scene) {
