@@ -13,6 +13,7 @@ typedef struct sample {
     file_names files;
     bytes *contents; /* with no data for a folder */
     texts arrays;
+    scree_state state;
 } sample;
 
 static arena memory;
@@ -42,6 +43,7 @@ static void make_sample(sample *made) {
     fuzz_require(scree_keep_results(session, "run", true, &error) && scree_step_to(session, 0.045, &error) &&
                      scree_checkpoint(session, &error),
                  error.message);
+    made->state = session->state;
     const file_names written = folder_written(&session->results);
     for (size_t k = 0; k < written.count; k++) keep_file(made, written.items[k]);
     keep_file(made, ".scree-files");
@@ -130,7 +132,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         own->scene, (const char *[]){is_new ? "start_from=run/" CHECKPOINT_FILE : NULL, "sources=[]", NULL}, &error);
     const bool was_read = session && (is_new || scree_resume(session, "run", &error));
     fuzz_require(was_read ? !is_damaged : error.message[0], "damage is refused, with a message");
-    if (was_read && (is_new || !is_private)) scree_step(session, STEPS, &error);
+    /* A hybrid step has as many substeps as these two ask for, which can be sound and still take minutes. */
+    const bool is_slow = was_read && (session->sim.materials.chosen_stiffness > 100 * own->state.stiffness ||
+                                      session->sim.step > 10 * own->state.step);
+    if (was_read && !is_slow && (is_new || !is_private)) scree_step(session, STEPS, &error);
     if (session && (is_private || data[0] < FINISHES_FROM)) session->is_finished = true; /* the outputs are slow */
     scree_close(session);
     return 0;

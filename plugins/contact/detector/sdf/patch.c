@@ -57,7 +57,10 @@ static void add_corners(const pairing *pair, const scree_vec *pulls, int pull_co
     for (int k = 0; k < 2 * pull_count; k++) {
         meeting *corner = &made->points[made->count + count - 1];
         scree_vec pull = vec_scale(pulls[k / 2], k % 2 ? -1 : 1);
-        if (!slide(pair, deepest, pull, corner)) continue;
+        /* One far deeper than the deepest point has slid between two faces that do not bound it. */
+        if (!slide(pair, deepest, pull, corner) ||
+            corner->gap < 2 * scree_min(deepest->gap, 0) - SAME_CORNER * pair->size)
+            continue;
         if (pull_count == 1) ease_onto_line(pair, deepest, pull, corner);
         points[count++].position = corner->point;
     }
