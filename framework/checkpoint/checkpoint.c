@@ -5,6 +5,8 @@
 
 #include <scree/file.h>
 
+#include <malloc.h>
+
 static bool is_wanted(const run *going) {
     return going->written.folder && isfinite(going->sim->scene->checkpoint_every);
 }
@@ -23,6 +25,7 @@ static bool write_file(run *going, const char *name, bool with_run, scree_error 
     const char *aside = folder_path(results, UNFINISHED_FILE), *path = folder_path(results, name);
     if (!guards_check_finite(going->sim, error) || !snapshot_take(&going->written.now, going->sim, error)) return false;
     const run_phase before = enter_phase(going->sim, SAVING);
+    malloc_trim(0); /* what the last rebuild freed would add to the peak, since the large arrays here cannot reuse it */
     state kept = {.sim = going->sim};
     if (vault_create(&kept.file, aside, error)) {
         identity_save(&kept, results), state_save(&kept, going->written.now.view.order);
