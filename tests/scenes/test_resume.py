@@ -36,6 +36,7 @@ def test_killed_runs_end_with_the_same_bytes(scree, name):
 
 @pytest.mark.parametrize("name, first, last", [("soft", 0.1, 0.14), ("hard", 0.1, 0.14), ("hybrid", 0.1, 0.14),
                                                ("chute", 0.1, 0.13), ("slab", 0.05, 0.07)])
+@pytest.mark.long
 def test_a_longer_duration_gives_what_one_long_run_does(scree, name, first, last):
     short, whole = scree.run(lasting(SCENES[name], duration=first)), scree.run(lasting(SCENES[name], duration=last))
     go_on(scree, lasting(SCENES[name], duration=last), "--threads", 2)
