@@ -5,16 +5,15 @@ It is 40% full, and both runs start from one bed that has already been turning. 
 as a whole process, so the mesh's time includes reading it. SCREE in the environment names the program.
 """
 import argparse
-import itertools
 import json
-import math
 import os
 import statistics
-import struct
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+
+from lathe import write_turned
 
 RADIUS, LENGTH, SIDES, ROWS, RINGS = 0.06, 0.06, 500, 50, 26
 PELLETS = {"spheres": "{type: sphere, diameter: 3 mm}", "cylinders": "{type: cylinder, diameter: 6 mm, length: 8 mm}"}
@@ -25,14 +24,7 @@ def write_drum(path: Path) -> int:
     end = [RADIUS * k / RINGS for k in range(RINGS)]
     outline = [(r, -LENGTH / 2) for r in end] + [(RADIUS, LENGTH * (k / ROWS - 0.5)) for k in range(ROWS + 1)]
     outline += [(r, LENGTH / 2) for r in reversed(end)]
-    angles = [2 * math.pi * (k % SIDES) / SIDES for k in range(SIDES + 1)]
-    records = []
-    for edge, turn in itertools.product(itertools.pairwise(outline), itertools.pairwise(angles)):
-        a, b, c, d = ((r * math.cos(angle), y, r * math.sin(angle)) for r, y in edge for angle in turn)
-        records += [struct.pack("<12x9f2x", *a, *b, *d)] * (edge[0][0] > 0)
-        records += [struct.pack("<12x9f2x", *a, *d, *c)] * (edge[1][0] > 0)
-    path.write_bytes(bytes(80) + struct.pack("<I", len(records)) + b"".join(records))
-    return len(records)
+    return write_turned(path, outline, SIDES, "y")
 
 
 def main() -> None:

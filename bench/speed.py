@@ -9,15 +9,15 @@ import json
 import math
 import os
 import statistics
-import struct
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+from lathe import write_turned
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared/bench"
@@ -81,17 +81,6 @@ def column(tiles: int, steps: int, boulders: int = 0) -> Path:
     return Path("scene.yaml")
 
 
-def write_ring(path: Path, sides: int = 96) -> None:
-    outline = [(0.003, -0.005), (0.005, -0.005), (0.005, 0.005), (0.003, 0.005), (0.003, -0.005)]
-    angles = [2 * math.pi * (k % sides) / sides for k in range(sides + 1)]
-    records = []
-    for edge in pairwise(outline):
-        for turn in pairwise(angles):
-            a, b, c, d = ((r * math.cos(angle), r * math.sin(angle), z) for r, z in edge for angle in turn)
-            records += [struct.pack("<12x9f2x", *a, *b, *d), struct.pack("<12x9f2x", *a, *d, *c)]
-    path.write_bytes(bytes(80) + struct.pack("<I", len(records)) + b"".join(records))
-
-
 def beside(own: Row, peer: Row) -> Row:
     return {"times_as_fast": peer["seconds"] / own["seconds"], "scree": own, "peer": peer}
 
@@ -105,7 +94,8 @@ def cylinders() -> Row:
 
 
 def stl() -> Row:
-    write_ring(path := Path("ring.stl").resolve())
+    outline = [(0.003, -0.005), (0.005, -0.005), (0.005, 0.005), (0.003, 0.005), (0.003, -0.005)]
+    write_turned(path := Path("ring.stl").resolve(), outline, 96, "z")
     mesh = shared("pour.py", "scree", "ring", "--set", f"species.pellet.shape={{type: mesh, path: {path}}}")
     analytic = shared("pour.py", "scree", "ring")
     return {"cost_ratio": mesh["seconds"] / analytic["seconds"], "mesh": mesh, "analytic": analytic}

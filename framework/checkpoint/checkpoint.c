@@ -25,7 +25,8 @@ static bool write_file(run *going, const char *name, bool with_run, scree_error 
     const char *aside = folder_path(results, UNFINISHED_FILE), *path = folder_path(results, name);
     if (!guards_check_finite(going->sim, error) || !snapshot_take(&going->written.now, going->sim, error)) return false;
     const run_phase before = enter_phase(going->sim, SAVING);
-    malloc_trim(0); /* what the last rebuild freed would add to the peak, since the large arrays here cannot reuse it */
+    /* What only a rebuild needs would add to the peak, since the large arrays here cannot reuse it. */
+    grid_release(&going->sim->lists.cells), malloc_trim(0);
     state kept = {.sim = going->sim};
     if (vault_create(&kept.file, aside, error)) {
         identity_save(&kept, results), state_save(&kept, going->written.now.view.order);

@@ -54,7 +54,7 @@ typedef struct contacts {
     size_t ball_count, manifold_count, anchor_count, state_count, width, quantities;
 } contacts;
 
-texts pairs_history_names(vault *file, const simulation *sim) {
+static texts history_names(vault *file, const simulation *sim) {
     const scree_laws *laws = &sim->materials.laws;
     texts names = {0};
     for (int k = 0; k <= laws->count; k++) {
@@ -99,12 +99,9 @@ static void release(contacts *all) {
 }
 
 static pair_key key_in_tile(const simulation *sim, const scree_tile *tile, size_t k) {
-    int64_t ids[2];
-    for (int end = 0; end < 2; end++) {
-        const size_t local = tile->pairs[k][end], own = tile->end - tile->begin;
-        ids[end] = sim->store.particles.id[local < own ? tile->begin + local : tile->guests[local - own]];
-    }
-    return (pair_key){ids[0], ids[1]};
+    const int64_t *id = sim->store.particles.id;
+    return (pair_key){id[scree_tile_particle(tile, tile->pairs[k][0])],
+                      id[scree_tile_particle(tile, tile->pairs[k][1])]};
 }
 
 static pair_key key_of_pair(const simulation *sim, size_t k) {
@@ -167,7 +164,7 @@ void pairs_save(state *kept) {
     vault *file = &kept->file;
     const simulation *sim = kept->sim;
     contacts all = {.width = (size_t)sim->lists.history_count, (size_t)sim->host.quantity_count};
-    vault_texts(file, "contacts/history_names", pairs_history_names(file, sim));
+    vault_texts(file, "contacts/history_names", history_names(file, sim));
     save_balls(file, sim, all), gather_manifolds(sim, &all);
     all.manifolds = vault_allocate(file, all.manifold_count, sizeof *all.manifolds);
     all.anchors = vault_allocate(file, all.anchor_count, sizeof *all.anchors);
@@ -254,7 +251,7 @@ void pairs_load(state *kept) {
     vault *file = &kept->file;
     simulation *sim = kept->sim;
     if (file->has_failed || !vault_check(file, simulation_rebuild_lists(sim, file->error))) return;
-    const texts stored = vault_texts(file, "contacts/history_names", (texts){0}), own = pairs_history_names(file, sim);
+    const texts stored = vault_texts(file, "contacts/history_names", (texts){0}), own = history_names(file, sim);
     kept->into.history = arena_alloc(&file->memory, own.count, sizeof(int));
     for (size_t h = 0; h < own.count; h++)
         kept->into.history[h] = kept->into.is_resumed ? (int)h

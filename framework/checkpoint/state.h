@@ -63,7 +63,7 @@ void particles_save(state *kept, const uint32_t *order);
 void particles_load(state *kept);
 
 /* pairs.c. Loading builds the lists. */
-texts pairs_history_names(vault *file, const simulation *sim);
+
 void pairs_save(state *kept);
 void pairs_load(state *kept);
 

@@ -32,10 +32,6 @@ const scree_solid *variants_solid(state *kept, int32_t number, int species) {
     return number < 0 ? kept->sim->species[species].solid : kept->variants[number].solid;
 }
 
-static double value_of(const scree_solid *solid, const scree_param *param) {
-    return *(const double *)((const char *)solid->self + param->offset);
-}
-
 static const scree_param *number_named(const scree_solid *solid, const char *name) {
     double factor;
     const scree_param *param = scree_find_number(solid->plugin->params, name, &factor);
@@ -45,8 +41,9 @@ static const scree_param *number_named(const scree_solid *solid, const char *nam
 /* NaN where it is the species' own. */
 static double difference(const state *kept, const struct variant *own, const char *name) {
     const scree_param *param = number_named(own->solid, name);
-    return param && value_of(own->solid, param) != value_of(kept->sim->species[own->species].solid, param)
-               ? value_of(own->solid, param)
+    return param && scree_solid_number(own->solid, param) !=
+                        scree_solid_number(kept->sim->species[own->species].solid, param)
+               ? scree_solid_number(own->solid, param)
                : NAN;
 }
 
@@ -68,8 +65,6 @@ void variants_save(state *kept) {
     vault_array(file, "shapes/values", REAL, values, kept->variant_count, names.count);
     free(values);
 }
-
-enum { MOST_KEYS = 64 };
 
 static void make(state *kept, struct variant *own, texts names, const double *row) {
     vault *file = &kept->file;

@@ -2,8 +2,7 @@
  * groups are tested at once into a mask. That leaves few branches to be guessed wrongly. */
 #include "grid.h"
 
-typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
-typedef uint64_t quad_mask __attribute__((vector_size(32)));
+#include <scree/quad.h>
 
 enum { MOST_GROUPS = 16 };
 
@@ -17,22 +16,18 @@ typedef struct search {
 } search;
 
 SCREE_KERNEL void test_groups(search *job) {
-    static const quad_mask BITS[] = {{0}, {1}, {1, 2}, {1, 2, 4}, {1, 2, 4, 8}};
+    static const scree_quad_mask BITS[] = {{0}, {1}, {1, 2}, {1, 2, 4}, {1, 2, 4, 8}};
     const grid *cells = job->cells;
-    quad_mask near = {0};
+    scree_quad_mask near = {0};
     for (size_t g = job->groups; g-- > 0;) {
         const uint32_t at = job->begins[g], left = job->ends[g] - at;
-        quad square = {0}, limit = *(const quad *)(cells->items[3] + at) + job->reach;
+        scree_quad square = {0}, limit = *(const scree_loose_quad *)(cells->items[3] + at) + job->reach;
         for (int axis = 0; axis < 3; axis++) {
-            quad offset = *(const quad *)(cells->items[axis] + at) - job->centre[axis];
-            const double length = vec_get(cells->cell.length, axis);
-            const quad_mask whole = (quad_mask)(quad){length, length, length, length};
-            if (job->is_periodic)
-                offset += (quad)(whole & (quad_mask)(offset < -length / 2)) -
-                          (quad)(whole & (quad_mask)(offset > length / 2));
+            scree_quad offset = *(const scree_loose_quad *)(cells->items[axis] + at) - job->centre[axis];
+            if (job->is_periodic) scree_fold_quad(&offset, vec_get(cells->cell.length, axis));
             square += offset * offset;
         }
-        near = near << 4 | ((quad_mask)(square < limit * limit) & BITS[left < 4 ? left : 4]);
+        near = near << 4 | ((scree_quad_mask)(square < limit * limit) & BITS[left < 4 ? left : 4]);
     }
     for (uint64_t mask = (uint64_t)(near[0] | near[1] | near[2] | near[3]); mask; mask &= mask - 1) {
         const unsigned bit = (unsigned)__builtin_ctzll(mask), other = cells->index[job->begins[bit / 4] + bit % 4];

@@ -43,18 +43,12 @@ static scree_vec bounded_gravity(const scree_host *host) {
     return gravity;
 }
 
-static double kinetic_energy(const scree_particles *p, size_t i) {
-    return (p->mass[i] * vec_norm2(scree_get(p->velocity, i)) +
-            vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i))) /
-           2;
-}
-
 void guards_note_particle(simulation *sim, size_t i, double sign) {
     const scree_particles *p = &sim->store.particles;
     const double potential = -p->mass[i] * vec_dot(bounded_gravity(&sim->host), scree_get(p->position, i));
-    sim->energy.total += sign * (kinetic_energy(p, i) + potential + p->elastic_energy[i]);
+    sim->energy.total += sign * (scree_kinetic_energy(p, i) + potential + p->elastic_energy[i]);
     sim->energy.potential += sign * potential;
-    if (sign > 0) sim->energy.scale += kinetic_energy(p, i);
+    if (sign > 0) sim->energy.scale += scree_kinetic_energy(p, i);
 }
 
 enum { AUDIT_GRAIN = 2048 };
@@ -110,7 +104,7 @@ static void count_particles(void *context, size_t begin, size_t end) {
         own.checksum += vec_norm2(scree_get(p.force, i)) + vec_norm2(scree_get(p.torque, i)) + p.orientation[0][i];
         if (is_driven) own.power += power_into(sim, i);
         if (p.id[i] < 0) continue;
-        const double level = -vec_dot(gravity, scree_get(p.position, i)), kinetic = kinetic_energy(&p, i);
+        const double level = -vec_dot(gravity, scree_get(p.position, i)), kinetic = scree_kinetic_energy(&p, i);
         own.count++, own.mass += p.mass[i], own.kinetic += kinetic, own.potential += p.mass[i] * level;
         own.inertia += p.mass[i] * p.reach[i] * p.reach[i], own.lowest = scree_min(own.lowest, level);
         if (kinetic > own.most) own.most = kinetic, own.fastest = i;

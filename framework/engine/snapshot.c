@@ -85,9 +85,8 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
             for (int q = 0; q < sim->host.quantity_count; q++) loads[p->boundary[i]].flux[q] -= p->flux[q][i];
             continue;
         }
-        double rotational = vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i)) / 2;
-        view->rotational_energy += rotational;
-        view->kinetic_energy += rotational + p->mass[i] * vec_norm2(scree_get(p->velocity, i)) / 2;
+        view->rotational_energy += vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i)) / 2;
+        view->kinetic_energy += scree_kinetic_energy(p, i);
         view->potential_energy -= p->mass[i] * vec_dot(sim->host.gravity, position);
         add_wall_loads(sim, i, loads);
     }

@@ -126,7 +126,7 @@ bool tile_build(scree_tile *tile, tile_memory *memory, ball_pair *found, size_t 
     const size_t own = tile->end - tile->begin;
     uint32_t *names = buffer_fit(&memory->names, own + tile->guest_count, sizeof *names);
     for (size_t k = 0; names && k < own + tile->guest_count; k++)
-        names[k] = ball_name(all->particles.id[k < own ? tile->begin + k : guests[k - own]]);
+        names[k] = ball_name(all->particles.id[scree_tile_particle(tile, k)]);
     return names != NULL;
 }
 

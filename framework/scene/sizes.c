@@ -8,7 +8,7 @@
 static const double BALL_CLASSES = 1000, CLASSES = 64, JOINT_CLASSES = 256;
 enum { MAX_SPREADS = 4 };
 
-enum { MOST_KEYS = 64, REMEMBERED = 1 << 15, TRIES = 8 };
+enum { REMEMBERED = 1 << 15, TRIES = 8 };
 
 typedef struct made_size {
     const instance *shape;

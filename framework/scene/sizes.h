@@ -6,6 +6,8 @@
 
 #include <scree/host.h>
 
+enum { MOST_KEYS = 64 }; /* of one shape, that can vary */
+
 /* A range of values and its share; a single value has the same at both ends. */
 typedef struct size_band {
     double min, max, share;

@@ -13,10 +13,6 @@ typedef struct columns {
     size_t count;
 } columns;
 
-static double value_of(const scree_solid *solid, const scree_param *param) {
-    return *(const double *)((const char *)solid->self + param->offset);
-}
-
 static void add_column(columns *varying, const char *name) {
     for (size_t k = 0; k < varying->count; k++)
         if (strcmp(varying->names[k], name) == 0) return;
@@ -29,8 +25,8 @@ static columns find_varying(const scree_host *host, const uint32_t *order, size_
         const scree_solid *solid = host->particles->solid[order[k]],
                           *nominal = host->species[host->particles->species[order[k]]].solid;
         for (const scree_param *param = solid->plugin->params; solid != nominal && param && param->name; param++)
-            if (param->type == SCREE_NUMBER && !isnan(value_of(solid, param)) &&
-                value_of(solid, param) != value_of(nominal, param))
+            if (param->type == SCREE_NUMBER && !isnan(scree_solid_number(solid, param)) &&
+                scree_solid_number(solid, param) != scree_solid_number(nominal, param))
                 add_column(&varying, param->name);
     }
     return varying;
@@ -49,8 +45,8 @@ static void write_row(FILE *file, const scree_host *host, size_t i, const column
         double factor;
         const scree_param *param = scree_find_number(p->solid[i]->plugin->params, varying->names[k], &factor);
         fputc(',', file);
-        if (param && !isnan(value_of(p->solid[i], param)))
-            fprintf(file, "%.17g", value_of(p->solid[i], param) / factor);
+        if (param && !isnan(scree_solid_number(p->solid[i], param)))
+            fprintf(file, "%.17g", scree_solid_number(p->solid[i], param) / factor);
     }
     for (int q = 0; q < host->quantity_count; q++)
         fprintf(file, isnan(p->carried[q][i]) ? "," : ",%.17g", p->carried[q][i]);

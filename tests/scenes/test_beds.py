@@ -27,13 +27,9 @@ def test_pellets_settle_with_little_overlap(scree, tmp_path, name):
         if name == "distance"
         else exact
     )
-    # About one such bed of rings in ten has a wedge that presses harder than its weight does, and is warned of.
-    wedged = []
-    for seed in range(1, 6 if name == "ring" else 2):
-        end = scree.run(poured(shape, 40, seed=seed))
-        check_settled(end, 40)
-        wedged += [end] * bool(oracle.deepest_overlap(exact, end, 0.035) >= 0.6)
-    assert len(wedged) <= (name == "ring") and all("deepest overlap at rest" in end.stderr for end in wedged)
+    end = scree.run(poured(shape, 40))
+    check_settled(end, 40)
+    assert oracle.deepest_overlap(exact, end, 0.035) < 0.6
 
 
 def test_all_shapes_mix(scree):

@@ -64,7 +64,7 @@ def test_a_face_rests_on_a_needle(scree):
 @pytest.mark.long
 @pytest.mark.parametrize("name", ["ring", "lobed"])
 def test_a_pour_around_a_thermowell(scree, name):
-    described = poured(SHAPES[name], 20, time={"duration": 0.7})
+    described = poured(SHAPES[name], 30, time={"duration": 0.7})
     described["boundaries"].append(
         obstacle({"type": "cylinder", "diameter": 0.003, "length": 0.4}, translate=[0, 0, 0.2])
     )
@@ -75,7 +75,7 @@ def test_a_pour_around_a_thermowell(scree, name):
         oracle.depth(SHAPES[name], (np.vstack(around) - centre) @ turn).max()
         for centre, turn in zip(end.position, end.turn.as_matrix())
     )
-    assert len(end.final) == 20 and -1e-5 < deepest < 5e-5 and np.hypot(*end.position[:, :2].T).min() > 0.003
+    assert len(end.final) == 30 and -1e-5 < deepest < 5e-5 and np.hypot(*end.position[:, :2].T).min() > 0.003
 
 
 def test_a_particle_inside_one_is_refused(scree):

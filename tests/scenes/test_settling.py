@@ -52,7 +52,7 @@ def drop(scree, names, boundaries, gravity=(0, 0, -9.81), x=0.0, more=None):
 @pytest.mark.parametrize("lower, upper", combinations_with_replacement(SHAPES, 2))
 @pytest.mark.long
 def test_on_each_other(scree, lower, upper):
-    end = drop(scree, [lower, upper], [WELL], [2, 1.5, -9.81])
+    end = drop(scree, [lower, upper], [WELL], [3, 2.5, -9.81])  # too steep for friction, so both slide to one corner
     assert any(row["second"] == "1" for row in end.rows("contacts.csv"))
 
 

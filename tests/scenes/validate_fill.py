@@ -63,7 +63,7 @@ def test_tori_and_meshes_come_to_rest(scree, mesh):
     end = scree.run(ROOT / "configs/tori_and_horseshoes.yaml", *settings)
     report(end, top=end.position[:, 2].max())
     check_settled(end, 50)
-    assert end.summary["peak_overlap"] < 0.5  # the tube of a torus; a step that is too long throws them through
+    assert end.summary["peak_overlap"] < 0.5  # the tube of a torus
 
 
 @pytest.mark.parametrize("shape, count, diameter", [("sphere", 5000, 0.2), ("ring", 600, 0.08)])

@@ -1,4 +1,5 @@
 /* Checks that a plugin keeps all its state where a checkpoint finds it. */
+#include "../../defaults.h"
 #include "checks.h"
 
 #include <sys/stat.h>
@@ -21,8 +22,7 @@ static bool stop_midway(const subject *tested, const char *path, scree_error *er
 /* These hold the time of the clock, or the folder's path. */
 static bool may_differ(const char *name) {
     const char *ending = strrchr(name, '.');
-    return strcmp(name, "summary.json") == 0 ||
-           (ending && (strcmp(ending, ".h5") == 0 || strcmp(ending, ".html") == 0));
+    return strcmp(name, SUMMARY_FILE) == 0 || (ending && (strcmp(ending, ".h5") == 0 || strcmp(ending, ".html") == 0));
 }
 
 static bool compare_files(const folder *whole, const folder *broken, scree_error *error) {

@@ -56,5 +56,11 @@ SCREE_KERNEL scree_sym scree_inverse_inertia(const scree_particles *p, size_t i)
     return sym(c[0][i], c[1][i], c[2][i], c[3][i], c[4][i], c[5][i]);
 }
 
+SCREE_KERNEL double scree_kinetic_energy(const scree_particles *p, size_t i) {
+    return (p->mass[i] * vec_norm2(scree_get(p->velocity, i)) +
+            vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i))) /
+           2;
+}
+
 SCREE_END
 #endif

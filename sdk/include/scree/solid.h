@@ -73,6 +73,11 @@ static inline scree_vec scree_to_world(const scree_placed *placed, scree_vec poi
     return vec_add(quat_rotate(placed->orientation, vec_sub(point, placed->solid->facts.centre)), placed->position);
 }
 
+/* The value of one of its shape's number parameters. */
+static inline double scree_solid_number(const scree_solid *solid, const scree_param *param) {
+    return *(const double *)((const char *)solid->self + param->offset);
+}
+
 /* Prepares an instance of a shape whose parameters are set, and works out all that it left open. */
 bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, const void *nominal,
                       scree_error *error);

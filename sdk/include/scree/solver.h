@@ -27,6 +27,12 @@ typedef struct scree_tile {
     double *due;
 } scree_tile;
 
+/* The place in the store of one of a tile's particles or guests. */
+static inline size_t scree_tile_particle(const scree_tile *tile, size_t number) {
+    const size_t own = tile->end - tile->begin;
+    return number < own ? tile->begin + number : tile->guests[number - own];
+}
+
 /* Any other two bodies that are close. The first has the lower id, or the second is a wall. */
 typedef struct scree_pair {
     uint32_t first, second; /* indices of particles, or the second of a wall */

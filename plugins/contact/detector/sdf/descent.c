@@ -10,6 +10,8 @@ static const double NEARLY_THERE = 0.05;   /* a step this short makes the depth 
 static const double FINEST = 1e-7;         /* a last step this short leaves an error at rounding level */
 static const double LEAST_DAMPING = 1e-5;  /* holds the point still between faces that are exactly parallel */
 static const double ON_FACE_STIFFNESS = 2; /* outweighs a hollow face's curvature in directions that faces block */
+/* The faces of a concave solid go on through its hollows. A slide that ends this much deeper has followed one there. */
+static const double STRAY_DEPTH = 0.05;
 enum { MAX_STEPS = 40 };
 
 typedef struct descent {
@@ -214,7 +216,9 @@ bool slide(const pairing *pair, const meeting *from, scree_vec pull, meeting *fo
         found->point = d.point;
         if (steps > 1 && length < precision(pair) && fabs(change) < precision(pair)) {
             describe(&d, scree_max(vec_norm(push), 0.1), found);
-            return vec_dot(vec_unit(push), from->normal) > 0.9;
+            const bool may_stray = !has_one_meeting(pair) && !pair->solid[1]->is_wall;
+            return vec_dot(vec_unit(push), from->normal) > 0.9 &&
+                   !(may_stray && found->gap < from->gap - STRAY_DEPTH * pair->size);
         }
         d.shift = vec_scale(from->normal, -found->gap);
         if (fabs(change) > length) d.last_step = vec(0, 0, 0), d.trust = scree_max(d.trust, 2 * fabs(change));

@@ -9,7 +9,6 @@ static const double LEAST_ARC = 0.25; /* of the pair's size: a curve counts as f
  * share of the slope that ends it where the gap is still closed. */
 static const double FLATTENING_ARC = 0.08, FLATTENING_SLOPE = 0.25;
 static const double SAME_CORNER = 0.02; /* of the pair's size */
-static const double STRAY_DEPTH = 0.05; /* likewise */
 static const double LEAST_WEIGHT = 2e-3;
 
 typedef struct patch {
@@ -58,10 +57,7 @@ static void add_corners(const pairing *pair, const scree_vec *pulls, int pull_co
     for (int k = 0; k < 2 * pull_count; k++) {
         meeting *corner = &made->points[made->count + count - 1];
         scree_vec pull = vec_scale(pulls[k / 2], k % 2 ? -1 : 1);
-        /* In a concave body, one far below the deepest point has slid between faces that do not bound it. */
-        if (!slide(pair, deepest, pull, corner) || (!has_one_meeting(pair) && !pair->solid[1]->is_wall &&
-                                                    corner->gap < deepest->gap - STRAY_DEPTH * pair->size))
-            continue;
+        if (!slide(pair, deepest, pull, corner)) continue;
         if (pull_count == 1) ease_onto_line(pair, deepest, pull, corner);
         points[count++].position = corner->point;
     }

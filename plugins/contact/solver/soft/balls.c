@@ -24,9 +24,6 @@ typedef struct ball_batch {
     size_t waiting;
 } ball_batch;
 
-typedef uint64_t quad_mask __attribute__((vector_size(sizeof(quad))));
-typedef double loose_quad __attribute__((vector_size(sizeof(quad)), aligned(sizeof(double)), may_alias));
-
 typedef double duo __attribute__((vector_size(2 * sizeof(double)), may_alias));
 
 #define JOIN(low, high) __builtin_shufflevector(low, high, 0, 1, 2, 3)
@@ -55,8 +52,8 @@ SCREE_KERNEL void to_rows(scree_column *vector, const double *last, size_t i, qu
 
 /* Values i to i + 3 of a vector's columns, and four others, become four rows. */
 SCREE_KERNEL void pack_rows(double *const *vector, size_t i, const quad *last, quad *rows, size_t stride) {
-    const quad x = *(const loose_quad *)(vector[0] + i), y = *(const loose_quad *)(vector[1] + i),
-               z = *(const loose_quad *)(vector[2] + i);
+    const quad x = *(const scree_loose_quad *)(vector[0] + i), y = *(const scree_loose_quad *)(vector[1] + i),
+               z = *(const scree_loose_quad *)(vector[2] + i);
     transpose(&x, &y, &z, last, rows, rows + stride, rows + 2 * stride, rows + 3 * stride);
 }
 
@@ -67,30 +64,30 @@ SCREE_VECTORISED static void pack(const scree_particles *particles, const scree_
                  by_fours = own - own % 4;
     int mixed = 0;
     for (size_t k = 0, i = begin; k < by_fours; k += 4, i += 4) {
-        const quad reach = *(const loose_quad *)(p.reach + i), lightness = *(const loose_quad *)(p.inverse_mass + i),
+        const quad reach = *(const scree_loose_quad *)(p.reach + i),
+                   lightness = *(const scree_loose_quad *)(p.inverse_mass + i),
                    material = {p.material[i], p.material[i + 1], p.material[i + 2], p.material[i + 3]};
         pack_rows(p.position, i, &reach, rows.place + k, 1);
         pack_rows(p.velocity, i, &lightness, rows.move[k], 2), pack_rows(p.spin, i, &material, rows.move[k] + 1, 2);
     }
     for (size_t i = begin; i < begin + by_fours; i++) mixed |= p.material[i] ^ p.material[begin];
     for (size_t k = by_fours; k < count; k++) {
-        size_t i = k < own ? begin + k : tile->guests[k - own];
+        size_t i = scree_tile_particle(tile, k);
         rows.place[k] = (quad){p.position[0][i], p.position[1][i], p.position[2][i], p.reach[i]};
         rows.move[k][0] = (quad){p.velocity[0][i], p.velocity[1][i], p.velocity[2][i], p.inverse_mass[i]};
         rows.move[k][1] = (quad){p.spin[0][i], p.spin[1][i], p.spin[2][i], p.material[i]};
         mixed |= p.material[i] ^ p.material[begin];
     }
     memset(rows.load, 0, count * sizeof *rows.load);
-    for (size_t k = 0; tile->due && k < count; k++)
-        rows.travel[k] = p.travel[k < own ? begin + k : tile->guests[k - own]];
+    for (size_t k = 0; tile->due && k < count; k++) rows.travel[k] = p.travel[scree_tile_particle(tile, k)];
     local->one_material = !mixed;
 }
 
 SCREE_KERNEL void unpack_rows(const quad *rows, double *const *vector, double *last, size_t i) {
     quad x, y, z, w;
     transpose(rows, rows + 2, rows + 4, rows + 6, &x, &y, &z, &w);
-    *(loose_quad *)(vector[0] + i) = x, *(loose_quad *)(vector[1] + i) = y, *(loose_quad *)(vector[2] + i) = z,
-                                *(loose_quad *)(last + i) = w;
+    *(scree_loose_quad *)(vector[0] + i) = x, *(scree_loose_quad *)(vector[1] + i) = y,
+                                      *(scree_loose_quad *)(vector[2] + i) = z, *(scree_loose_quad *)(last + i) = w;
 }
 
 SCREE_VECTORISED static void unpack(const scree_particles *particles, const scree_tile *tile, const packed *local) {
@@ -108,25 +105,22 @@ SCREE_VECTORISED static void unpack(const scree_particles *particles, const scre
     }
 }
 
-SCREE_KERNEL void fold(quad *offsets, double length) {
-    const quad_mask whole = (quad_mask)(quad){length, length, length, length};
-    *offsets +=
-        (quad)(whole & (quad_mask)(*offsets < -length / 2)) - (quad)(whole & (quad_mask)(*offsets > length / 2));
-}
-
 /* A bit for each of RUN pairs that is within the laws' reach. */
 SCREE_KERNEL uint32_t test_run(const uint32_t (*pairs)[2], const quad *place, const scree_cell *cell, double reach) {
-    quad_mask near = {0};
+    scree_quad_mask near = {0};
     SCREE_UNROLLED
     for (int group = 0; group < RUN; group += 4) {
         quad rows[4], offset[3] = {0}, limit = {0};
         for (int k = 0; k < 4; k++)
             rows[k] = place[pairs[group + k][0]] - place[pairs[group + k][1]] * (quad){1, 1, 1, -1};
         transpose(rows, rows + 1, rows + 2, rows + 3, offset, offset + 1, offset + 2, &limit);
-        if (cell) fold(offset, cell->length.x), fold(offset + 1, cell->length.y), fold(offset + 2, cell->length.z);
+        if (cell)
+            scree_fold_quad(offset, cell->length.x), scree_fold_quad(offset + 1, cell->length.y),
+                scree_fold_quad(offset + 2, cell->length.z);
         limit += reach;
-        near |= (quad_mask)(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] < limit * limit) &
-                (quad_mask){1, 2, 4, 8} << group;
+        near |=
+            (scree_quad_mask)(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] < limit * limit) &
+            (scree_quad_mask){1, 2, 4, 8} << group;
     }
     return (uint32_t)(near[0] | near[1] | near[2] | near[3]);
 }

@@ -121,9 +121,7 @@ void doze_judge(const soft *solver, const scree_world *world, size_t begin, size
     double *const *own = p->state + solver->doze.first_state;
     for (size_t i = begin; i < end; i++) {
         if (p->solid[i]->is_ball && p->id[i] >= 0) continue; /* a tile keeps no forces from step to step */
-        const double kinetic = (p->mass[i] * vec_norm2(scree_get(p->velocity, i)) +
-                                vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i))) /
-                               2;
+        const double kinetic = scree_kinetic_energy(p, i);
         if (p->id[i] < 0) {
             own[IS_DOZING][i] = 1;
         } else if (own[IS_DOZING][i] != 0) {

@@ -1,11 +1,6 @@
 /* Takes what the bodies carry to the laws, and sums the fluxes in the order that the forces have. */
 #include "soft.h"
 
-static size_t particle_of(const scree_tile *tile, uint32_t local) {
-    const size_t own = tile->end - tile->begin;
-    return local < own ? tile->begin + local : tile->guests[local - own];
-}
-
 void clear_tile_fluxes(const scree_world *world, const scree_tile *tile) {
     for (int q = 0; q < world->laws->quantity_count; q++)
         for (size_t i = tile->begin; i < tile->end; i++) world->host->particles->flux[q][i] = 0;
@@ -17,7 +12,7 @@ void gather_tile_quantities(const scree_world *world, const scree_tile *tile, co
         for (size_t lane = 0; lane < batch->contacts.count; lane++)
             for (int body = 0; body < 2; body++)
                 batch->carried[q][body][lane] =
-                    world->host->particles->carried[q][particle_of(tile, tile->pairs[pairs[lane]][body])];
+                    world->host->particles->carried[q][scree_tile_particle(tile, tile->pairs[pairs[lane]][body])];
 }
 
 void add_tile_fluxes(const scree_world *world, const scree_tile *tile, const uint32_t *pairs,

@@ -8,15 +8,17 @@
 static const double IMPACT_DEPTH = 0.2;     /* of the thinnest wall */
 static const double LOSSLESS_DEPTH = 0.005; /* the same, where no loss hides the energy that a deep patch can gain */
 static const double FORCE_CHAIN = 6;        /* the strongest contact in a bed, over the mean load on one particle */
-static const double USUAL_OVERLAP = 0.3;    /* at the mean load, over that of the strongest contact, by Hertz */
-static const double WEDGED_LAYERS = 2;      /* impacts wedge this many layers' load into a bed, however shallow */
-static const double HEAP_DEPTH = 0.35;      /* layers that press under a heap, over the cube root of its count */
-static const double SOLID_FRACTION = 0.6;   /* of a bed, counting each particle's holes as solid */
-static const double WALL_SUPPORT = 0.25; /* Janssen's ratio of side to vertical stress, with friction half mobilised */
-static const double LANDING_LOAD = 1.5;  /* times the weight, with no help from the walls */
+static const double LIGHT_OVERLAP = 0.05; /* of the strongest contact's; beds begin to chatter at 1.4 times its step */
+static const double WEDGED_LAYERS = 4;    /* impacts wedge this many layers' load into a bed, however shallow */
+static const double HEAP_DEPTH = 0.35;    /* layers that press under a heap, over the cube root of its count */
+static const double SOLID_FRACTION = 0.6; /* of a bed, counting each particle's holes as solid */
+static const double WALL_SUPPORT = 0.25;  /* Janssen's ratio of side to vertical stress, with friction half mobilised */
+static const double LANDING_LOAD = 1.5;   /* times the weight, with no help from the walls */
 static const double STEP_ANGLE = 0.25; /* radians of a head-on impact's oscillation a step: 13 to 16 steps a contact */
-static const double CROWDING = 3.2;    /* a packed body's highest squared frequency, over one contact's */
-static const double SAFETY = 0.7;      /* of the stability limit */
+/* In a lossy crowd whose stiffness is not the real one, the very fastest impact may take as few as 9. */
+static const double CROWD = 100, CROWD_ANGLE = 0.35;
+static const double CROWDING = 3.2;        /* a packed body's highest squared frequency, over one contact's */
+static const double SAFETY = 0.7;          /* of the stability limit */
 static const double LEAST_OVERLAP = 0.005; /* of the width: the step allows for this much, however gentle the scene */
 static const double LOOSEST_TOLERANCE = 3e-3;
 /* Over the step that inertia needs. The second is divided by the particles across the body, which must all be moved. */
@@ -39,6 +41,7 @@ typedef struct survey {
     double per_layer;               /* one over the count of particles across the bed */
     double limit;                   /* the step at which even one undamped, head-on impact blows up */
     double viscous_step;            /* that contacts which flow need */
+    bool is_open;                   /* the stiffness is left to the solver */
 } survey;
 
 static void include(survey *scene, int species, const scree_solid *solid, double count, double speed) {
@@ -218,16 +221,20 @@ static scree_law_bounds bounds_at(spring contact, const scree_solid *solid, doub
     return law;
 }
 
-/* A ball's dampers are made for its whole mass. A shaped body's are made for the lighter one that each patch meets, so
- * it needs the full allowance only for the many patches of a usual load. Under a linear law those are as stiff as any.
- */
+/* For one contact, anywhere on the body. A ball's dampers are made for its whole mass, and a shaped body's for the
+ * lighter one that the patch meets. */
+static double lone_step(scree_law_bounds law, const scree_solid *solid, double mass) {
+    const double lever = leverage(solid);
+    return stable_step(law, mass, lever, solid->is_ball ? lever : sqrt(lever));
+}
+
+/* A shaped body bears the greatest load at one patch, and has its many at light loads. Under a linear law those are as
+ * stiff as any. */
 static double packed_step(spring contact, const scree_solid *solid, double mass, double load) {
-    const double lever = leverage(solid), gain = CROWDING * lever;
-    const double deepest = overlap_at(contact, load, false, solid->facts.width);
-    const scree_law_bounds worst = bounds_at(contact, solid, deepest);
-    if (solid->is_ball) return stable_step(worst, mass, gain, gain);
-    return scree_min(stable_step(worst, mass, gain, CROWDING * sqrt(lever)),
-                     stable_step(bounds_at(contact, solid, USUAL_OVERLAP * deepest), mass, gain, gain));
+    const double gain = CROWDING * leverage(solid), deepest = overlap_at(contact, load, false, solid->facts.width);
+    const double usual = solid->is_ball ? deepest : LIGHT_OVERLAP * deepest;
+    return scree_min(lone_step(bounds_at(contact, solid, deepest), solid, mass),
+                     stable_step(bounds_at(contact, solid, usual), mass, gain, gain));
 }
 
 /* Against another body of the group `other`, or against a wall if that is NULL. */
@@ -248,9 +255,10 @@ static double step_for(survey *scene, const group *kind, const group *other, int
     scene->viscous_step = scree_min(scene->viscous_step, SAFETY * 2 * mass / (CROWDING * lever * hit.viscosity));
     if (!other || scene->world->host->particles->count > 1 || scene->count > 1)
         scene->limit = scree_min(scene->limit, 2 / sqrt(hit.normal_stiffness / mass));
-    return scree_min(
-        STEP_ANGLE / sqrt(hit.normal_stiffness / mass),
-        scree_min(stable_step(hit, mass, lever, lever), packed_step(contact, solid, mass, load(scene, solid))));
+    const double haste =
+        scene->is_open && scene->count >= CROWD ? lossiness(laws, contact.coefficients, solid->facts.width) : 0;
+    return scree_min((STEP_ANGLE + haste * (CROWD_ANGLE - STEP_ANGLE)) / sqrt(hit.normal_stiffness / mass),
+                     scree_min(lone_step(hit, solid, mass), packed_step(contact, solid, mass, load(scene, solid))));
 }
 
 static double choose_step(survey *scene) {
@@ -351,6 +359,7 @@ static bool plan_with(soft *solver, survey *scene, scree_plan *plan, scree_error
     }
     bool open = false;
     for (int m = 0; m < world->laws->material_count; m++) open |= world->laws->stiffness_open[m];
+    scene->is_open = open;
     const bool can_choose = is_proportional(scene);
     if (open) world->set_stiffness(world, 1);
     scene->layers = scree_max(count_layers(scene), HEAP_DEPTH * cbrt(heaped)), scene->per_layer = share_of_layer(scene);

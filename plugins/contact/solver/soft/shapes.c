@@ -77,6 +77,40 @@ static void stir(const interaction *now, const double *frozen, uint32_t i) {
     if (frozen[i] != 0) __atomic_store(&stirred[i], &step, __ATOMIC_RELAXED);
 }
 
+/* Most pairs need nothing. Listing the others first avoids a branch that cannot be predicted. */
+static size_t list_busy(const scree_world *world, const double *frozen, size_t begin, size_t end, size_t *busy) {
+    const scree_pair *pairs = world->pairs->pairs;
+    const scree_manifold *manifolds = world->pairs->manifolds;
+    const double *travels = world->host->particles->travel;
+    const scree_wall *walls = world->host->walls;
+    uint64_t masks[PAIR_GRAIN / 64];
+    for (size_t word = 0, first = begin; first < end; word++, first += 64) {
+        const size_t width = end - first < 64 ? end - first : 64;
+        uint64_t awake = frozen ? 0 : UINT64_MAX >> (64 - width), mask = 0;
+        for (size_t k = 0; frozen && k < width; k++) {
+            const scree_pair pair = pairs[first + k];
+            /* A wall has no slot of its own. */
+            const uint32_t other = pair.first ^ ((pair.first ^ pair.second) * (pair.slot[0] != pair.slot[1]));
+            awake |= (uint64_t)(frozen[pair.first] * frozen[other] < 1) << k;
+        }
+        for (; awake; awake &= awake - 1) {
+            const size_t k = (size_t)__builtin_ctzll(awake);
+            const scree_pair *pair = &pairs[first + k];
+            const scree_manifold *manifold = &manifolds[first + k];
+            const double travel =
+                travels[pair->first] + *(manifold->is_wall ? &walls[pair->second].travel : &travels[pair->second]);
+            const uint64_t is_due = travel >= manifold->due, may_touch = (uint64_t)(manifold->point_count > 0) &
+                                                                         (uint64_t)(travel >= manifold->open_until);
+            mask |= (is_due | may_touch | (uint64_t)manifold->touching) << k;
+        }
+        masks[word] = mask;
+    }
+    size_t count = 0;
+    for (size_t word = 0, first = begin; first < end; word++, first += 64)
+        for (uint64_t left = masks[word]; left; left &= left - 1) busy[count++] = first + (size_t)__builtin_ctzll(left);
+    return count;
+}
+
 void collide_shapes(const interaction *now, size_t begin, size_t end) {
     const scree_world *world = now->world;
     const scree_pairs lists = *world->pairs;
@@ -85,24 +119,9 @@ void collide_shapes(const interaction *now, size_t begin, size_t end) {
     point_queue queue;
     queue_open(&queue, now->step);
 
-    /* Most pairs need nothing. Listing the others first avoids a branch that cannot be predicted. */
     const double *frozen = frozen_ones(now->solver, world->host->particles, 0);
-    uint64_t masks[PAIR_GRAIN / 64] = {0};
-    for (size_t index = begin; index < end; index++) {
-        const scree_pair *pair = &lists.pairs[index];
-        /* A wall has no slot of its own. */
-        if (frozen && frozen[pair->first] * frozen[pair->slot[0] == pair->slot[1] ? pair->first : pair->second] != 0)
-            continue;
-        const scree_manifold *manifold = &lists.manifolds[index];
-        double travel = scree_pair_travel(world->host, pair, manifold->is_wall);
-        uint64_t is_due = travel >= manifold->due,
-                 may_touch = (uint64_t)(manifold->point_count > 0) & (uint64_t)(travel >= manifold->open_until);
-        masks[(index - begin) / 64] |= (is_due | may_touch | (uint64_t)manifold->touching) << (index - begin) % 64;
-    }
-    size_t busy[PAIR_GRAIN], count = 0;
-    for (size_t word = 0; word < PAIR_GRAIN / 64; word++)
-        for (uint64_t left = masks[word]; left; left &= left - 1)
-            busy[count++] = begin + 64 * word + (size_t)__builtin_ctzll(left);
+    size_t busy[PAIR_GRAIN];
+    const size_t count = list_busy(world, frozen, begin, end, busy);
     for (size_t k = 0; k < count; k++) {
         const char *data = (const char *)lists.manifolds[busy[k]].anchors;
         if (data) __builtin_prefetch(data), __builtin_prefetch(data + 64), __builtin_prefetch(data + 127);

@@ -3,8 +3,9 @@
 
 #include <scree/batch.h>
 #include <scree/pairs.h>
+#include <scree/quad.h>
 
-typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
+typedef scree_quad quad;
 
 enum { STAY_AWAKE, DOZE };
 

@@ -61,8 +61,7 @@ static void list_tile(listing *list, const scree_tile *tile) {
         uint32_t first = tile->pairs[k][0], second = tile->pairs[k][1];
         /* A pair that joins two tiles is listed by its first particle's. */
         if (!tile->touching[k] || first >= own) continue;
-        scree_pair pair = {(uint32_t)tile->begin + first,
-                           second < own ? (uint32_t)tile->begin + second : tile->guests[second - own]};
+        scree_pair pair = {(uint32_t)tile->begin + first, (uint32_t)scree_tile_particle(tile, second)};
         list_balls(list, &pair, tile->history + k * list->world->pairs->history_stride);
     }
 }
