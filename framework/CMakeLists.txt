@@ -5,8 +5,28 @@ pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
 find_package(ZLIB REQUIRED)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c checkpoint/*.c engine/*.c loader/*.c scene/*.c)
-add_library(scree_core OBJECT ${core_sources})
+add_executable(scree-text text/keep/main.c text/declarations.c text/tokens.c arena.c)
+add_executable(Scree::text ALIAS scree-text)
+set_target_properties(scree-text PROPERTIES EXPORT_NAME text RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scree)
+install(TARGETS scree-text EXPORT Scree RUNTIME DESTINATION lib/scree)
+
+# The kernels, with the files of the engine and the SDK that they and the plugins' device forms call.
+file(GLOB kernels CONFIGURE_DEPENDS device/kernels/*.c)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h ../sdk/*.h)
+set(engine_files bond_store bond_survey bonds contacts equipment grid guard_energy guard_walls handover leaving loads motion
+    moving pairing quantities)
+set(sdk_files batch bvh faces gathering loads parts points sheet sheet_contact sheet_edges sheet_facets)
+list(TRANSFORM engine_files REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/engine/\\0.c")
+list(TRANSFORM sdk_files REPLACE ".+" "${PROJECT_SOURCE_DIR}/sdk/src/\\0.c")
+set(text_sources ${kernels} ${engine_files} ${sdk_files})
+add_custom_command(OUTPUT device_text.c DEPENDS scree-text ${text_sources} ${headers} VERBATIM
+    COMMAND ${CMAKE_C_COMPILER} -E -DSCREE_DEVICE -I${PROJECT_SOURCE_DIR}/sdk/include ${text_sources} | $<TARGET_FILE:scree-text> --host > device_text.c)
+add_library(checked_kernels OBJECT ${kernels})
+target_link_libraries(checked_kernels PRIVATE Scree::sdk)
+target_compile_options(checked_kernels PRIVATE -DSCREE_DEVICE -O0 -Wno-attributes)
+
+file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c checkpoint/*.c device/*.c engine/*.c loader/*.c scene/*.c text/*.c)
+add_library(scree_core OBJECT ${core_sources} device_text.c)
 target_link_libraries(scree_core PUBLIC Scree::sdk PRIVATE Scree::table OpenMP::OpenMP_C PkgConfig::YAML
     PkgConfig::HDF5 PkgConfig::LIBMD ZLIB::ZLIB ${UDUNITS_LIBRARY} ${CMAKE_DL_LIBS})
 

@@ -5,6 +5,8 @@
 #define DEFAULT_SOLVER "soft"
 #define DEFAULT_LAW "hertz_mindlin"
 #define DEFAULT_INTEGRATOR "verlet"
+/* Is suggested in place of one that has no device form. */
+#define DEVICE_DETECTOR "sdf"
 /* Stands for an agglomerate until it is placed. */
 #define ENVELOPE_SHAPE "sphere"
 /* Every run writes these, after its own outputs. The summary is last because it holds the others' figures. */

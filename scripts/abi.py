@@ -19,9 +19,9 @@ ROOT = Path(__file__).resolve().parents[1]
 RECORD = ROOT / "sdk/abi.txt"
 # The host copes with a shorter one of these from a plugin or a caller, or it makes them and the other side only reads.
 MAY_GROW = {f"scree_{name}" for name in """shape detector law solver integrator boundary source output field bond
-    options state host world results snapshot particles link_block""".split()}
+    options state host world results snapshot particles link_block module_table""".split()}
 # These never cross between two binaries.
-PRIVATE = {f"scree_{name}" for name in "mesh nearest batch contact link body field_body start_heights".split()}
+PRIVATE = {f"scree_{name}" for name in "mesh nearest batch law_place carried_sheet contact link body field_body start_heights".split()}
 UNSETTLED = {"SCREE_KIND_COUNT"}
 
 

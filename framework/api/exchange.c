@@ -7,6 +7,7 @@
 static const uint32_t *index_by_id(scree_simulation *session, scree_error *error) {
     const simulation *sim = &session->sim;
     const scree_particles *p = &sim->store.particles;
+    if (!device_fetch(sim->device, PARTICLES, error)) return NULL;
     uint32_t *index = buffer_fit(&session->by_id, (size_t)sim->free_made, sizeof *index);
     if (!index) return scree_describe(error, "out of memory"), NULL;
     if (session->is_indexed) return index;

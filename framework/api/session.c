@@ -46,7 +46,7 @@ static bool prepare(scree_simulation *session, const session_setup *setup, scree
     if (!scene_load(&session->scene, setup->plugins, setup->scene, setup->changes, error)) return false;
     session->scene.shared_stiffness = setup->stiffness, session->scene.added_loads = added, session->is_prepared = true;
     session->scene.shares_detection = setup->shares_detection, session->scene.profile = session->profile;
-    if (!simulation_prepare(sim, &session->scene, error)) return false;
+    if (!simulation_prepare(sim, &session->scene, error) || !device_open(sim, setup->device, error)) return false;
     session->state =
         (scree_state){.step = sim->step,
                       .expected_time = run_expected_time(sim),
@@ -54,7 +54,8 @@ static bool prepare(scree_simulation *session, const session_setup *setup, scree
                       .is_step_given = !isnan(session->scene.stages->step),
                       .stiffness_name = sim->materials.chosen_stiffness > 0 ? sim->materials.stiffness_name : NULL,
                       .stiffness = sim->materials.chosen_stiffness,
-                      .solver_choices = sim->solver_choices};
+                      .solver_choices = sim->solver_choices,
+                      .device = device_label(sim->device)};
     update_state(session);
     return true;
 }
@@ -73,7 +74,9 @@ static bool prepare_from_options(scree_simulation *session, const char *path, co
     for (const char *const *setting = options->settings; setting && *setting; setting++)
         if (!node_add_setting(memory, &changes, *setting, error)) return false;
     return registry_load(&session->own_plugins, options->plugin_folders, error) &&
-           prepare(session, &(session_setup){&session->own_plugins, arena_format(memory, "%s", path), &changes},
+           prepare(session,
+                   &(session_setup){&session->own_plugins, arena_format(memory, "%s", path), &changes,
+                                    .device = options->device},
                    options->added, error);
 }
 

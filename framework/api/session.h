@@ -29,6 +29,7 @@ typedef struct session_setup {
     const node *changes;
     double stiffness;      /* for what the scene leaves open; 0 to choose it */
     bool shares_detection; /* see scene.h */
+    const char *device;    /* as --device names it, or NULL */
 } session_setup;
 scree_simulation *session_open(const session_setup *setup, scree_error *error);
 

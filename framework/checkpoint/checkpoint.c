@@ -23,7 +23,9 @@ static void save_run(state *kept, run *going) {
 static bool write_file(run *going, const char *name, bool with_run, scree_error *error) {
     const folder *results = going->written.folder;
     const char *aside = folder_path(results, UNFINISHED_FILE), *path = folder_path(results, name);
-    if (!guards_check_finite(going->sim, error) || !snapshot_take(&going->written.now, going->sim, error)) return false;
+    if (!device_fetch(going->sim->device, WHOLE_STATE, error) || !guards_check_finite(going->sim, error) ||
+        !snapshot_take(&going->written.now, going->sim, error))
+        return false;
     const run_phase before = enter_phase(going->sim, SAVING);
     /* What only a rebuild needs would add to the peak, since the large arrays here cannot reuse it. */
     grid_release(&going->sim->lists.cells), malloc_trim(0);

@@ -129,7 +129,8 @@ static void describe_scene(const scree_simulation *session, const options *given
 }
 
 int command_check(registry *plugins, const options *given, scree_error *error) {
-    scree_simulation *session = session_open(&(session_setup){plugins, given->subject, given->changes}, error);
+    scree_simulation *session =
+        session_open(&(session_setup){plugins, given->subject, given->changes, .device = given->device}, error);
     if (!session) return EXIT_BAD_INPUT;
     describe_scene(session, given);
     bool ok = !given->preview || write_preview(session, given->preview, error);

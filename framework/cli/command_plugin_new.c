@@ -60,6 +60,8 @@ static bool check_name(const registry *plugins, const char *kind_name, const cha
         suggest_consider(&hint, scree_kind_name(kind));
     if (kind == SCREE_KIND_COUNT)
         return scree_fail(error, "'%s' is no kind of plugin; %s", kind_name, suggest_text(&hint));
+    if (kind == SCREE_BACKEND)
+        return scree_fail(error, "a back end has no template; scree/backend.h is its specification");
     if (!is_plain_name(name))
         return scree_fail(error, "the name '%s' must be up to 64 letters, digits and _, with a letter first", name);
     for (const char *const *word = RESERVED; *word; word++)

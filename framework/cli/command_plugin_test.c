@@ -72,7 +72,8 @@ int command_plugin_test(registry *plugins, const options *given, scree_error *er
     for (size_t k = 0; k < opened.count && !apart_was_interrupted(); k++) {
         const scree_plugin *plugin = all.tested.plugin = opened.plugins[k];
         printf("%s %s %s\n", scree_kind_name(plugin->kind), plugin->name, plugin->version);
-        if (do_checks(&all, FIRST_CHECKS))
+        if (plugin->kind == SCREE_BACKEND) do_checks(&all, BACKEND_CHECKS);
+        else if (do_checks(&all, FIRST_CHECKS))
             do_checks(&all, CHECKS[plugin->kind]), do_checks(&all, LAST_CHECKS), do_checks(&all, RESUME_CHECKS);
     }
     nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);

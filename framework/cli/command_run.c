@@ -32,6 +32,7 @@ static bool step_to_end(scree_simulation *simulation, bool quiet, scree_error *e
 void describe_plan(const scree_state *state, FILE *to) {
     if (state->stiffness_name) fprintf(to, "%s: %.4g (chosen)\n", state->stiffness_name, state->stiffness);
     fputs(state->solver_choices, to);
+    if (state->device) fprintf(to, "device: %s\n", state->device);
     fprintf(to, "time step: %.4g s (%s)\n", state->step, state->is_step_given ? "given" : "chosen");
 }
 
@@ -97,8 +98,9 @@ int run_and_close(scree_simulation *simulation, const options *given, scree_erro
 }
 
 int command_run(const options *given, scree_error *error) {
-    scree_options chosen = {sizeof chosen, given->settings, given->plugin_folders, (int)given->threads,
-                            .profiles = given->profile};
+    scree_options chosen = {
+        sizeof chosen,          given->settings, given->plugin_folders, (int)given->threads, .profiles = given->profile,
+        .device = given->device};
     if (given->profile) timings_start_sampling();
     options own = *given;
     char stored[PATH_MAX];

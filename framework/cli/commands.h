@@ -8,7 +8,7 @@
 
 typedef int command_function(registry *plugins, const options *given, scree_error *error);
 
-command_function command_analyse, command_check, command_compare, command_plugins, command_plugin_new,
+command_function command_analyse, command_check, command_compare, command_devices, command_plugins, command_plugin_new,
     command_plugin_curve, command_plugin_test, command_splice;
 
 bool write_preview(scree_simulation *session, const char *path, scree_error *error);

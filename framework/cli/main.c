@@ -11,12 +11,13 @@
 
 static const char USAGE[] =
     "Usage: scree run SCENE [--out DIR] [--overwrite | --resume] [--threads N] [--quiet] [--profile]\n"
-    "                       [--set KEY=VALUE]...\n"
-    "       scree check SCENE [--preview FILE] [--set KEY=VALUE]...\n"
+    "                       [--device DEVICE] [--set KEY=VALUE]...\n"
+    "       scree check SCENE [--preview FILE] [--device DEVICE] [--set KEY=VALUE]...\n"
     "       scree analyse DIR --add OUTPUT... [--overwrite] [--threads N] [--quiet]\n"
     "       scree compare STUDY [--out DIR] [--only N] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
     "       scree trim TRAJECTORY --out FILE [--from TIME] [--to TIME] [--every N|TIME] [--quiet]\n"
     "       scree merge TRAJECTORY... --out FILE [--in-turn] [--quiet]\n"
+    "       scree devices\n"
     "       scree plugins [NAME] [--markdown | --schema]\n"
     "       scree plugin new KIND NAME\n"
     "       scree plugin curve SCENE [--path FILE] [--beside LAW]... [--out DIR] [--overwrite] [--set KEY=VALUE]...\n"
@@ -30,6 +31,7 @@ static const char USAGE[] =
     "                Cases that are unchanged are skipped. --only runs one, counted from 1.\n"
     "  trim          Copies some of a trajectory's frames into a new file. A run's folder stands for its trajectory.\n"
     "  merge         Joins trajectories by their times or, with --in-turn, each after the last, into a new file.\n"
+    "  devices       Lists what --device can name.\n"
     "  plugins       Lists the plugins, or the parameters of one; or writes their reference, or a scene's JSON "
     "Schema.\n"
     "  plugin new    Writes a working project into ./NAME. KIND is law, detector, solver, bond, shape, boundary,\n"
@@ -38,23 +40,35 @@ static const char USAGE[] =
     "  plugin test   Runs the conformance checks on a built plugin. Here --set gives a parameter of the plugin.\n"
     "\n"
     "  --set KEY=VALUE   Overrides a key of the scene: --set sources.0.count=500\n"
+    "  --device DEVICE   cpu, which is the default; gpu, for the first one; or a name such as opencl:1\n"
     "  --plugin-dir DIR  Loads more plugins, as SCREE_PLUGIN_PATH does.\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 done, 1 the run or a check failed or was interrupted, 2 bad input.\n";
 
-static const struct option OPTIONS[] = {
-    {"out", required_argument, NULL, 'o'},     {"threads", required_argument, NULL, 't'},
-    {"set", required_argument, NULL, 's'},     {"plugin-dir", required_argument, NULL, 'p'},
-    {"only", required_argument, NULL, 'n'},    {"quiet", no_argument, NULL, 'q'},
-    {"path", required_argument, NULL, 'a'},    {"beside", required_argument, NULL, 'b'},
-    {"schema", no_argument, NULL, 'j'},        {"markdown", no_argument, NULL, 'm'},
-    {"overwrite", no_argument, NULL, 'w'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},       {"add", required_argument, NULL, 'd'},
-    {"preview", required_argument, NULL, 'e'}, {"resume", no_argument, NULL, 'r'},
-    {"from", required_argument, NULL, 'F'},    {"to", required_argument, NULL, 'T'},
-    {"every", required_argument, NULL, 'E'},   {"profile", no_argument, NULL, 'P'},
-    {"in-turn", no_argument, NULL, 'I'},       {0}};
+static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'},
+                                        {"threads", required_argument, NULL, 't'},
+                                        {"set", required_argument, NULL, 's'},
+                                        {"plugin-dir", required_argument, NULL, 'p'},
+                                        {"only", required_argument, NULL, 'n'},
+                                        {"quiet", no_argument, NULL, 'q'},
+                                        {"path", required_argument, NULL, 'a'},
+                                        {"beside", required_argument, NULL, 'b'},
+                                        {"schema", no_argument, NULL, 'j'},
+                                        {"markdown", no_argument, NULL, 'm'},
+                                        {"overwrite", no_argument, NULL, 'w'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {"version", no_argument, NULL, 'v'},
+                                        {"add", required_argument, NULL, 'd'},
+                                        {"preview", required_argument, NULL, 'e'},
+                                        {"resume", no_argument, NULL, 'r'},
+                                        {"from", required_argument, NULL, 'F'},
+                                        {"to", required_argument, NULL, 'T'},
+                                        {"every", required_argument, NULL, 'E'},
+                                        {"profile", no_argument, NULL, 'P'},
+                                        {"in-turn", no_argument, NULL, 'I'},
+                                        {"device", required_argument, NULL, 'D'},
+                                        {0}};
 
 typedef struct command {
     const char *name;
@@ -64,12 +78,13 @@ typedef struct command {
     command_function *act; /* NULL for `run`, which leaves the plugins to the library */
 } command;
 
-static const command COMMANDS[] = {{"run", "otspqwrP", 1, 1, "a scene file", NULL},
-                                   {"check", "spe", 1, 1, "a scene file", command_check},
+static const command COMMANDS[] = {{"run", "otspqwrPD", 1, 1, "a scene file", NULL},
+                                   {"check", "speD", 1, 1, "a scene file", command_check},
                                    {"analyse", "dtpqw", 1, 1, "a run's folder", command_analyse},
                                    {"compare", "otspqwn", 1, 1, "a study file", command_compare},
                                    {"trim", "opqFTE", 1, 1, "a trajectory", command_splice},
                                    {"merge", "opqI", 1, INT_MAX, "trajectories", command_splice},
+                                   {"devices", "p", 0, 0, NULL, command_devices},
                                    {"plugins", "pjm", 0, 1, NULL, command_plugins},
                                    {"plugin new", "p", 2, 2, "a kind and a name", command_plugin_new},
                                    {"plugin curve", "ospqwab", 1, 1, "a scene file", command_plugin_curve},
@@ -96,6 +111,7 @@ static bool take_value(arena *memory, const struct option *option, const char *t
     case 'o': given->out = text; return true;
     case 'a': given->path = text; return true;
     case 'e': given->preview = text; return true;
+    case 'D': given->device = text; return true;
     case 'F': given->from = text; return true;
     case 'T': given->to = text; return true;
     case 'E': given->every = text; return true;

@@ -11,7 +11,7 @@ enum { EXIT_DONE = 0, EXIT_RUN_FAILED = 1, EXIT_BAD_INPUT = 2 };
 typedef struct options {
     const char *subject; /* the file, or a plugin's name or kind */
     const char *name;    /* of a new plugin */
-    const char *out, *path, *preview;
+    const char *out, *path, *preview, *device;
     const char **settings, **plugin_folders, **beside, **added; /* each ends with NULL */
     struct node *changes;                                       /* the settings, read */
     size_t only;                                                /* the case to run, counted from 1; 0 for all */

@@ -45,6 +45,14 @@ bool bonds_hold(const bonds *all, uint32_t key, uint32_t other) {
     return false;
 }
 
+void bonds_find_ends(const bonds *all, size_t number) {
+    const uint32_t *place = all->place_room.data;
+    bond *own = &all->items[number];
+    own->places[0] = place[own->keys[0]], own->places[1] = place[own->keys[1]];
+    if (own->is_intact && (own->places[0] == NOT_LISTED || own->places[1] == NOT_LISTED))
+        own->is_intact = false, all->results[number] = (bond_result){.lost = all->results[number].lost};
+}
+
 bool bonds_find_particles(simulation *sim) {
     bonds *all = &sim->bonds;
     const scree_particles *p = &sim->store.particles;
@@ -55,12 +63,7 @@ bool bonds_find_particles(simulation *sim) {
     memset(place, 0xff, all->key_count * sizeof *place);
     for (uint32_t i = 0; i < p->count; i++)
         if ((size_t)(p->id[i] + sim->fixed_made) < all->key_count) place[p->id[i] + sim->fixed_made] = i;
-    for (size_t k = 0; k < all->count; k++) {
-        bond *own = &all->items[k];
-        own->places[0] = place[own->keys[0]], own->places[1] = place[own->keys[1]];
-        if (own->is_intact && (own->places[0] == NOT_LISTED || own->places[1] == NOT_LISTED))
-            own->is_intact = false, all->results[k] = (bond_result){.lost = all->results[k].lost};
-    }
+    for (size_t k = 0; k < all->count; k++) bonds_find_ends(all, k);
     return true;
 }
 

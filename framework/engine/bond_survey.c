@@ -19,24 +19,32 @@ static int by_ids(const void *left, const void *right) {
     return (order > 0) - (order < 0);
 }
 
+scree_breakage bonds_break(const simulation *sim, size_t number) {
+    bond *own = &sim->bonds.items[number];
+    bond_result *result = &sim->bonds.results[number];
+    const scree_vec offset = apart(sim, own);
+    const scree_breakage event = {sim->host.time,
+                                  own->keys[0] - sim->fixed_made,
+                                  own->keys[1] - sim->fixed_made,
+                                  vec_step(scree_get(sim->store.particles.position, own->places[0]), -0.5, offset),
+                                  load_of(result, vec_unit(offset)),
+                                  result->energy};
+    own->is_intact = false, *result = (bond_result){.lost = result->lost};
+    return event;
+}
+
+void bonds_settle_breakages(bonds *all, size_t before) {
+    qsort(all->breakages + before, all->breakage_count - before, sizeof *all->breakages, by_ids);
+    for (size_t k = before; k < all->breakage_count; k++) all->released += all->breakages[k].energy;
+}
+
 bool bonds_note_breakages(simulation *sim) {
     bonds *all = &sim->bonds;
-    const size_t before = all->breakage_count, count = atomic_exchange(&all->breaking_count, 0);
-    for (size_t k = 0; k < count; k++) {
-        bond *own = &all->items[all->breaking[k]];
-        bond_result *result = &all->results[all->breaking[k]];
-        const scree_vec offset = apart(sim, own);
-        const scree_breakage event = {sim->host.time,
-                                      own->keys[0] - sim->fixed_made,
-                                      own->keys[1] - sim->fixed_made,
-                                      vec_step(scree_get(sim->store.particles.position, own->places[0]), -0.5, offset),
-                                      load_of(result, vec_unit(offset)),
-                                      result->energy};
-        own->is_intact = false, *result = (bond_result){.lost = result->lost};
-        if (!ARRAY_APPEND(all->breakages, all->breakage_count, event)) return false;
-    }
-    qsort(all->breakages + before, count, sizeof *all->breakages, by_ids);
-    for (size_t k = before; k < all->breakage_count; k++) all->released += all->breakages[k].energy;
+    const size_t before = all->breakage_count, count = all->breaking_count;
+    all->breaking_count = 0;
+    for (size_t k = 0; k < count; k++)
+        if (!ARRAY_APPEND(all->breakages, all->breakage_count, bonds_break(sim, all->breaking[k]))) return false;
+    bonds_settle_breakages(all, before);
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* Takes the bonds through their plugins at each step. The manual's page on bonds gives the kinematics. */
+#include "../device/calls.h"
 #include "parallel.h"
 #include "simulation.h"
 
@@ -19,7 +20,7 @@ typedef struct link_batch {
 static void gather(const simulation *sim, link_batch *batch) {
     const bond *items = sim->bonds.items;
     const scree_particles p = sim->store.particles;
-    const size_t count = batch->links.count, stride = sim->bonds.stride;
+    const size_t count = SCREE_LANES(batch->links.count), stride = sim->bonds.stride;
     scree_link_block *links = &batch->links;
     for (size_t i = 0; i < count; i++) {
         const bond *own = &items[batch->numbers[i]];
@@ -42,7 +43,7 @@ static void gather(const simulation *sim, link_batch *batch) {
 /* Each of these loops is short, so that the processor can overlap its rounds. */
 SCREE_VECTORISED static void find_frames(link_batch *batch) {
     scree_link_block *links = &batch->links;
-    const size_t count = links->count;
+    const size_t count = SCREE_LANES(links->count);
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         const scree_quat a = scree_column_quat(batch->orientation[0], i),
@@ -61,7 +62,7 @@ SCREE_VECTORISED static void find_frames(link_batch *batch) {
 SCREE_VECTORISED static void measure(link_batch *batch, const scree_cell *periodic) {
     scree_link_block *links = &batch->links;
     const scree_cell cell = *periodic;
-    const size_t count = links->count;
+    const size_t count = SCREE_LANES(links->count);
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         const scree_frame frame = frame_of(scree_column_quat(batch->frame, i));
@@ -87,7 +88,7 @@ SCREE_VECTORISED static void measure(link_batch *batch, const scree_cell *period
  * couple allows for both, so that the loads are the exact gradient of the energy. */
 SCREE_VECTORISED static void load(link_batch *batch) {
     scree_link_block *links = &batch->links;
-    const size_t count = links->count;
+    const size_t count = SCREE_LANES(links->count);
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         const scree_frame frame = frame_of(scree_column_quat(batch->frame, i));
@@ -104,7 +105,7 @@ SCREE_VECTORISED static void load(link_batch *batch) {
 
 static void scatter(bonds *all, link_batch *batch) {
     scree_link_block *links = &batch->links;
-    const size_t count = links->count, stride = all->stride;
+    const size_t count = SCREE_LANES(links->count), stride = all->stride;
     for (size_t i = 0; i < count; i++) {
         bond_result *own = &all->results[batch->numbers[i]];
         /* The force of a bond that breaks acts over half of its last step. */
@@ -112,31 +113,37 @@ static void scatter(bonds *all, link_batch *batch) {
         *own = (bond_result){scree_column_vec(links->torque, i), scree_column_vec(links->force, i),
                              scree_column_vec(batch->second_torque, i), energy, own->lost + links->loss[i]};
         for (size_t h = 0; h < stride; h++) all->history[batch->numbers[i] * stride + h] = batch->history[h][i];
-        if (links->breaks[i] != 0) all->breaking[all->breaking_count++] = batch->numbers[i];
+        if (links->breaks[i] != 0) all->breaking[count_up(&all->breaking_count)] = batch->numbers[i];
     }
 }
 
 static void flush(simulation *sim, link_batch *batch) {
-    const instance *type = &sim->scene->bonds[sim->bonds.items[batch->numbers[0]].group].instance;
+    const size_t group = sim->bonds.items[batch->numbers[0]].group;
+    const instance *type = &sim->scene->bonds[group].instance;
     gather(sim, batch);
     find_frames(batch);
     measure(batch, &sim->host.cell);
-    ((const scree_bond *)type->plugin)->apply(type->self, &batch->links, batch->history);
+    SCREE_EITHER(((const scree_bond *)type->plugin)->apply(type->self, &batch->links, batch->history),
+                 call_bond(group, type->self, &batch->links, batch->history));
     load(batch);
     scatter(&sim->bonds, batch);
     batch->links.count = 0;
 }
 
-static void resolve(void *context, size_t begin, size_t end) {
-    const resolving *now = context;
-    const bond *items = now->sim->bonds.items;
+void bonds_resolve_range(simulation *sim, size_t begin, size_t end, double step) {
+    const bond *items = sim->bonds.items;
     link_batch batch;
-    batch.links.count = 0, batch.links.step = now->step;
+    batch.links.count = 0, batch.links.step = step;
     for (size_t k = begin; k < end; k++) {
         if (items[k].is_intact) batch.numbers[batch.links.count++] = (uint32_t)k;
         const bool is_last = k + 1 == end || items[k + 1].group != items[k].group;
-        if (batch.links.count == SCREE_BLOCK || (batch.links.count && is_last)) flush(now->sim, &batch);
+        if (batch.links.count == SCREE_BLOCK || (batch.links.count && is_last)) flush(sim, &batch);
     }
+}
+
+static void resolve(void *context, size_t begin, size_t end) {
+    const resolving *now = context;
+    bonds_resolve_range(now->sim, begin, end, now->step);
 }
 
 bool bonds_resolve(simulation *sim, double step) {

@@ -8,8 +8,6 @@
 #include <scree/bond.h>
 #include <scree/output.h>
 
-#include <stdatomic.h>
-
 typedef struct simulation simulation;
 
 typedef struct bond {
@@ -40,7 +38,7 @@ typedef struct bonds {
     uint32_t *first, *touches;
 
     uint32_t *breaking; /* in this step */
-    atomic_size_t breaking_count;
+    uint32_t breaking_count;
     scree_breakage *breakages;
     size_t breakage_count;
     double released;
@@ -62,6 +60,8 @@ bool bonds_link(bonds *all, size_t key_count);
 bool bonds_hold(const bonds *all, uint32_t key, uint32_t other);
 /* Call it whenever the particles have been reordered, added or removed. */
 bool bonds_find_particles(simulation *sim);
+/* Its last part, for one bond, once `place_room` has the place of each key. Any thread. */
+void bonds_find_ends(const bonds *all, size_t number);
 scree_bond_bounds bond_bounds(const bond *own, const scree_particles *p, const scene *loaded);
 size_t bonds_bytes_each(const bonds *all);
 void bonds_release(bonds *all);
@@ -88,11 +88,16 @@ void bonds_bound_step(const bonds *all, const scree_particles *p, const scene *l
 
 /* bonds.c */
 bool bonds_resolve(simulation *sim, double step);
+/* Its first part, for a range of bonds. It leaves those that break in `breaking`. Any thread. */
+void bonds_resolve_range(simulation *sim, size_t begin, size_t end, double step);
 /* Adds the results to the applied loads of a range of particles. Any thread. */
 void bonds_add_loads(const simulation *sim, size_t begin, size_t end);
 
 /* bond_survey.c */
 bool bonds_note_breakages(simulation *sim);
+/* Its parts. The first takes a bond away, on any thread. The second puts in order those that follow `before`. */
+scree_breakage bonds_break(const simulation *sim, size_t number);
+void bonds_settle_breakages(bonds *all, size_t before);
 scree_bond_totals bonds_total(const bonds *all);
 bool bonds_list(const simulation *sim, buffer *room, scree_list *joints);
 

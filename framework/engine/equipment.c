@@ -66,7 +66,7 @@ typedef struct span {
 } span;
 
 static void reach_to(span *from, scree_vec point, double beyond) {
-    from->radius = scree_max(from->radius, vec_norm(vec_across(vec_sub(point, from->centre), from->axis)) + beyond);
+    from->radius = scree_max(from->radius, distance_from_line(point, from->centre, from->axis) + beyond);
 }
 
 static void reach_to_triangle(void *from, scree_vec a, scree_vec b, scree_vec c) {
@@ -88,6 +88,8 @@ double equipment_radius(const simulation *sim, const equipment *own, scree_vec c
     for (int k = 0; !is_drawn && has_end && k < 8; k++)
         reach_to(&local,
                  vec(k & 1 ? box.max.x : box.min.x, k & 2 ? box.max.y : box.min.y, k & 4 ? box.max.z : box.min.z), 0);
+    if (!is_drawn && !has_end && device_is_ahead(sim->device))
+        return scree_max(local.radius, device_radius(sim->device, centre, axis));
     for (size_t i = 0; !is_drawn && !has_end && i < p->count; i++)
         reach_to(&world, scree_get(p->position, i), p->reach[i]);
     return scree_max(local.radius, world.radius);
@@ -118,6 +120,10 @@ static void add_walls(simulation *sim, equipment *own) {
         add_wall(sim, own, solid, shape->draw, shape->is_fitting);
     }
     if (own->layout.obstacle) add_wall(sim, own, own->layout.obstacle, NULL, true);
+    if (!own->layout.outlet) return;
+    scree_solid *sink = arena_alloc(&sim->scene->reader.memory, 1, sizeof *sink);
+    *sink = (scree_solid){own->described->instance.plugin, own->described->instance.self, own->layout.outlet};
+    own->sink = sink;
 }
 
 static bool add_cell(simulation *sim, const scene_boundary *boundary, scree_cell cell, scree_error *error) {
@@ -134,13 +140,13 @@ static bool add_cell(simulation *sim, const scene_boundary *boundary, scree_cell
     return true;
 }
 
-static void far_away(const void *self, size_t count, const double *x, const double *y, const double *z,
-                     double *distance) {
+void equipment_far_away(const void *self, size_t count, const double *x, const double *y, const double *z,
+                        double *distance) {
     (void)self, (void)x, (void)y, (void)z;
     for (size_t i = 0; i < count; i++) distance[i] = INFINITY;
 }
 
-static int no_face(const void *self, scree_vec point, scree_face *faces) {
+int equipment_no_face(const void *self, scree_vec point, scree_face *faces) {
     (void)self, (void)point;
     faces[0] = scree_flat_face(INFINITY, vec(0, 0, 1));
     return 1;
@@ -164,7 +170,7 @@ bool equipment_build(simulation *sim, scree_error *error) {
     const scene *loaded = sim->scene;
     sim->equipment = arena_alloc(&sim->scene->reader.memory, loaded->boundary_count, sizeof *sim->equipment);
     sim->floor = INFINITY;
-    sim->nothing = ENDLESS, sim->nothing.distances = far_away, sim->nothing.faces = no_face;
+    sim->nothing = ENDLESS, sim->nothing.distances = equipment_far_away, sim->nothing.faces = equipment_no_face;
     for (size_t i = 0; i < loaded->boundary_count; i++) {
         const scene_boundary *described = &loaded->boundaries[i];
         const scree_placed pose = described->start;

@@ -11,6 +11,7 @@ typedef struct simulation simulation;
 typedef struct equipment {
     const scene_boundary *described;
     scree_layout layout;
+    const scree_solid *sink; /* an outlet's space, or NULL */
     size_t first_wall, wall_count;
     int64_t first_fixed, fixed_count; /* its fixed particles, among `fixed` */
     bool is_present;
@@ -35,6 +36,14 @@ void equipment_carry_fixed(const simulation *sim, size_t begin, size_t end, doub
 /* The furthest that any of it is from a line; if it has no end, the furthest that a particle is. */
 double equipment_radius(const simulation *sim, const equipment *own, scree_vec centre, scree_vec axis);
 
+SCREE_KERNEL double distance_from_line(scree_vec point, scree_vec centre, scree_vec axis) {
+    return vec_norm(vec_across(vec_sub(point, centre), axis));
+}
+/* Of the solid that stands in for an absent wall. */
+void equipment_far_away(const void *self, size_t count, const double *x, const double *y, const double *z,
+                        double *distance);
+int equipment_no_face(const void *self, scree_vec point, scree_face *faces);
+
 /* motion_plan.c. Turns Froude numbers into spins and revolutions into durations, and bounds what the motion can do. */
 bool motion_prepare(simulation *sim, scree_error *error);
 /* On the run's clock: when the last motion of this stage ends. */
@@ -44,6 +53,14 @@ double motion_end(const simulation *sim);
 void motion_begin_stage(simulation *sim);
 /* Takes the boundaries over a step that ends at the host's time; `next_step` is the one after it. */
 void motion_advance(simulation *sim, double step, double next_step);
+/* Of the particles' forces on a boundary, along a line: the greatest and then, once `unit` is set, the sum. */
+typedef struct force_tally {
+    scree_vec along;
+    double unit, greatest;
+    int64_t sum;
+} force_tally;
+/* The range counts through the listed pairs, and then the particles. */
+void motion_count_forces(const simulation *sim, const equipment *own, force_tally *all, size_t begin, size_t end);
 /* Lets the particles' forces act on the boundaries that are free. */
 void motion_feel_loads(simulation *sim, double step);
 

@@ -1,29 +1,21 @@
 #include "grid.h"
 
+#include "atomics.h"
 #include "parallel.h"
 
 enum { BINS_PER_PARTICLE = 4, GRAIN = 4096, CLEAR_GRAIN = 65536, SPARE_ITEMS = 8 };
 
-/* Class c has the reaches from the greatest over 2^c down to half of that. */
-typedef struct census {
-    scree_box box;
-    double least, most, sum;
-    size_t counts[MAX_LEVELS];
-    double greatest[MAX_LEVELS];
-} census;
-
 typedef struct filling {
     grid *cells;
     const scree_particles *particles;
-    census *pieces;
-    double most;
-    uint32_t *bins;
+    grid_census *pieces;
+    double skin, most;
 } filling;
 
 SCREE_VECTORISED static void measure(void *context, size_t begin, size_t end) {
     const filling *job = context;
     const scree_particles p = *job->particles;
-    census own = {box_of_nothing(), INFINITY};
+    grid_census own = {box_of_nothing(), INFINITY};
     for (size_t i = begin; i < end; i++) {
         own.box =
             (scree_box){vec_min(own.box.min, scree_get(p.position, i)), vec_max(own.box.max, scree_get(p.position, i))};
@@ -34,30 +26,37 @@ SCREE_VECTORISED static void measure(void *context, size_t begin, size_t end) {
 
 static void classify(void *context, size_t begin, size_t end) {
     const filling *job = context;
-    census *own = &job->pieces[begin / GRAIN];
+    grid_census *own = &job->pieces[begin / GRAIN];
     for (size_t i = begin; i < end; i++) {
-        const double reach = job->particles->reach[i] + job->cells->skin / 2;
+        const double reach = job->particles->reach[i] + job->skin / 2;
         int c = 0;
         for (double least = job->most / 2; reach < least && c + 1 < MAX_LEVELS; least /= 2) c++;
         own->counts[c]++, own->greatest[c] = scree_max(own->greatest[c], reach);
     }
 }
 
-static census take_census(filling *job) {
+static grid_census take_census(filling *job) {
     const size_t count = job->particles->count, pieces = (count + GRAIN - 1) / GRAIN;
-    census all = {box_of_nothing(), INFINITY};
+    grid_census all = {box_of_nothing(), INFINITY};
     parallel_run(count, GRAIN, measure, job);
-    for (const census *own = job->pieces; own < job->pieces + pieces; own++)
-        all = (census){box_joined(all.box, own->box), scree_min(all.least, own->least), scree_max(all.most, own->most),
-                       all.sum + own->sum};
-    job->most = all.most + job->cells->skin / 2;
-    if (!(all.least + job->cells->skin / 2 < job->most / 2))
-        return all.counts[0] = count, all.greatest[0] = job->most, all;
+    for (const grid_census *own = job->pieces; own < job->pieces + pieces; own++)
+        all = (grid_census){box_joined(all.box, own->box), scree_min(all.least, own->least),
+                            scree_max(all.most, own->most), all.sum + own->sum};
+    job->most = all.most + job->skin / 2;
+    if (!(all.least + job->skin / 2 < job->most / 2)) return all.counts[0] = count, all.greatest[0] = job->most, all;
     parallel_run(count, GRAIN, classify, job);
-    for (const census *own = job->pieces; own < job->pieces + pieces; own++)
+    for (const grid_census *own = job->pieces; own < job->pieces + pieces; own++)
         for (int c = 0; c < MAX_LEVELS; c++)
             all.counts[c] += own->counts[c], all.greatest[c] = scree_max(all.greatest[c], own->greatest[c]);
     return all;
+}
+
+bool grid_take_census(const scree_particles *particles, double skin, grid_census *all) {
+    filling job = {NULL, particles, malloc((particles->count / GRAIN + 1) * sizeof *all), skin};
+    if (!job.pieces) return false;
+    *all = take_census(&job);
+    free(job.pieces);
+    return true;
 }
 
 /* Returns the number of its bins. */
@@ -85,7 +84,7 @@ static size_t size_level(grid_level *level, const scree_cell *cell, scree_box bo
 }
 
 /* A level costs every particle a search, so a class gets one only if it would crowd the cells of the last. */
-static size_t choose_levels(grid *cells, const census *all) {
+size_t grid_choose_levels(grid *cells, const grid_census *all) {
     size_t held[MAX_LEVELS] = {0}, bins = 0;
     cells->level_count = 0;
     for (int c = 0; c < MAX_LEVELS; c++) {
@@ -102,12 +101,8 @@ static void clear(void *context, size_t begin, size_t end) {
     memset(((filling *)context)->cells->first + begin, 0, (end - begin) * sizeof(uint32_t));
 }
 
-static uint32_t count_up(uint32_t *count) { return __atomic_fetch_add(count, 1, __ATOMIC_RELAXED); }
-
-SCREE_VECTORISED static void count_items(void *context, size_t begin, size_t end) {
-    const filling *job = context;
-    const grid *cells = job->cells;
-    const scree_particles p = *job->particles;
+SCREE_VECTORISED static void find_bins(const grid *cells, const scree_particles *particles, size_t begin, size_t end) {
+    const scree_particles p = *particles;
     for (size_t i = begin; i < end; i++) {
         const grid_level *level = &cells->levels[cells->level_count - 1];
         while (level > cells->levels && p.reach[i] + cells->skin / 2 > level->most_reach) level--;
@@ -115,36 +110,45 @@ SCREE_VECTORISED static void count_items(void *context, size_t begin, size_t end
         for (int axis = 2; axis >= 0; axis--)
             bin = bin * level->size[axis] +
                   grid_wrap(grid_coordinate(level, axis, p.position[axis][i]), level->size[axis]);
-        count_up(&cells->first[(job->bins[i] = (uint32_t)(level->first_bin + (size_t)bin)) + 2]);
+        count_up(&cells->first[(cells->bins[i] = (uint32_t)(level->first_bin + (size_t)bin)) + 2]);
     }
 }
 
-static void place_items(void *context, size_t begin, size_t end) {
-    const filling *job = context;
-    const grid *cells = job->cells;
-    const scree_particles p = *job->particles;
-    for (size_t i = begin; i < end; i++) job->bins[i] = count_up(&cells->first[job->bins[i] + 1]);
+void grid_count_items(const grid *cells, const scree_particles *particles, size_t begin, size_t end) {
+    find_bins(cells, particles, begin, end);
+}
+
+void grid_place_items(const grid *cells, const scree_particles *particles, size_t begin, size_t end) {
+    const scree_particles p = *particles;
+    for (size_t i = begin; i < end; i++) cells->bins[i] = count_up(&cells->first[cells->bins[i] + 1]);
     for (size_t i = begin; i < end; i++) {
-        const uint32_t at = job->bins[i];
+        const uint32_t at = cells->bins[i];
         cells->index[at] = (uint32_t)i, cells->items[3][at] = p.reach[i] + cells->skin / 2;
         scree_set(cells->items, at, scree_get(p.position, i));
     }
 }
 
+static void count_items(void *context, size_t begin, size_t end) {
+    grid_count_items(((filling *)context)->cells, ((filling *)context)->particles, begin, end);
+}
+
+static void place_items(void *context, size_t begin, size_t end) {
+    grid_place_items(((filling *)context)->cells, ((filling *)context)->particles, begin, end);
+}
+
 bool grid_build(grid *cells, const scree_particles *p, const scree_cell *cell, double skin) {
     const size_t room = p->count + SPARE_ITEMS; /* the search reads a little past the last */
     cells->cell = *cell, cells->skin = skin;
-    filling job = {cells, p, malloc((p->count / GRAIN + 1) * sizeof(census)),
-                   .bins = buffer_fit(&cells->bin_room, room, sizeof(uint32_t))};
-    if (!job.pieces) return false;
-    const census all = take_census(&job);
-    free(job.pieces);
+    filling job = {cells, p};
+    grid_census all;
+    if (!grid_take_census(p, skin, &all)) return false;
+    cells->bins = buffer_fit(&cells->bin_room, room, sizeof *cells->bins);
     cells->mean_reach = all.sum / scree_max((double)p->count, 1);
-    const size_t bins = choose_levels(cells, &all);
+    const size_t bins = grid_choose_levels(cells, &all);
     double *items = buffer_fit(&cells->item_room, 4 * room, sizeof *items);
     cells->first = buffer_fit(&cells->first_room, bins + 2, sizeof *cells->first);
     cells->index = buffer_fit(&cells->index_room, room, sizeof *cells->index);
-    if (!job.bins || !cells->first || !cells->index || !items) return false;
+    if (!cells->bins || !cells->first || !cells->index || !items) return false;
     for (size_t k = 0; k < 4; k++)
         memset((cells->items[k] = items + k * room) + p->count, 0, SPARE_ITEMS * sizeof *items);
 

@@ -53,16 +53,9 @@ void guards_note_particle(simulation *sim, size_t i, double sign) {
 
 enum { AUDIT_GRAIN = 2048 };
 
-typedef struct census {
-    double count, mass, kinetic, potential, elastic, power, inertia;
-    double checksum; /* not finite if any value is not */
-    double lowest, most, overlap;
-    size_t fastest;
-} census;
-
 typedef struct counting {
     const simulation *sim;
-    census *pieces;
+    energy_census *pieces;
 } counting;
 
 static double power_of(const equipment *own, scree_vec position, scree_vec force, scree_vec torque) {
@@ -92,13 +85,11 @@ static double power_into(const simulation *sim, size_t i) {
     return power;
 }
 
-static void count_particles(void *context, size_t begin, size_t end) {
-    const counting *job = context;
-    const simulation *sim = job->sim;
+energy_census guards_count_particles(const simulation *sim, size_t begin, size_t end) {
     const scree_particles p = sim->store.particles;
     const scree_vec gravity = bounded_gravity(&sim->host);
     const bool is_driven = sim->host.applied.speed > 0 || p.applied_force[0];
-    census own = {.lowest = INFINITY, .most = -1};
+    energy_census own = {.lowest = INFINITY, .most = -1};
     for (size_t i = begin; i < end; i++) {
         own.elastic += p.elastic_energy[i], own.overlap = scree_max(own.overlap, p.overlap[i]);
         own.checksum += vec_norm2(scree_get(p.force, i)) + vec_norm2(scree_get(p.torque, i)) + p.orientation[0][i];
@@ -110,26 +101,41 @@ static void count_particles(void *context, size_t begin, size_t end) {
         if (kinetic > own.most) own.most = kinetic, own.fastest = i;
         for (int q = 0; q < sim->host.quantity_count; q++) own.checksum += p.carried[q][i];
     }
-    job->pieces[begin / AUDIT_GRAIN] = own;
+    return own;
+}
+
+energy_census guards_count_bonds(const simulation *sim, size_t begin, size_t end) {
+    energy_census own = {.lowest = INFINITY, .most = -1};
+    for (size_t k = begin; k < end; k++) own.elastic += sim->bonds.results[k].energy;
+    return own;
+}
+
+static void count_particles(void *context, size_t begin, size_t end) {
+    const counting *job = context;
+    job->pieces[begin / AUDIT_GRAIN] = guards_count_particles(job->sim, begin, end);
 }
 
 static void count_bonds(void *context, size_t begin, size_t end) {
     const counting *job = context;
-    census own = {.lowest = INFINITY, .most = -1};
-    for (size_t k = begin; k < end; k++) own.elastic += job->sim->bonds.results[k].energy;
-    job->pieces[begin / AUDIT_GRAIN] = own;
+    job->pieces[begin / AUDIT_GRAIN] = guards_count_bonds(job->sim, begin, end);
 }
 
 /* No result is made of these sums, so their order need not be that of the ids. */
-static bool take_census(const simulation *sim, census *all) {
-    const size_t count = sim->store.particles.count, of_particles = (count + AUDIT_GRAIN - 1) / AUDIT_GRAIN,
-                 pieces = of_particles + (sim->bonds.count + AUDIT_GRAIN - 1) / AUDIT_GRAIN;
-    census *parts = malloc((pieces + 1) * sizeof *parts);
+static bool take_census(const simulation *sim, energy_census *all) {
+    const bool is_on_device = device_is_ahead(sim->device);
+    const size_t count = sim->store.particles.count, grain = is_on_device ? DEVICE_AUDIT_GRAIN : AUDIT_GRAIN,
+                 of_particles = (count + grain - 1) / grain,
+                 pieces = of_particles + (sim->bonds.count + grain - 1) / grain;
+    energy_census *parts = calloc(pieces + 1, sizeof *parts);
     if (!parts) return false;
-    parallel_run(count, AUDIT_GRAIN, count_particles, &(counting){sim, parts});
-    parallel_run(sim->bonds.count, AUDIT_GRAIN, count_bonds, &(counting){sim, parts + of_particles});
-    *all = (census){.lowest = INFINITY, .most = -1};
-    for (const census *own = parts; own < parts + pieces; own++) {
+    if (is_on_device) {
+        device_count_energy(sim->device, parts, of_particles, pieces);
+    } else {
+        parallel_run(count, grain, count_particles, &(counting){sim, parts});
+        parallel_run(sim->bonds.count, grain, count_bonds, &(counting){sim, parts + of_particles});
+    }
+    *all = (energy_census){.lowest = INFINITY, .most = -1};
+    for (const energy_census *own = parts; own < parts + pieces; own++) {
         all->count += own->count, all->mass += own->mass, all->kinetic += own->kinetic,
             all->potential += own->potential;
         all->elastic += own->elastic, all->power += own->power, all->inertia += own->inertia,
@@ -142,7 +148,7 @@ static bool take_census(const simulation *sim, census *all) {
 }
 
 /* The power is seen only at the audits. In between, a wall or a field may also have struck every particle. */
-static double most_supplied(const simulation *sim, const energy_ledger *ledger, const census *all) {
+static double most_supplied(const simulation *sim, const energy_ledger *ledger, const energy_census *all) {
     const scree_host *host = &sim->host;
     const double interval = host->time - ledger->time,
                  kick = 2 * (host->applied.speed + interval * (host->applied.acceleration +
@@ -152,7 +158,7 @@ static double most_supplied(const simulation *sim, const energy_ledger *ledger, 
 }
 
 /* What a gain must exceed, beside what the ledger holds. */
-static double noise_of(const simulation *sim, const census *all) {
+static double noise_of(const simulation *sim, const energy_census *all) {
     const double standing =
         all->count > 0
             ? all->potential + all->mass * (vec_norm(bounded_gravity(&sim->host)) * sim->max_reach - all->lowest)
@@ -162,8 +168,9 @@ static double noise_of(const simulation *sim, const census *all) {
 }
 
 bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error) {
-    census all;
+    energy_census all;
     if (!take_census(sim, &all)) return scree_fail(error, "out of memory");
+    if (!device_check(sim->device, error)) return false;
     const double total = all.kinetic + all.potential + all.elastic;
     if (!isfinite(total + all.checksum) && !guards_check_finite(sim, error)) return false;
     sim->peak_overlap = scree_max(sim->peak_overlap, all.overlap);
@@ -177,6 +184,7 @@ bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error) {
         ledger->scale = all.kinetic + fabs(all.elastic);
     }
     if (!(gain > allowed) || sim->scene->guards.energy_growth == GUARD_IGNORES) return true;
+    if (!device_fetch(sim->device, PARTICLES, error)) return false;
     scree_describe(error, "the energy has grown by %.3g J with nothing to supply it, by %g s", gain, sim->host.time);
     const scree_particles *p = &sim->store.particles;
     if (all.count > 0)

@@ -8,10 +8,15 @@
 
 enum { OVERLAP_GRAIN = 256 };
 
-/* The store alone is counted, so nothing is refused that could run. */
-bool guards_check_size(const simulation *sim, scree_error *error) {
+double guards_expected_count(const simulation *sim) {
     double count = (double)sim->store.particles.count;
     for (size_t k = 0; !sim->has_outlets && k < sim->host.forecast_count; k++) count += (double)sim->forecasts[k].count;
+    return count;
+}
+
+/* The store alone is counted, so nothing is refused that could run. */
+bool guards_check_size(const simulation *sim, scree_error *error) {
+    const double count = guards_expected_count(sim);
     if (count > MAX_PARTICLES)
         return node_fail(error, sim->scene->source_list,
                          "the sources give %.0f particles, and a scene can have at most %d", count, MAX_PARTICLES);

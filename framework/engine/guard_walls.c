@@ -64,10 +64,7 @@ static void look_closely(simulation *sim, size_t i, scree_vec start, scree_quat 
             (!wall->sheet && !meets(wall, own, start, end)))
             continue;
         /* The lowest id is named, whichever thread finds it. */
-        const uint64_t found = ~((uint64_t)p->id[i] << 32 | w);
-        for (uint64_t seen = sim->crossing;
-             found > seen && !atomic_compare_exchange_weak(&sim->crossing, &seen, found);)
-            continue;
+        raise_to(&sim->crossing, ~((uint64_t)p->id[i] << 32 | w));
     }
 }
 

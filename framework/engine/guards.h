@@ -7,6 +7,8 @@
 typedef struct simulation simulation;
 
 /* guard_start.c */
+/* The particles that the scene is sure to hold at once, fixed ones too. */
+double guards_expected_count(const simulation *sim);
 bool guards_check_size(const simulation *sim, scree_error *error);
 bool guards_check_overlaps(simulation *sim, scree_error *error);
 
@@ -22,6 +24,15 @@ typedef struct energy_ledger {
     double supplied;             /* a bound, since then */
     double time, kinetic, power; /* at the last audit */
 } energy_ledger;
+typedef struct energy_census {
+    double count, mass, kinetic, potential, elastic, power, inertia;
+    double checksum; /* not finite if any value is not */
+    double lowest, most, overlap;
+    size_t fastest;
+} energy_census;
+/* Of a range of particles, and of bonds. Any thread. */
+energy_census guards_count_particles(const simulation *sim, size_t begin, size_t end);
+energy_census guards_count_bonds(const simulation *sim, size_t begin, size_t end);
 /* The most that one contact's attraction can set free. */
 double guards_attraction(const simulation *sim);
 /* `sign` is 1 for a particle that arrives, and -1 for one that leaves. */
@@ -30,7 +41,7 @@ void guards_note_particle(simulation *sim, size_t i, double sign);
 bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error);
 
 /* guard_walls.c */
-enum { MOVE_GRAIN = 256 };
+enum { MOVE_GRAIN = SCREE_EITHER(256, 1) };
 typedef struct earlier_poses {
     double position[3][MOVE_GRAIN], orientation[4][MOVE_GRAIN];
 } earlier_poses;

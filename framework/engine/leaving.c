@@ -6,12 +6,10 @@ static int outlet_of(const simulation *sim, size_t i) {
     const scree_particles *p = &sim->store.particles;
     for (size_t b = 0; p->id[i] >= 0 && b < sim->scene->boundary_count; b++) {
         const equipment *own = &sim->equipment[b];
-        if (!own->layout.outlet || !own->is_present) continue;
+        if (!own->sink || !own->is_present) continue;
         const scree_vec at =
             quat_unrotate(own->pose.orientation, vec_sub(scree_get(p->position, i), own->pose.position));
-        double distance;
-        own->layout.outlet(own->described->instance.self, 1, &at.x, &at.y, &at.z, &distance);
-        if (distance < 0) return (int)b;
+        if (scree_solid_distance(own->sink, at) < 0) return (int)b;
     }
     return -1;
 }
@@ -37,6 +35,7 @@ static int by_id(const void *left, const void *right) {
 bool leaving_remove(simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     const size_t before = sim->departure_count;
+    if (!device_fetch(sim->device, PARTICLES, error)) return false;
     for (size_t i = 0; i < p->count; i++) {
         if (!isfinite(vec_norm2(scree_get(p->position, i)))) return guards_check_finite(sim, error);
         const int outlet = outlet_of(sim, i);

@@ -9,7 +9,6 @@
 
 /* A large tile shares few pairs with others. The largest still fits a core's second-level cache. */
 enum { SMALLEST_TILE = 128, LARGEST_TILE = 2048, TILES_PER_THREAD = 4 };
-#define WALL_BIT 0x80000000U
 
 typedef struct build {
     lists *near;
@@ -119,76 +118,16 @@ static void find_partners(void *context, size_t begin, size_t end) {
         b->failed = true;
 }
 
-static const uint32_t *partners_of(const build *b, size_t i) {
-    return (const uint32_t *)b->near->tiling.memory[i / b->tile_size].partners.data +
-           (b->first_slot[i] - b->first_slot[i - i % b->tile_size]);
-}
-
-static scree_pair make_pair(const build *b, uint32_t i, uint32_t slot, uint32_t partner) {
-    if (partner & WALL_BIT) return (scree_pair){i, partner & ~WALL_BIT, {slot, slot}};
-    const uint32_t *theirs = partners_of(b, partner);
-    uint32_t at = 0;
-    while (theirs[at] != i) at++;
-    return (scree_pair){i, partner, {slot, b->first_slot[partner] + at}};
-}
-
-static const scree_pair *find_old_pair(const build *b, scree_pair pair, bool is_wall) {
-    const list_generation *before = &b->near->before;
-    const uint32_t *first = before->first_pair.data;
-    const uint32_t owner = b->all->listed_index[pair.first],
-                   partner = is_wall ? pair.second : b->all->listed_index[pair.second];
-    for (uint32_t k = owner == NOT_LISTED ? 0 : first[owner]; owner != NOT_LISTED && k < first[owner + 1]; k++) {
-        const scree_pair *old = (const scree_pair *)before->pairs.data + k;
-        if (old->second == partner && ((const scree_manifold *)before->manifolds.data)[k].is_wall == is_wall)
-            return old;
-    }
-    return NULL;
-}
-
-/* With its slots. */
-static scree_manifold carry_manifold(const build *b, scree_pair pair, bool is_wall) {
-    const list_generation *before = &b->near->before;
-    const scree_pair *old = find_old_pair(b, pair, is_wall);
-    for (int end = 0; end <= !is_wall; end++)
-        b->near->pairs.slots[pair.slot[end]] =
-            old ? ((const scree_slot *)before->slots.data)[old->slot[end]] : (scree_slot){0};
-    if (old) {
-        scree_manifold *own = (scree_manifold *)before->manifolds.data + (old - (const scree_pair *)before->pairs.data),
-                       carried = *own;
-        own->anchors = NULL;
-        return carried;
-    }
-    const int32_t *species = b->all->particles.species;
-    size_t column = is_wall ? b->host->species_count + pair.second : (size_t)species[pair.second];
-    return (scree_manifold){.is_wall = is_wall,
-                            .detector =
-                                b->detectors->choice[(size_t)species[pair.first] * b->detectors->columns + column]};
-}
-
 static void fill_pairs(void *context, size_t begin, size_t end) {
     const build *b = context;
-    const int64_t *id = b->all->particles.id;
-    scree_pair *pairs = b->near->now.pairs.data;
-    const size_t quantities = (size_t)b->host->quantity_count;
-    memset(b->near->pairs.fluxes + quantities * b->first_slot[begin], 0,
-           quantities * (b->first_slot[end] - b->first_slot[begin]) * sizeof(double));
-    const uint32_t *partner = partners_of(b, begin);
-    for (size_t i = begin, index = b->first_pair[begin]; i < end; i++) {
-        for (uint32_t slot = b->first_slot[i]; slot < b->first_slot[i + 1]; slot++, partner++) {
-            bool is_wall = *partner & WALL_BIT;
-            if (!is_wall && id[*partner] < id[i]) continue;
-            pairs[index] = make_pair(b, (uint32_t)i, slot, *partner);
-            b->near->pairs.manifolds[index] = carry_manifold(b, pairs[index], is_wall);
-            index++;
-        }
-    }
+    lists_fill_pairs(b->near, b->all, b->host, b->detectors, begin, end);
 }
 
 static void free_anchors(void *context, size_t begin, size_t end) {
     for (size_t k = begin; k < end; k++) free(((scree_manifold *)context)[k].anchors);
 }
 
-static void release_manifolds(list_generation *generation) {
+void lists_drop_pairs(list_generation *generation) {
     parallel_run(generation->count, LARGEST_TILE, free_anchors, generation->manifolds.data);
     generation->count = 0;
 }
@@ -204,11 +143,7 @@ static void drop_aside(void *context, size_t begin, size_t end) {
 }
 
 static void note_places(void *context, size_t begin, size_t end) {
-    const store *all = ((build *)context)->all;
-    for (size_t i = begin; i < end; i++) all->listed_index[i] = (uint32_t)i;
-    for (int axis = 0; axis < 3; axis++)
-        memcpy(all->listed_position[axis] + begin, all->particles.position[axis] + begin,
-               (end - begin) * sizeof(double));
+    lists_note_places(((build *)context)->all, begin, end);
 }
 
 static bool fit_pairs(const build *b, size_t count) {
@@ -254,15 +189,16 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
         return false;
     parallel_run(count, size, fill_pairs, &b);
     near->pairs.tile_count = tile_count;
-    near->now.count = near->pairs.count = b.first_pair[count];
-    release_manifolds(&near->before);
+    near->listed_pairs = near->now.count = near->pairs.count = b.first_pair[count], near->listed_particles = count;
+    for (size_t t = 0; t < tile_count; t++) near->listed_pairs += near->pairs.tiles[t].pair_count;
+    lists_drop_pairs(&near->before);
 
     parallel_run(count, LARGEST_TILE, note_places, &b);
     return true;
 }
 
 static void release_generation(list_generation *generation) {
-    release_manifolds(generation);
+    lists_drop_pairs(generation);
     free(generation->slots.data);
     free(generation->pairs.data), free(generation->manifolds.data), free(generation->first_pair.data);
 }

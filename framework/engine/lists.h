@@ -26,6 +26,8 @@ typedef struct lists {
     int history_count;
     double skin, lookahead; /* a pair is listed within their sum */
     double mean_reach;
+    size_t listed_particles, listed_pairs; /* at the last build; the second counts those of balls too */
+    uint32_t *partners;                    /* on a device, the one for each slot; on the CPU the tiles have them */
     grid cells;
     list_generation now, before;
     tiling tiling;
@@ -33,7 +35,17 @@ typedef struct lists {
 } lists;
 
 bool lists_build(lists *near, store *all, const scree_host *host, const detector_table *detectors);
+/* Frees what the manifolds of a generation keep, and empties it. */
+void lists_drop_pairs(list_generation *generation);
 void lists_release(lists *near);
+
+/* pairing.c. Once each particle's partners and first slot are known, makes the pairs of a range of particles that lies
+ * within one tile, with what they kept. A partner is an index, or a wall's number with WALL_BIT. Any thread. */
+#define WALL_BIT 0x80000000U
+void lists_fill_pairs(lists *near, const store *all, const scree_host *host, const detector_table *detectors,
+                      size_t begin, size_t end);
+/* When all have been made. Any thread. */
+void lists_note_places(const store *all, size_t begin, size_t end);
 
 /* skin.c. Call it before a build, with the steps since the last. `was_crossed` says that something used the skin up. */
 void lists_tune_skin(lists *near, size_t particles, long steps, bool was_crossed);

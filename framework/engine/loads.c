@@ -1,4 +1,5 @@
 /* The applied loads: what fields, bonds and a driving program put on the particles, beside gravity and contacts. */
+#include "../device/calls.h"
 #include "parallel.h"
 #include "simulation.h"
 
@@ -83,8 +84,7 @@ bool loads_begin_stage(simulation *sim, scree_error *error) {
     return true;
 }
 
-static void sum_loads(void *context, size_t begin, size_t end) {
-    const simulation *sim = context;
+void loads_sum(const simulation *sim, size_t begin, size_t end) {
     const store *all = &sim->store;
     const scree_particles *p = &all->particles;
     for (int axis = 0; axis < 3; axis++)
@@ -92,11 +92,15 @@ static void sum_loads(void *context, size_t begin, size_t end) {
             p->applied_force[axis][i] = all->added_force[0] ? all->added_force[axis][i] : 0;
             p->applied_torque[axis][i] = all->added_force[0] ? all->added_torque[axis][i] : 0;
         }
-    for (const instance *field = sim->scene->fields;
-         sim->scene->field_count && field < sim->scene->fields + sim->scene->field_count; field++)
-        ((const scree_field *)field->plugin)->apply(field->self, &sim->host, begin, end);
+    for (size_t k = 0; k < sim->scene->field_count; k++) {
+        const instance *field = &sim->scene->fields[k];
+        SCREE_EITHER(((const scree_field *)field->plugin)->apply(field->self, &sim->host, begin, end),
+                     call_field(k, field->self, &sim->host, begin, end));
+    }
     if (sim->bonds.count) bonds_add_loads(sim, begin, end);
 }
+
+static void sum_loads(void *sim, size_t begin, size_t end) { loads_sum(sim, begin, end); }
 
 void loads_apply(simulation *sim, double step) {
     if (!bonds_resolve(sim, step)) sim->out_of_memory = true;
@@ -106,6 +110,7 @@ void loads_apply(simulation *sim, double step) {
 bool loads_allow_adding(simulation *sim, scree_error *error) {
     if (!solver_of(sim)->takes_loads)
         return scree_fail(error, "the solver '%s' cannot honour added forces", solver_name(sim));
+    device_note_edit(sim->device);
     return store_add_loads(&sim->store, true, error);
 }
 
@@ -114,6 +119,7 @@ void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque) {
     store *all = &sim->store;
     const scree_particles *p = &all->particles;
     sim->energy.total = INFINITY;
+    device_note_edit(sim->device);
     scree_set(all->added_force, i, vec_add(scree_get(all->added_force, i), force));
     scree_set(all->added_torque, i, vec_add(scree_get(all->added_torque, i), torque));
     scree_set(p->force, i, vec_add(scree_get(p->force, i), force));
@@ -122,7 +128,9 @@ void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque) {
 
 void loads_clear_added(simulation *sim) {
     const store *all = &sim->store;
-    for (size_t i = 0; all->added_force[0] && i < all->particles.count; i++)
+    /* The next step reports a failure. */
+    if (!all->added_force[0] || !device_fetch(sim->device, PARTICLES, &(scree_error){0})) return;
+    for (size_t i = 0; i < all->particles.count; i++)
         loads_add(sim, i, vec_scale(scree_get(all->added_force, i), -1),
                   vec_scale(scree_get(all->added_torque, i), -1));
 }

@@ -122,32 +122,31 @@ void motion_begin_stage(simulation *sim) {
     }
 }
 
-/* Of the particles' forces on a boundary, along a line: the greatest and then, once `unit` is set, the sum. */
-typedef struct tally {
-    scree_vec along;
-    double unit, greatest;
-    int64_t sum;
-} tally;
-
-static void count_force(tally *all, scree_vec force) {
+static void count_force(force_tally *all, scree_vec force) {
     const double part = vec_dot(force, all->along);
     if (all->unit > 0) all->sum += llround(part / all->unit);
     else all->greatest = scree_max(all->greatest, fabs(part));
 }
 
-static void count_forces(const simulation *sim, const equipment *own, tally *all) {
+void motion_count_forces(const simulation *sim, const equipment *own, force_tally *all, size_t begin, size_t end) {
     const scree_pairs *near = &sim->lists.pairs;
     const scree_particles *p = &sim->store.particles;
-    for (size_t k = 0; own->wall_count && k < near->count; k++)
+    for (size_t k = begin; own->wall_count && k < near->count && k < end; k++)
         if (near->manifolds[k].is_wall && near->pairs[k].second - own->first_wall < own->wall_count)
             count_force(all, vec_scale(near->slots[near->pairs[k].slot[0]].force, -1));
-    for (size_t i = 0; own->fixed_count && i < p->count; i++)
-        if (p->boundary[i] == own - sim->equipment) count_force(all, scree_get(p->force, i));
+    for (size_t k = begin > near->count ? begin : near->count; own->fixed_count && k < end; k++)
+        if (p->boundary[k - near->count] == own - sim->equipment)
+            count_force(all, scree_get(p->force, k - near->count));
+}
+
+static void count_forces(const simulation *sim, const equipment *own, force_tally *all) {
+    if (sim->device) device_count_forces(sim->device, (size_t)(own - sim->equipment), all);
+    else motion_count_forces(sim, own, all, 0, sim->lists.pairs.count + sim->store.particles.count);
 }
 
 /* Whole numbers add up to the same in any order. There is room for 2^27 forces. */
 static double force_along(const simulation *sim, const equipment *own, scree_vec along) {
-    tally all = {along};
+    force_tally all = {along};
     count_forces(sim, own, &all);
     if (!(all.greatest > SCREE_TINY) || isinf(all.greatest)) return 0;
     all.unit = ldexp(all.greatest, -35);

@@ -71,14 +71,17 @@ double quantities_step(const simulation *sim) {
     return 1 / rate;
 }
 
-static void advance(void *context, size_t begin, size_t end) {
-    const advancing *now = context;
-    const scree_particles *p = &now->sim->store.particles;
-    for (int q = 0; q < now->sim->host.quantity_count; q++)
+void quantities_advance_range(const simulation *sim, size_t begin, size_t end, double step) {
+    const scree_particles *p = &sim->store.particles;
+    for (int q = 0; q < sim->host.quantity_count; q++)
         for (size_t i = begin; i < end; i++)
             if (p->id[i] >= 0)
-                p->carried[q][i] +=
-                    now->step * p->flux[q][i] * p->inverse_mass[i] / now->sim->capacities[p->material[i]][q];
+                p->carried[q][i] += step * p->flux[q][i] * p->inverse_mass[i] / sim->capacities[p->material[i]][q];
+}
+
+static void advance(void *context, size_t begin, size_t end) {
+    const advancing *now = context;
+    quantities_advance_range(now->sim, begin, end, now->step);
 }
 
 void quantities_advance(const simulation *sim, double step) {

@@ -60,6 +60,7 @@ bool settling_check(settling *watch, const simulation *sim, scree_error *error) 
     watch->is_settled = false;
     if (now < watch->next_look || simulation_feeding(sim) || now < motion_end(sim)) return true;
     watch->next_look = now + span / LOOKS_PER_WINDOW;
+    if (!device_fetch(sim->device, PARTICLES, error)) return false;
     if (!watch->recent.poses) return begin(watch, sim, error);
 
     look(&watch->recent, sim);

@@ -273,6 +273,7 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
 }
 
 void simulation_release(simulation *sim) {
+    device_close(sim->device);
     bonds_release(&sim->bonds), agglomerates_release(sim);
     for (size_t k = 0; sim->feeders && k < sim->scene->source_count; k++) free(sim->feeders[k].held);
     free(sim->fixed), free(sim->entry_times), free(sim->departures);

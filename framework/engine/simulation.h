@@ -2,7 +2,9 @@
 #ifndef SIMULATION_H
 #define SIMULATION_H
 
+#include "../device/device.h"
 #include "../scene/materials.h"
+#include "atomics.h"
 #include "bonds.h"
 #include "equipment.h"
 #include "guards.h"
@@ -12,8 +14,6 @@
 #include <scree/boundary.h>
 #include <scree/output.h>
 #include <scree/source.h>
-
-#include <stdatomic.h>
 
 typedef struct feeder {
     void *state;
@@ -39,11 +39,13 @@ struct simulation {
     scree_host host; /* first, so that a service finds the simulation from it */
     scree_world world;
     scene *scene;
+    device *device; /* or NULL */
     materials materials;
     store store;
     lists lists;
     bonds bonds;
     detector_table detectors;
+    bool lifts_anchors; /* see hand_over */
     buffer workspaces[SCREE_WORKSPACES];
 
     scree_species *species;
@@ -90,7 +92,7 @@ struct simulation {
         wall_stride;           /* of any free particle so far; and the most that a wall has moved in this step */
     _Atomic uint64_t crossing; /* 0, or the complement of the id and the wall of one that passed through */
     bool is_restored;          /* its particles have been put back from a file, and their contacts not yet found */
-    atomic_bool lists_stale, skin_crossed, some_lost, out_of_memory;
+    _Atomic bool lists_stale, skin_crossed, some_lost, out_of_memory;
 };
 
 static inline simulation *simulation_of(const scree_host *host) { return (simulation *)host; }
@@ -112,9 +114,14 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error);
 bool outputs_prepare(simulation *sim, scree_error *error);
 void simulation_release(simulation *sim);
 
-/* loop.c */
-/* Brings a range of particles into the periodic cell. Any thread. */
+/* moving.c. Any thread. */
+/* Brings a range of particles into the periodic cell. */
 void simulation_wrap(const simulation *sim, size_t begin, size_t end);
+/* Takes at most MOVE_GRAIN over a step, and notes what the loop must then see to. */
+void simulation_move(simulation *sim, size_t begin, size_t end, double step);
+
+/* loop.c */
+/* The host's own, also in a run on a device. */
 bool simulation_rebuild_lists(simulation *sim, scree_error *error);
 /* Begins the stage that the equipment is in. */
 bool simulation_start(simulation *sim, scree_error *error);
@@ -140,6 +147,8 @@ void loads_shorten_step(const simulation *sim, scree_plan *plan);
 bool loads_begin_stage(simulation *sim, scree_error *error);
 /* Only if the store has their columns. */
 void loads_apply(simulation *sim, double step);
+/* The part of that which follows the bonds, for a range of particles. Any thread. */
+void loads_sum(const simulation *sim, size_t begin, size_t end);
 /* Call the first before the second. */
 bool loads_allow_adding(simulation *sim, scree_error *error);
 void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque);
@@ -158,6 +167,7 @@ void quantities_start(const simulation *sim, size_t i, const scree_new_particle 
 /* The longest at which no value can overshoot its neighbours'. */
 double quantities_step(const simulation *sim);
 void quantities_advance(const simulation *sim, double step);
+void quantities_advance_range(const simulation *sim, size_t begin, size_t end, double step);
 
 /* overruns.c */
 bool overruns_check(const simulation *sim, scree_error *error);
@@ -193,6 +203,10 @@ bool space_find_container(const scree_host *host, const scree_vec *inside, scree
 /* contacts.c: the choice of detectors, and the state that they keep */
 bool contacts_choose_detectors(simulation *sim, scree_error *error);
 void contacts_detect(const scree_world *world, scree_manifold *manifold, scree_query *query);
+/* Its parts. The first returns false, with the manifold as it was, if the second finds no room for the answer. */
+bool contacts_answer(simulation *sim, scree_manifold *manifold, scree_query *query);
+bool contacts_make_room(simulation *sim, scree_manifold *manifold, size_t bytes);
+void contacts_ask(scree_detect *detect, const void *self, scree_query *query);
 void contacts_meet(const scree_host *host, int species, size_t other, bool is_wall, scree_query *query);
 void contacts_forget(scree_manifold *manifold);
 

@@ -9,12 +9,6 @@ static const double BUILD_PER_PARTICLE = 70, BUILD_PER_PAIR = 22;
 static const double THINNEST = 0.02, WIDEST = 1; /* of the mean reach */
 static const double MOST_CHANGE = 1.25, IDLE_BUILDS = 30;
 
-static double count_pairs(const lists *near) {
-    size_t count = near->pairs.count;
-    for (size_t t = 0; t < near->pairs.tile_count; t++) count += near->pairs.tiles[t].pair_count;
-    return (double)count;
-}
-
 static double build_cost(size_t particles, double pairs) {
     return BUILD_PER_PARTICLE * (double)particles + BUILD_PER_PAIR * pairs;
 }
@@ -26,7 +20,7 @@ static double skin_cost(const lists *near, double pairs) {
 
 void lists_tune_skin(lists *near, size_t particles, long steps, bool was_crossed) {
     if (!(near->mean_reach > 0) || steps == 0) return;
-    const double pairs = count_pairs(near),
+    const double pairs = (double)near->listed_pairs,
                  ratio = build_cost(particles, pairs) / ((double)steps * skin_cost(near, pairs));
     const double change =
         was_crossed ? scree_clamp(sqrt(sqrt(ratio)), 1 / MOST_CHANGE, MOST_CHANGE) : 1 / sqrt(MOST_CHANGE);
@@ -34,7 +28,7 @@ void lists_tune_skin(lists *near, size_t particles, long steps, bool was_crossed
 }
 
 long lists_patience(const lists *near, size_t particles) {
-    const double pairs = count_pairs(near);
+    const double pairs = (double)near->listed_pairs;
     return near->skin > MOST_CHANGE * THINNEST * near->mean_reach
                ? lround(IDLE_BUILDS * build_cost(particles, pairs) / skin_cost(near, pairs)) + 1
                : LONG_MAX;

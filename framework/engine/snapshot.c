@@ -56,6 +56,7 @@ static scree_boundary_load describe_boundary(const equipment *own) {
 bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     const scene *loaded = sim->scene;
+    if (!device_fetch(sim->device, PARTICLES | PAIR_LOADS, error)) return false;
     uint32_t *by_id = buffer_fit(&now->by_id, (size_t)(sim->free_made + sim->fixed_made), sizeof *by_id);
     uint32_t *order = buffer_fit(&now->order, p->count, sizeof *order);
     scree_boundary_load *loads = buffer_fit(&now->loads, loaded->boundary_count, sizeof *loads);
@@ -131,6 +132,7 @@ static int by_ids(const void *left, const void *right) {
 
 bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches, scree_error *error) {
     const instance *solver = &sim->scene->solver;
+    if (!device_fetch(sim->device, WHOLE_STATE, error)) return false;
     touch_sink sink = {sim->store.particles.id};
     solver_of(sim)->list_touches(solver->self, &sim->world, take_touch, &sink);
     scree_touch *sorted = buffer_fit(&now->touches, sink.count, sizeof *sorted);

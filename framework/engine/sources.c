@@ -78,13 +78,16 @@ static bool feed(simulation *sim, size_t number, scree_error *error) {
     const scene_source *source = &sim->scene->sources[number];
     feeder *from = &sim->feeders[number];
     void *twin = from->twin;
+    const double clock_start = source->stage == WHOLE_RUN ? 0 : sim->stage_start;
+    if (!twin && !from->held_count && from->next_time > sim->host.time - clock_start) return true;
+    if (!device_fetch(sim->device, PARTICLES, error)) return false;
     sim->host.source = number, from->twin = NULL;
     if (twin && !plugin_of(source)->prepare(twin, &sim->host, &(scree_forecast){.stage = sim->stage}, error))
         return false;
     for (size_t k = 0; !twin && k < from->held_count; k++)
         if (!bodies_add(&sim->host, &from->held[k], error)) return false;
     from->held_count = 0;
-    sim->clock_start = source->stage == WHOLE_RUN ? 0 : sim->stage_start;
+    sim->clock_start = clock_start;
     const double time = sim->host.time;
     sim->host.time -= sim->clock_start;
     const bool ok = from->next_time > sim->host.time ||

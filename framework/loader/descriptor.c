@@ -1,5 +1,6 @@
 #include "descriptor.h"
 
+#include <scree/backend.h>
 #include <scree/bond.h>
 #include <scree/boundary.h>
 #include <scree/field.h>
@@ -9,7 +10,7 @@
 
 #include <string.h>
 
-enum { MAX_NESTING = 8, MAX_REQUIRED = 4, MAX_NAME = 64 };
+enum { MAX_NESTING = 8, MAX_REQUIRED = 8, MAX_NAME = 64 };
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define CALLBACK(type, member) \
@@ -36,6 +37,11 @@ static const struct kind {
     [SCREE_OUTPUT] = {sizeof(scree_output)},
     [SCREE_FIELD] = {sizeof(scree_field), {CALLBACK(scree_field, bounds), CALLBACK(scree_field, apply)}},
     [SCREE_BOND] = {sizeof(scree_bond), {CALLBACK(scree_bond, bounds), CALLBACK(scree_bond, apply)}},
+    [SCREE_BACKEND] = {sizeof(scree_backend),
+                       {CALLBACK(scree_backend, describe), CALLBACK(scree_backend, open),
+                        CALLBACK(scree_backend, build), CALLBACK(scree_backend, allocate),
+                        CALLBACK(scree_backend, discard), CALLBACK(scree_backend, write), CALLBACK(scree_backend, read),
+                        CALLBACK(scree_backend, launch)}},
 };
 
 bool is_plain_name(const char *name) {

@@ -195,7 +195,8 @@ void reference_schema(const registry *plugins, FILE *to) {
     set_key(contact, "detector", either(json_pack("{ss}", "const", "auto"), refer(SCREE_DETECTOR)));
     set_key(contact, "law", either(refer(SCREE_LAW), list_of(refer(SCREE_LAW))));
     for (scree_kind kind = 0; kind < SCREE_KIND_COUNT; kind++)
-        json_object_set_new(definitions, scree_kind_name(kind), plugin_of_kind(plugins, kind));
+        if (kind != SCREE_BACKEND)
+            json_object_set_new(definitions, scree_kind_name(kind), plugin_of_kind(plugins, kind));
     json_object_update_new(root, json_pack("{ss ss so}", "$schema", "http://json-schema.org/draft-07/schema#", "title",
                                            "A scene for Scree " SCREE_VERSION, "definitions", definitions));
     json_dumpf(root, to, JSON_INDENT(1)), fputc('\n', to);

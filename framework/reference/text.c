@@ -136,7 +136,9 @@ void reference_markdown(const registry *plugins, const char *name, FILE *to) {
     for (scree_kind kind = 0; kind < SCREE_KIND_COUNT; kind++) {
         bool has_heading = false;
         for (const registry_entry *entry = plugins->entries; entry < plugins->entries + plugins->count; entry++) {
-            if (entry->plugin->kind != kind || (name && strcmp(entry->plugin->name, name) != 0)) continue;
+            /* No scene names a back end. */
+            if (entry->plugin->kind != kind || (name ? strcmp(entry->plugin->name, name) != 0 : kind == SCREE_BACKEND))
+                continue;
             if (!has_heading) fprintf(to, "\n## Kind: %s\n", scree_kind_name(kind));
             if (!has_heading && scene_shared_params(kind))
                 write_heading("Shared key", to), write_rows(scene_shared_params(kind), "", to);

@@ -51,6 +51,7 @@ static int barrel_faces(const void *self, scree_vec point, scree_face *faces) {
                             sym(upright.curvature.xx, 0, upright.curvature.yy, 0, upright.curvature.xy, 0)};
     return 1;
 }
+SCREE_ON_DEVICE(barrel_faces, double)
 
 enum { DRAWN_SIDES = 96 };
 

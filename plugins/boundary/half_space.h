@@ -17,6 +17,7 @@ static inline int half_space_faces(const void *self, scree_vec point, scree_face
     faces[0] = scree_flat_face(half_space_distance(self, point), ((const half_space *)self)->normal);
     return 1;
 }
+SCREE_ON_DEVICE(half_space_faces, half_space)
 
 /* Of the space in front of it. */
 static inline scree_box half_space_extent(const half_space *plane) {

@@ -21,6 +21,7 @@ static void distances(const void *self, size_t count, const double *x, const dou
         distance[i] = isnan(sink->region.min.x) ? half_space_distance(&sink->plane, vec(x[i], y[i], z[i]))
                                                 : box_beyond(sink->region, vec(x[i], y[i], z[i]));
 }
+SCREE_ON_DEVICE(distances, outlet)
 
 static bool build(void *self, const scree_host *host, scree_layout *layout, scree_error *error) {
     (void)host;

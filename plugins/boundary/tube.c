@@ -27,6 +27,7 @@ static int wall_faces(const void *self, scree_vec point, scree_face *faces) {
                             sym_scale(bore.curvature, -HALF_ROOT_TWO)};
     return 2;
 }
+SCREE_ON_DEVICE(wall_faces, tube)
 
 /* The floor ends within the wall. */
 SCREE_KERNEL double floor_radius(const tube *shape) { return (shape->diameter + shape->height) / 2; }
@@ -41,6 +42,7 @@ static int floor_faces(const void *self, scree_vec point, scree_face *faces) {
     faces[1] = scree_round_face(point, floor_radius(self), 1);
     return 2;
 }
+SCREE_ON_DEVICE(floor_faces, tube)
 
 enum { DRAWN_SIDES = 96 };
 

@@ -46,6 +46,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
         faces[axis] = scree_flat_face(vec_get(out, axis), along(axis, copysign(1, vec_get(point, axis))));
     return 3;
 }
+SCREE_ON_DEVICE(faces, box)
 
 static scree_vec support(const void *self, scree_vec direction) {
     scree_vec half = ((const box *)self)->half;

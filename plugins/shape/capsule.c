@@ -46,6 +46,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
     faces[0] = offset.z == 0 ? scree_round_face(offset, radius, 1) : scree_ball_face(offset, radius);
     return 1;
 }
+SCREE_ON_DEVICE(faces, capsule)
 
 static scree_vec support(const void *self, scree_vec direction) {
     return vec(0, 0, copysign(half_spine(self), direction.z));

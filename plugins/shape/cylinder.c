@@ -29,6 +29,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
     faces[1] = prism_end(point, shape->length);
     return 2;
 }
+SCREE_ON_DEVICE(faces, cylinder)
 
 static scree_vec support(const void *self, scree_vec direction) {
     const cylinder *shape = self;

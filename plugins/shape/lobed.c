@@ -74,6 +74,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
     faces[1] = prism_end(point, shape->length);
     return 2;
 }
+SCREE_ON_DEVICE(faces, lobed)
 
 static const scree_faces_table FACES = {faces};
 static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {0}};

@@ -54,6 +54,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
     faces[2] = prism_end(point, shape->length);
     return 3;
 }
+SCREE_ON_DEVICE(faces, perforated)
 
 static const scree_faces_table FACES = {faces};
 static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {0}};

@@ -35,6 +35,7 @@ static int sphere_faces(const void *self, scree_vec point, scree_face *faces) {
     faces[0] = scree_ball_face(point, ((const sphere *)self)->diameter / 2);
     return 1;
 }
+SCREE_ON_DEVICE(sphere_faces, sphere)
 
 /* Its core is its centre. */
 static scree_vec sphere_support(const void *self, scree_vec direction) {

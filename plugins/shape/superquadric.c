@@ -94,6 +94,7 @@ static void distances(const void *self, size_t count, const double *x, const dou
         distance[i] = (at.whole.value - 1) / vec_norm(at.gradient);
     }
 }
+SCREE_ON_DEVICE(distances, superquadric)
 
 static int faces(const void *self, scree_vec point, scree_face *faces) {
     const superquadric *shape = self;
@@ -104,6 +105,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
                             sym_scale(hessian(&at, normal), scree_min(8 * at.whole.value, 1) / steepness)};
     return 1;
 }
+SCREE_ON_DEVICE(faces, superquadric)
 
 static double beta(double a, double b) { return tgamma(a) * tgamma(b) / tgamma(a + b); }
 

@@ -46,6 +46,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
         sym_step(sym_scale(circle.curvature, out), 1 / scree_max(r, shape->thickness / 16), sym_outer(round_tube))};
     return 1;
 }
+SCREE_ON_DEVICE(faces, torus)
 
 static const scree_faces_table FACES = {faces};
 static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {0}};

@@ -15,7 +15,7 @@ SCREE_VECTORISED static void turn(scree_column *vectors, scree_column *normals, 
 }
 
 SCREE_VECTORISED static void clear(scree_contact_block *contacts) {
-    const size_t count = contacts->count;
+    const size_t count = SCREE_LANES(contacts->count);
     for (size_t i = 0; i < count; i++) {
         scree_set_column_vec(contacts->force, i, vec(0, 0, 0));
         scree_set_column_vec(contacts->torque, i, vec(0, 0, 0));
@@ -29,24 +29,25 @@ enum {
 };
 
 /* The law is promised a positive overlap, so a gap gets a stand-in, and what it gives there is undone. */
-SCREE_VECTORISED static void apply_where_touching(const scree_law *law, scree_contact_block *contacts,
-                                                  scree_column *coefficients, scree_column *history) {
-    const size_t count = contacts->count;
+SCREE_VECTORISED static void apply_where_touching(scree_apply *apply, scree_contact_block *contacts,
+                                                  scree_column *coefficients, scree_column *history,
+                                                  int history_count) {
+    const size_t count = SCREE_LANES(contacts->count);
     scree_column overlap, before[RESULT_COLUMNS],
         *results = (scree_column *)((char *)contacts + offsetof(scree_contact_block, force));
     memcpy(overlap, contacts->overlap, count * sizeof(double));
     for (int c = 0; c < RESULT_COLUMNS; c++) memcpy(before[c], results[c], count * sizeof(double));
     for (size_t i = 0; i < count; i++) contacts->overlap[i] = scree_max(fabs(overlap[i]), SCREE_TINY);
-    law->apply(contacts, coefficients, history);
+    apply(contacts, coefficients, history);
     memcpy(contacts->overlap, overlap, count * sizeof(double));
     for (int c = 0; c < RESULT_COLUMNS; c++)
         for (size_t i = 0; i < count; i++) results[c][i] = overlap[i] > 0 ? results[c][i] : before[c][i];
-    for (int h = 0; h < law->history_count; h++)
+    for (int h = 0; h < history_count; h++)
         for (size_t i = 0; i < count; i++) history[h][i] = overlap[i] > 0 ? history[h][i] : 0;
 }
 
 SCREE_VECTORISED static void show_carried(scree_contact_block *contacts, scree_column *carried) {
-    const size_t count = contacts->count;
+    const size_t count = SCREE_LANES(contacts->count);
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         const double first = carried[0][i], second = carried[1][i];
@@ -56,27 +57,39 @@ SCREE_VECTORISED static void show_carried(scree_contact_block *contacts, scree_c
     }
 }
 
-void scree_apply_law(scree_batch *batch, const scree_laws *laws, int number) {
-    const scree_law *law = laws->stack[number].law;
-    scree_column *coefficients = batch->coefficients + laws->stack[number].first_coefficient;
-    scree_column *history = batch->history + laws->stack[number].first_history;
-    const int quantity = laws->stack[number].quantity;
-    if (law->quantity) show_carried(&batch->contacts, batch->carried[quantity]);
-    if (laws->reach > 0 && !law->reach) apply_where_touching(law, &batch->contacts, coefficients, history);
-    else law->apply(&batch->contacts, coefficients, history);
-    for (size_t i = 0; law->quantity && i < batch->contacts.count; i++)
-        batch->flux[quantity][i] += batch->contacts.flux[i];
+SCREE_KERNEL void apply_at(scree_batch *batch, scree_law_place at, scree_apply *apply) {
+    scree_column *coefficients = batch->coefficients + at.first_coefficient,
+                 *history = batch->history + at.first_history;
+    if (at.quantity >= 0) show_carried(&batch->contacts, batch->carried[at.quantity]);
+    if (at.needs_overlap) apply_where_touching(apply, &batch->contacts, coefficients, history, at.history_count);
+    else apply(&batch->contacts, coefficients, history);
+    for (size_t i = 0; at.quantity >= 0 && i < SCREE_LANES(batch->contacts.count); i++)
+        batch->flux[at.quantity][i] += batch->contacts.flux[i];
 }
 
-void scree_apply_laws(scree_batch *batch, const scree_laws *laws) {
-    scree_contact_block *contacts = &batch->contacts;
-    clear(contacts);
-    for (int q = 0; q < laws->quantity_count; q++) memset(batch->flux[q], 0, contacts->count * sizeof(double));
-    for (int k = 0; k < laws->count; k++) {
-        const scree_law *law = laws->stack[k].law;
-        scree_column *history = batch->history + laws->stack[k].first_history;
-        for (size_t v = 0; v < (size_t)law->tangent_vectors; v++)
-            turn(history + 3 * v, contacts->normal, batch->twist, contacts->count, contacts->step);
-        scree_apply_law(batch, laws, k);
-    }
+void scree_apply_law(scree_batch *batch, const scree_laws *laws, int number) {
+    apply_at(batch, scree_place_of_law(laws, number), laws->stack[number].law->apply);
 }
+
+SCREE_DEVICE_INLINE void scree_clear_batch(scree_batch *batch, int quantity_count) {
+    clear(&batch->contacts);
+    for (int q = 0; q < quantity_count; q++)
+        memset(batch->flux[q], 0, SCREE_LANES(batch->contacts.count) * sizeof(double));
+}
+
+SCREE_DEVICE_INLINE void scree_turn_and_apply(scree_batch *batch, scree_law_place at, scree_apply *apply) {
+    scree_contact_block *contacts = &batch->contacts;
+    for (size_t v = 0; v < (size_t)at.tangent_vectors; v++)
+        turn(batch->history + at.first_history + 3 * v, contacts->normal, batch->twist, SCREE_LANES(contacts->count),
+             contacts->step);
+    apply_at(batch, at, apply);
+}
+
+/* For a device, the host writes it out for the scene's laws. */
+#ifndef SCREE_DEVICE
+void scree_apply_laws(scree_batch *batch, const scree_laws *laws) {
+    scree_clear_batch(batch, laws->quantity_count);
+    for (int k = 0; k < laws->count; k++)
+        scree_turn_and_apply(batch, scree_place_of_law(laws, k), laws->stack[k].law->apply);
+}
+#endif

@@ -1,8 +1,8 @@
-#include <scree/mesh.h>
+#include "bvh_walk.h"
 
 #include <stdlib.h>
 
-enum { LEAF_SIZE = 4 };
+enum { LEAF_SIZE = 4, MOST_LEVELS = 32 };
 /* From this many radii away, a group of triangles subtends the solid angle of its summed area (Barill et al. 2018). */
 static const double FAR_RADII = 2.5;
 
@@ -105,6 +105,17 @@ void scree_bvh_release(scree_bvh *bvh) {
     free(bvh);
 }
 
+scree_bvh *scree_bvh_carry(const scree_bvh *bvh, scree_carrier *carrier) {
+    scree_mesh mesh = *bvh->mesh;
+    mesh.vertices = scree_carry(carrier, mesh.vertices, mesh.vertex_count * sizeof *mesh.vertices);
+    mesh.triangles = scree_carry(carrier, mesh.triangles, mesh.triangle_count * sizeof *mesh.triangles);
+    mesh.across = scree_carry(carrier, mesh.across, mesh.triangle_count * sizeof *mesh.across);
+    const scree_bvh copy = {carrier->carry(carrier, bvh->mesh, &mesh, sizeof mesh),
+                            scree_carry(carrier, bvh->entries, bvh->branches->count * sizeof(entry)),
+                            scree_carry(carrier, bvh->branches, bvh->branch_count * sizeof(branch)), bvh->branch_count};
+    return carrier->carry(carrier, bvh, &copy, sizeof copy);
+}
+
 scree_vec scree_nearest_on_triangle(const scree_mesh *mesh, uint32_t triangle, scree_vec point) {
     scree_vec area = scree_mesh_area(mesh, triangle);
     scree_vec best = vec_step(point, vec_dot(vec_sub(corner(mesh, triangle, 0), point), area) / vec_norm2(area), area);
@@ -145,66 +156,89 @@ static double square_to_plane(const entry *own, scree_vec point) {
     return (1 - 1e-9) * height * height;
 }
 
-static void descend(const scree_bvh *bvh, const branch *at, search *so_far) {
-    if (at->count <= LEAF_SIZE) {
-        for (size_t i = at->begin; i < at->begin + at->count; i++)
+/* The branches that are still to be looked at, since a device cannot recurse. */
+typedef struct trail {
+    int count;
+    const branch *items[MOST_LEVELS];
+} trail;
+
+/* The next branch in the order of depth, after going into `at` or past it; NULL at the end. */
+static const branch *go_on(const scree_bvh *bvh, trail *left, const branch *at, bool goes_in) {
+    if (!goes_in || at->count <= LEAF_SIZE) return left->count ? left->items[--left->count] : NULL;
+    left->items[left->count++] = bvh->branches + at->second;
+    return at + 1;
+}
+
+static void descend(const scree_bvh *bvh, search *so_far) {
+    struct {
+        const branch *at;
+        double square;
+    } left[MOST_LEVELS + 1];
+    left[0].at = bvh->branches, left[0].square = -1;
+    for (int count = 1; count-- > 0;) {
+        const branch *at = left[count].at;
+        if (!(left[count].square < so_far->square)) continue;
+        for (size_t i = at->begin; at->count <= LEAF_SIZE && i < at->begin + at->count; i++)
             if (square_to_plane(&bvh->entries[i], so_far->point) < so_far->square)
                 consider(bvh, bvh->entries[i].triangle, so_far);
-        return;
+        if (at->count <= LEAF_SIZE) continue;
+        const branch *children[2] = {at + 1, bvh->branches + at->second};
+        const double squares[2] = {square_to_branch(children[0], so_far->point),
+                                   square_to_branch(children[1], so_far->point)};
+        const int nearer = squares[1] < squares[0];
+        left[count].at = children[!nearer], left[count++].square = squares[!nearer];
+        left[count].at = children[nearer], left[count++].square = squares[nearer];
     }
-    const branch *children[2] = {at + 1, bvh->branches + at->second};
-    double squares[2] = {square_to_branch(children[0], so_far->point), square_to_branch(children[1], so_far->point)};
-    int nearer = squares[1] < squares[0];
-    if (squares[nearer] < so_far->square) descend(bvh, children[nearer], so_far);
-    if (squares[!nearer] < so_far->square) descend(bvh, children[!nearer], so_far);
 }
 
 scree_nearest scree_bvh_nearest(const scree_bvh *bvh, scree_vec point, uint32_t guess) {
     search so_far = {point, .square = INFINITY};
     if (guess != SCREE_NO_TRIANGLE) consider(bvh, guess, &so_far);
-    descend(bvh, bvh->branches, &so_far);
+    descend(bvh, &so_far);
     return so_far.nearest;
 }
 
 scree_nearest scree_bvh_nearest_within(const scree_bvh *bvh, scree_vec point, double range) {
     search so_far = {point, {.triangle = SCREE_NO_TRIANGLE}, range * range};
-    descend(bvh, bvh->branches, &so_far);
+    descend(bvh, &so_far);
     return so_far.nearest;
 }
 
-static bool holds_any(const scree_bvh *bvh, const branch *at, scree_vec point, double square) {
-    if (!(square_to_branch(at, point) < square)) return false;
-    if (at->count > LEAF_SIZE)
-        return holds_any(bvh, at + 1, point, square) || holds_any(bvh, bvh->branches + at->second, point, square);
-    for (const entry *own = bvh->entries + at->begin; own < bvh->entries + at->begin + at->count; own++)
-        if (square_to_plane(own, point) < square &&
-            vec_norm2(vec_sub(scree_nearest_on_triangle(bvh->mesh, own->triangle, point), point)) < square)
-            return true;
+bool scree_bvh_is_within(const scree_bvh *bvh, scree_vec point, double range) {
+    const double square = range * range;
+    trail left;
+    left.count = 0;
+    for (const branch *at = bvh->branches; at;) {
+        const bool is_near = square_to_branch(at, point) < square;
+        for (size_t i = at->begin; is_near && at->count <= LEAF_SIZE && i < at->begin + at->count; i++)
+            if (square_to_plane(&bvh->entries[i], point) < square &&
+                vec_norm2(vec_sub(scree_nearest_on_triangle(bvh->mesh, bvh->entries[i].triangle, point), point)) <
+                    square)
+                return true;
+        at = go_on(bvh, &left, at, is_near);
+    }
     return false;
 }
 
-bool scree_bvh_is_within(const scree_bvh *bvh, scree_vec point, double range) {
-    return holds_any(bvh, bvh->branches, point, range * range);
-}
-
-static void visit_branch(const scree_bvh *bvh, const branch *at, const search *ball, const scree_visitor *visitor) {
-    if (!(square_to_branch(at, ball->point) <= ball->square) ||
-        (visitor->is_near && !visitor->is_near(visitor->context, at->centre, at->radius)))
-        return;
-    if (at->count > LEAF_SIZE) {
-        visit_branch(bvh, at + 1, ball, visitor), visit_branch(bvh, bvh->branches + at->second, ball, visitor);
-        return;
-    }
-    for (const entry *own = bvh->entries + at->begin; own < bvh->entries + at->begin + at->count; own++) {
-        if (square_to_plane(own, ball->point) > ball->square) continue;
-        const scree_vec on = scree_nearest_on_triangle(bvh->mesh, own->triangle, ball->point);
-        if (vec_norm2(vec_sub(on, ball->point)) <= ball->square)
-            visitor->visit(visitor->context, (scree_nearest){on, own->triangle});
+void scree_bvh_walk(const scree_bvh *bvh, scree_vec point, double range, bvh_visit *visit, bvh_filter *may_be_near,
+                    void *context) {
+    const double square = range * range;
+    trail left;
+    left.count = 0;
+    for (const branch *at = bvh->branches; at;) {
+        const bool is_near = square_to_branch(at, point) <= square && may_be_near(context, at->centre, at->radius);
+        for (size_t i = at->begin; is_near && at->count <= LEAF_SIZE && i < at->begin + at->count; i++) {
+            if (square_to_plane(&bvh->entries[i], point) > square) continue;
+            const scree_vec on = scree_nearest_on_triangle(bvh->mesh, bvh->entries[i].triangle, point);
+            if (vec_norm2(vec_sub(on, point)) <= square) visit(context, (scree_nearest){on, bvh->entries[i].triangle});
+        }
+        at = go_on(bvh, &left, at, is_near);
     }
 }
 
 void scree_bvh_visit(const scree_bvh *bvh, scree_vec point, double range, const scree_visitor *visitor) {
-    visit_branch(bvh, bvh->branches, &(search){point, .square = range * range}, visitor);
+    scree_bvh_walk(bvh, point, range, visitor->visit, visitor->is_near ? visitor->is_near : bvh_takes_all,
+                   visitor->context);
 }
 
 /* Each triangle is taken a little larger, so that no ray slips between two. */
@@ -236,17 +270,16 @@ static double cast_at_triangle(const scree_mesh *mesh, uint32_t triangle, scree_
     return length;
 }
 
-static double cast(const scree_bvh *bvh, const branch *at, scree_vec from, scree_vec direction, double limit) {
-    if (!ray_meets_box(at->box, from, direction, limit)) return limit;
-    if (at->count > LEAF_SIZE)
-        return cast(bvh, bvh->branches + at->second, from, direction, cast(bvh, at + 1, from, direction, limit));
-    for (size_t i = at->begin; i < at->begin + at->count; i++)
-        limit = scree_min(limit, cast_at_triangle(bvh->mesh, bvh->entries[i].triangle, from, direction));
-    return limit;
-}
-
 double scree_bvh_cast(const scree_bvh *bvh, scree_vec from, scree_vec direction, double limit) {
-    return cast(bvh, bvh->branches, from, direction, limit);
+    trail left;
+    left.count = 0;
+    for (const branch *at = bvh->branches; at;) {
+        const bool is_met = ray_meets_box(at->box, from, direction, limit);
+        for (size_t i = at->begin; is_met && at->count <= LEAF_SIZE && i < at->begin + at->count; i++)
+            limit = scree_min(limit, cast_at_triangle(bvh->mesh, bvh->entries[i].triangle, from, direction));
+        at = go_on(bvh, &left, at, is_met);
+    }
+    return limit;
 }
 
 const scree_mesh *scree_bvh_mesh(const scree_bvh *bvh) { return bvh->mesh; }

@@ -25,7 +25,7 @@ static scree_face differentiate(const scree_solid *solid, scree_vec at, double h
                         dz[COUNT] = {0, 0, 0, 0, 0, 1, -1, 0, 1, 1};
     double x[COUNT], y[COUNT], z[COUNT], d[COUNT];
     for (int k = 0; k < COUNT; k++) x[k] = at.x + h * dx[k], y[k] = at.y + h * dy[k], z[k] = at.z + h * dz[k];
-    solid->distances(solid->self, COUNT, x, y, z, d);
+    scree_solid_distances(solid, COUNT, x, y, z, d);
     scree_sym second = sym(d[1] + d[2] - 2 * d[0], d[3] + d[4] - 2 * d[0], d[5] + d[6] - 2 * d[0],
                            d[7] - d[1] - d[3] + d[0], d[8] - d[1] - d[5] + d[0], d[9] - d[3] - d[5] + d[0]);
     return (scree_face){d[0], vec_unit(vec(d[1] - d[2], d[3] - d[4], d[5] - d[6])), sym_scale(second, 1 / (h * h))};
@@ -53,7 +53,7 @@ static scree_face probe(const scree_solid *solid, scree_vec at, scree_vec point)
 }
 
 /* Sinking below the faces found so far uncovers the next one. */
-static int probe_faces(const scree_solid *solid, scree_vec point, scree_face *faces) {
+int scree_probe_faces(const scree_solid *solid, scree_vec point, scree_face *faces) {
     double depth = PROBE_DEPTH * solid->facts.thickness;
     scree_face outer = differentiate(solid, point, STENCIL * solid->facts.thickness);
     /* Outside an edge the distance is rounded, and belongs to neither face. */
@@ -70,9 +70,11 @@ static int probe_faces(const scree_solid *solid, scree_vec point, scree_face *fa
     return count;
 }
 
+#ifndef SCREE_DEVICE
 int scree_solid_faces(const scree_solid *solid, scree_vec point, scree_face faces[SCREE_MAX_FACES]) {
-    return solid->faces ? solid->faces(solid->self, point, faces) : probe_faces(solid, point, faces);
+    return solid->faces ? solid->faces(solid->self, point, faces) : scree_probe_faces(solid, point, faces);
 }
+#endif
 
 scree_face scree_solid_nearest_part(const scree_solid *solid, scree_vec point) {
     scree_face faces[SCREE_MAX_FACES];

@@ -10,14 +10,13 @@ enum { MARK = sizeof(scree_mark) / sizeof(double), KEY = 0, LENGTH = 1, RECORD =
 
 /* The state is a mark and then, in order of key, a record of each two parts' own state. */
 typedef struct asking {
-    scree_detect *detect;
     const void *self;
     scree_query *whole, part;
     int read;
     gathering points;
 } asking;
 
-const scree_solid *scree_find_unfit(const scree_solid *solid, bool (*is_fit)(const scree_solid *part)) {
+const scree_solid *scree_find_unfit(const scree_solid *solid, scree_solid_test *is_fit) {
     for (size_t k = 0; k < solid->parts.count; k++)
         if (!is_fit(solid->parts.items[k].solid)) return solid->parts.items[k].solid;
     return solid->parts.count || is_fit(solid) ? NULL : solid;
@@ -52,7 +51,7 @@ static void keep_state(asking *found, double key) {
 }
 
 /* Returns the slack. */
-static double ask(asking *found, const size_t index[2]) {
+static double ask(scree_detect *detect, asking *found, const size_t index[2]) {
     scree_query *part = &found->part;
     double key = (double)(index[0] * SCREE_MAX_PARTS + index[1]);
     double width = scree_min(part->first.solid->facts.width, part->second.solid->facts.width);
@@ -60,19 +59,19 @@ static double ask(asking *found, const size_t index[2]) {
     part->tolerance = found->whole->tolerance * scree_min(found->points.size / width, LOOSEST_PART);
     part->margin = found->whole->margin, part->needs_anchors = true, part->slack = 0,
     part->anchor_count = part->new_state_count = -1;
-    found->detect(found->self, part);
+    detect(found->self, part);
     keep_state(found, key);
     for (int k = 0; k < part->anchor_count; k++) scree_gather(&found->points, index, part->anchors[k]);
     if (part->anchor_count > 0) found->points.next_origin += (uint8_t)(part->anchors[part->anchor_count - 1].patch + 1);
     return part->slack;
 }
 
-static double ask_close_parts(asking *found) {
+static double ask_close_parts(scree_detect *detect, asking *found) {
     const scree_placed *first = &found->whole->first, *second = &found->whole->second;
     const double margin = MARGIN * found->points.size + found->whole->margin;
     double slack = INFINITY;
-    scree_placed near[SCREE_MAX_PARTS];
-    size_t near_index[SCREE_MAX_PARTS], near_count = 0;
+    scree_placed near[SCREE_PART_ROOM + 1];
+    size_t near_index[SCREE_PART_ROOM + 1], near_count = 0;
     for (size_t j = 0; j < part_count(second); j++) {
         near[near_count] = placed_part(second, j), near_index[near_count] = j;
         double gap = second->solid->parts.count ? clearance(&near[near_count], first) : 0;
@@ -87,7 +86,7 @@ static double ask_close_parts(asking *found) {
         for (size_t n = 0; bound < margin && n < near_count; n++) {
             double gap =
                 vec_distance(own->position, near[n].position) - own->solid->facts.reach - near[n].solid->facts.reach;
-            if (gap < margin) found->part.second = near[n], gap = ask(found, (size_t[]){i, near_index[n]});
+            if (gap < margin) found->part.second = near[n], gap = ask(detect, found, (size_t[]){i, near_index[n]});
             slack = scree_min(slack, gap);
         }
     }
@@ -98,7 +97,7 @@ static bool is_ball(const scree_solid *part) { return part->is_ball || part->is_
 
 void scree_detect_by_parts(scree_detect *detect, const void *self, scree_query *query) {
     const scree_solid *first = query->first.solid, *second = query->second.solid;
-    if (!first->parts.count && !second->parts.count) {
+    if (SCREE_PART_ROOM == 0 || (!first->parts.count && !second->parts.count)) {
         detect(self, query);
         return;
     }
@@ -106,10 +105,10 @@ void scree_detect_by_parts(scree_detect *detect, const void *self, scree_query *
     double travel;
     if (scree_answer_holds(query, &now, &travel)) return;
     asking found;
-    found.detect = detect, found.self = self, found.whole = query, found.read = MARK;
+    found.self = self, found.whole = query, found.read = MARK;
     scree_gather_open(&found.points, query);
     query->new_state_count = MARK;
-    query->slack = now.budget = ask_close_parts(&found);
+    query->slack = now.budget = ask_close_parts(detect, &found);
     *(scree_mark *)query->new_state = now;
     /* Parts that meet in a seam both find the corners on it. Each ball's contact is its own. */
     scree_gather_close(&found.points, scree_find_unfit(first, is_ball) || scree_find_unfit(second, is_ball));

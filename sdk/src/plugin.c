@@ -21,8 +21,8 @@ void scree_locate(scree_error *error, const char *file, long line) {
 }
 
 const char *scree_kind_name(scree_kind kind) {
-    static const char *const NAMES[SCREE_KIND_COUNT] = {"shape",    "detector", "law",    "solver", "integrator",
-                                                        "boundary", "source",   "output", "field",  "bond"};
+    static const char *const NAMES[SCREE_KIND_COUNT] = {
+        "shape", "detector", "law", "solver", "integrator", "boundary", "source", "output", "field", "bond", "backend"};
     return (unsigned)kind < SCREE_KIND_COUNT ? NAMES[kind] : "plugin";
 }
 

@@ -31,17 +31,18 @@ static double distance_to(const scree_sheet *sheet, scree_vec point) {
     return found.triangle == SCREE_NO_TRIANGLE ? sheet->range : vec_distance(point, found.point);
 }
 
-static void distances(const void *self, size_t count, const double *x, const double *y, const double *z,
-                      double *distance) {
+void scree_sheet_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
+                           double *distance) {
     for (size_t i = 0; i < count; i++) distance[i] = distance_to(self, vec(x[i], y[i], z[i]));
 }
 
-static int faces(const void *self, scree_vec point, scree_face *found) {
+int scree_sheet_faces(const void *self, scree_vec point, scree_face *faces) {
     const scree_sheet *sheet = self;
     const scree_nearest near = scree_bvh_nearest(sheet->bvh, point, SCREE_NO_TRIANGLE);
     const scree_vec away = vec_sub(point, near.point);
-    found[0] = scree_flat_face(vec_norm(away),
-                               vec_unit(vec_norm2(away) > 0 ? away : scree_mesh_area(&sheet->mesh, near.triangle)));
+    faces[0] = scree_flat_face(
+        vec_norm(away),
+        vec_unit(vec_norm2(away) > 0 ? away : scree_mesh_area(scree_bvh_mesh(sheet->bvh), near.triangle)));
     return 1;
 }
 
@@ -60,9 +61,31 @@ bool scree_sheet_wall(scree_sheet *sheet, const scree_host *host, scree_layout *
     for (size_t s = 0; s < host->species_count; s++)
         sheet->range = scree_max(sheet->range, RANGE * host->species[s].most_reach);
     layout->walls[layout->wall_count++] =
-        (scree_wall_shape){sheet, distances, faces, .draw = draw, .sheet = sheet->bvh};
+        (scree_wall_shape){sheet, scree_sheet_distances, scree_sheet_faces, .draw = draw, .sheet = sheet->bvh};
     layout->extent = box_joined(layout->extent, sheet->mesh.box);
     return true;
 }
 
 void scree_sheet_release(scree_sheet *sheet) { scree_bvh_release(sheet->bvh), scree_mesh_release(&sheet->mesh); }
+
+void scree_plane_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
+                           double *distance) {
+    (void)self, (void)x, (void)y;
+    for (size_t i = 0; i < count; i++) distance[i] = z[i];
+}
+
+int scree_plane_faces(const void *self, scree_vec point, scree_face *faces) {
+    (void)self;
+    faces[0] = scree_flat_face(point.z, vec(0, 0, 1));
+    return 1;
+}
+
+static const scree_plugin PLANE_NAME = {sizeof PLANE_NAME, SCREE_BOUNDARY, "plane"};
+const scree_solid scree_plane = {&PLANE_NAME,
+                                 NULL,
+                                 scree_plane_distances,
+                                 scree_plane_faces,
+                                 {.reach = INFINITY, .width = INFINITY, .thickness = INFINITY, .convex = true},
+                                 .is_wall = true,
+                                 .is_plane = true,
+                                 .equal_radius = INFINITY};

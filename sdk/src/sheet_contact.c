@@ -45,7 +45,7 @@ static void take_foot(void *context, scree_nearest at) {
 
 int scree_find_feet(const sheet_search *search, scree_vec point, double range, sheet_foot feet[MAX_FEET]) {
     footing list = {search, point, feet};
-    scree_bvh_visit(search->bvh, point, range, &(scree_visitor){take_foot, NULL, &list});
+    scree_bvh_walk(search->bvh, point, range, take_foot, bvh_takes_all, &list);
     int kept = list.count > 0;
     for (int k = 1; k < list.count; k++)
         if (is_least(&list, &feet[k])) feet[kept++] = feet[k];
@@ -67,7 +67,7 @@ static void meet_ball(sheet_search *search) {
                          (scree_anchor){{{0}, foot->at.point}, foot->normal, radius, 1, .flatter = 1});
 }
 
-static void meet_parts(sheet_search *search, const scree_placed *whole) {
+static void meet_parts(scree_detect *detect, sheet_search *search, const scree_placed *whole) {
     sheet_state *state = search->state;
     const sheet_state *old = search->old;
     const bool are_edges_due = !old || search->travel >= SCREE_DUE * old->edge_budget;
@@ -77,9 +77,9 @@ static void meet_parts(sheet_search *search, const scree_placed *whole) {
     for (size_t k = 0; k < part_count(whole); k++) {
         search->part = placed_part(whole, k), search->index[0] = k, search->index[1] = 0, search->firmest_edge = 0;
         if (search->part.solid->is_ball) meet_ball(search);
-        if (search->part.solid->is_ball) continue;
+        if (SCREE_NODE_ROOM == 0 || search->part.solid->is_ball) continue;
         if (are_edges_due) scree_meet_edges(search);
-        scree_meet_facets(search);
+        scree_meet_facets(detect, search);
         lower_budget(&state->mark.budget, scree_min(state->search_budget, state->edge_budget));
     }
 }
@@ -97,14 +97,14 @@ void scree_detect_on_sheet(scree_detect *detect, const void *self, scree_query *
     if (scree_answer_holds(query, &now, &search.travel)) return;
 
     scree_gather_open(&search.found, query);
-    search.detect = detect, search.self = self, search.bvh = query->second.solid->sheet,
-    search.mesh = scree_bvh_mesh(search.bvh);
+    search.plane = SCREE_EITHER(&scree_plane, ((const scree_carried_sheet *)query->second.solid->self)->plane);
+    search.self = self, search.bvh = query->second.solid->sheet, search.mesh = scree_bvh_mesh(search.bvh);
     search.tolerance = query->tolerance * solid->facts.width, search.range = 1.5 * search.tolerance + query->margin;
     search.margin = MARGIN * solid->facts.width + query->margin;
     search.noise = FILE_ROUNDING * (vec_norm(seen.position) + solid->facts.reach);
     search.old = old && search.travel < SCREE_DUE * old->search_budget ? old : NULL, search.state = state;
     *state = (sheet_state){now};
-    meet_parts(&search, &(scree_placed){solid, seen.position, seen.orientation});
+    meet_parts(detect, &search, &(scree_placed){solid, seen.position, seen.orientation});
     scree_gather_close(&search.found, solid->is_ball || scree_find_unfit(solid, is_ball));
     state->anchor_count = (uint32_t)query->anchor_count;
     query->slack = state->mark.budget =

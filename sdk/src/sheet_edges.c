@@ -155,7 +155,7 @@ static void meet_edge(sheet_search *search, scree_vec from, scree_vec to) {
         const scree_vec point = vec_step(edge.start, place_of(&row, k), edge.way);
         x[k] = point.x, y[k] = point.y, z[k] = point.z;
     }
-    solid->distances(solid->self, (size_t)row.count, x, y, z, row.gap);
+    scree_solid_distances(solid, (size_t)row.count, x, y, z, row.gap);
     for (int k = 0; k < row.count; k++)
         if (row.gap[k] < search->margin + row.pitch / 2 && place_of(&row, k) > done &&
             (k == 0 || row.gap[k] < row.gap[k - 1]) && (k + 1 == row.count || row.gap[k] <= row.gap[k + 1]))
@@ -198,8 +198,8 @@ static bool is_near(void *context, scree_vec centre, double radius) {
 }
 
 void scree_meet_edges(sheet_search *search) {
-    scree_bvh_visit(search->bvh, search->part.position, search->part.solid->facts.reach + search->margin,
-                    &(scree_visitor){take_triangle, is_near, search});
+    scree_bvh_walk(search->bvh, search->part.position, search->part.solid->facts.reach + search->margin, take_triangle,
+                   is_near, search);
 }
 
 typedef struct brink_search {
@@ -226,6 +226,6 @@ static void take_brinks(void *context, scree_nearest at) {
 
 bool scree_is_near_brink(const sheet_search *search, scree_vec point, double range, double cosine) {
     brink_search look = {search, point, range, cosine};
-    scree_bvh_visit(search->bvh, point, range, &(scree_visitor){take_brinks, NULL, &look});
+    scree_bvh_walk(search->bvh, point, range, take_brinks, bvh_takes_all, &look);
     return look.is_found;
 }

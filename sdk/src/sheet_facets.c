@@ -13,28 +13,6 @@ enum {
     MAX_TRACKED = (SCREE_MAX_PAIR_STATE * sizeof(double) - sizeof(sheet_state)) / sizeof(tracked_facet)
 };
 
-static void plane_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
-                            double *distance) {
-    (void)self, (void)x, (void)y;
-    for (size_t i = 0; i < count; i++) distance[i] = z[i];
-}
-
-static int plane_faces(const void *self, scree_vec point, scree_face *faces) {
-    (void)self;
-    faces[0] = scree_flat_face(point.z, vec(0, 0, 1));
-    return 1;
-}
-
-static const scree_plugin PLANE_NAME = {sizeof PLANE_NAME, SCREE_BOUNDARY, "plane"};
-const scree_solid scree_plane = {&PLANE_NAME,
-                                 NULL,
-                                 plane_distances,
-                                 plane_faces,
-                                 {.reach = INFINITY, .width = INFINITY, .thickness = INFINITY, .convex = true},
-                                 .is_wall = true,
-                                 .is_plane = true,
-                                 .equal_radius = INFINITY};
-
 typedef struct facet {
     scree_vec point, normal; /* the normal is on the side of the part's centre */
     uint32_t triangle;
@@ -70,8 +48,13 @@ typedef struct seed {
     bool on_edge;
 } seed;
 
-static int by_gap(const void *a, const void *b) {
-    return (((const seed *)a)->gap > ((const seed *)b)->gap) - (((const seed *)a)->gap < ((const seed *)b)->gap);
+static void sort_by_gap(seed *seeds, int count) {
+    for (int k = 1; k < count; k++) {
+        const seed moved = seeds[k];
+        int at = k;
+        for (; at > 0 && seeds[at - 1].gap > moved.gap; at--) seeds[at] = seeds[at - 1];
+        seeds[at] = moved;
+    }
 }
 
 static void add_seed(seed *seeds, int *count, seed fresh) {
@@ -111,7 +94,7 @@ static void start_from_nodes(walk *list) {
     const double close = 1.6 * list->search->part.solid->nodes.spacing;
     seed seeds[MAX_SEEDS];
     const int count = list_seeds(list->search, seeds);
-    qsort(seeds, (size_t)count, sizeof *seeds, by_gap);
+    sort_by_gap(seeds, count);
     for (const seed *own = seeds; own < seeds + count; own++) {
         const seed *nearer = seeds;
         while (nearer < own &&
@@ -201,10 +184,10 @@ static verdict judge(walk *list, const facet *plane, footprint at, double *weigh
     return *weight > 0 ? OVER_SHEET : OFF_SHEET;
 }
 
-static void ask(const sheet_search *search, scree_query *query, double margin) {
+static void ask(scree_detect *detect, const sheet_search *search, scree_query *query, double margin) {
     query->margin = margin, query->state = NULL, query->state_count = 0, query->needs_anchors = true;
     query->slack = 0, query->anchor_count = query->new_state_count = -1;
-    search->detect(search->self, query);
+    detect(search->self, query);
 }
 
 static scree_quat turn_from_z(scree_vec normal) {
@@ -213,17 +196,17 @@ static scree_quat turn_from_z(scree_vec normal) {
 }
 
 /* Sets the plane's budget. Returns whether it is worth keeping. */
-static bool meet_plane(walk *list, facet *plane) {
+static bool meet_plane(scree_detect *detect, walk *list, facet *plane) {
     sheet_search *search = list->search;
     scree_query query;
-    query.first = search->part, query.second = (scree_placed){&scree_plane, plane->point, turn_from_z(plane->normal)};
+    query.first = search->part, query.second = (scree_placed){search->plane, plane->point, turn_from_z(plane->normal)};
     query.tolerance = search->tolerance / search->part.solid->facts.width;
-    ask(search, &query, search->found.whole->margin);
+    ask(detect, search, &query, search->found.whole->margin);
     /* A neighbour of a plane that is close may be closer, so its points are wanted too, if only to look under them. */
     const bool only_looks = query.anchor_count <= 0;
     plane->budget = only_looks ? query.slack / 2 : 0;
     if (only_looks && query.slack < search->margin)
-        ask(search, &query, search->found.whole->margin + 1.5 * query.slack);
+        ask(detect, search, &query, search->found.whole->margin + 1.5 * query.slack);
     const scree_frame frames[2] = {frame_of(query.first.orientation), frame_of(query.second.orientation)};
     bool is_kept = query.anchor_count <= 0;
     for (int k = 0; k < query.anchor_count; k++) {
@@ -245,14 +228,14 @@ static bool meet_plane(walk *list, facet *plane) {
     return is_kept;
 }
 
-void scree_meet_facets(sheet_search *search) {
+void scree_meet_facets(scree_detect *detect, sheet_search *search) {
     sheet_state *state = search->state;
     walk list;
     list.search = search, list.count = 0;
     if (search->old) start_from_state(&list);
     else start_from_nodes(&list);
     for (facet *own = list.planes; own < list.planes + list.count; own++) {
-        if (own->budget == 0 && !meet_plane(&list, own)) continue;
+        if (own->budget == 0 && !meet_plane(detect, &list, own)) continue;
         lower_budget(&state->mark.budget, own->budget);
         if (state->facet_count < MAX_TRACKED)
             state->facets[state->facet_count++] =

@@ -2,6 +2,7 @@
 #ifndef SHEET_SEARCH_H
 #define SHEET_SEARCH_H
 
+#include "bvh_walk.h"
 #include "gathering.h"
 
 #include <scree/sheet.h>
@@ -23,10 +24,10 @@ typedef struct sheet_state {
 } sheet_state;
 
 typedef struct sheet_search {
-    scree_detect *detect;
-    const void *self;
+    const void *self; /* the detector's */
     const scree_bvh *bvh;
     const scree_mesh *mesh;
+    const scree_solid *plane; /* stands for each facet */
     scree_placed part;
     size_t index[2];         /* of the part, and 0 for the sheet */
     double tolerance, range; /* lengths: of carrying anchors, and the widest gap at which one is wanted */
@@ -53,7 +54,7 @@ int scree_find_feet(const sheet_search *search, scree_vec point, double range, s
 
 /* For a part that is not a ball: its surface against the edges and vertices, and then against the faces. */
 void scree_meet_edges(sheet_search *search);
-void scree_meet_facets(sheet_search *search);
+void scree_meet_facets(scree_detect *detect, sheet_search *search);
 
 /* Whether the sheet ends within `range` of a point or, seen from the part, bends away between two
  * normals whose cosine is under `cosine`. */

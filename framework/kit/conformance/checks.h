@@ -18,6 +18,8 @@ typedef struct check {
 extern const check FIRST_CHECKS[], LAST_CHECKS[], RESUME_CHECKS[];
 extern const check SHAPE_CHECKS[], DETECTOR_CHECKS[], LAW_CHECKS[], SOLVER_CHECKS[], INTEGRATOR_CHECKS[],
     BOUNDARY_CHECKS[], SOURCE_CHECKS[], OUTPUT_CHECKS[], FIELD_CHECKS[];
+/* In place of all those. */
+extern const check BACKEND_CHECKS[];
 
 /* any.c. Takes a trial to its end, and gives a digest of where its particles are. */
 bool run_to_end(trial *tried, uint64_t *digest, scree_error *error);

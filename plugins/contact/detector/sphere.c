@@ -2,7 +2,7 @@
 #include <scree/detector.h>
 
 SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
-    const size_t count = block->count;
+    const size_t count = SCREE_LANES(block->count);
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         scree_vec offset = vec(block->offset[0][i], block->offset[1][i], block->offset[2][i]);
@@ -15,6 +15,7 @@ SCREE_VECTORISED static void detect_block(scree_ball_block *block) {
         block->arm[0][i] = block->radius[0][i] + gap / 2, block->arm[1][i] = block->radius[1][i] + gap / 2;
     }
 }
+SCREE_ON_DEVICE(detect_block, char)
 
 /* The ball rolls on the other's tangent plane. Returns the gap. */
 static double anchor_ball(scree_query *query) {
@@ -42,6 +43,7 @@ static void detect(const void *self, scree_query *query) {
     anchor_ball(query);
     query->anchor_count = 1, query->slack = query->second.solid->is_plane ? INFINITY : 0;
 }
+SCREE_ON_DEVICE(detect, char)
 
 static bool is_ball_or_wall(const scree_solid *part) { return part->is_ball || part->is_wall; }
 

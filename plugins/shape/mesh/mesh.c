@@ -115,6 +115,7 @@ static void distances(const void *self, size_t count, const double *x, const dou
     for (size_t i = 0; i < count; i++)
         distance[i] = shape->factor * field_distance(&shape->model->field, vec_scale(vec(x[i], y[i], z[i]), inverse));
 }
+SCREE_ON_DEVICE(distances, mesh_shape)
 
 static int faces(const void *self, scree_vec point, scree_face *faces) {
     const mesh_shape *shape = self;
@@ -124,6 +125,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
         faces[k].distance *= shape->factor, faces[k].curvature = sym_scale(faces[k].curvature, inverse);
     return count;
 }
+SCREE_ON_DEVICE(faces, mesh_shape)
 
 static scree_vertices vertices(const void *self) {
     const mesh_shape *shape = self;
@@ -140,9 +142,23 @@ static void release(void *self) {
     free(owned);
 }
 
+static bool carry(void *copy, scree_carrier *carrier, scree_error *error) {
+    (void)error;
+    mesh_shape *shape = copy;
+    model carried = {.field = shape->model->field, .facts = shape->model->facts};
+    const size_t bytes = lattice_count(&carried.field.nodes) * sizeof(float);
+    carried.field.whole = scree_carry(carrier, carried.field.whole, bytes);
+    for (int f = 0; f < carried.field.face_count; f++)
+        carried.field.faces[f] = scree_carry(carrier, carried.field.faces[f], bytes);
+    shape->model = carrier->carry(carrier, shape->model, &carried, sizeof carried);
+    return true;
+}
+
+static const scree_carries_table CARRIES = {carry};
 static const scree_faces_table FACES = {faces};
 static const scree_vertices_table VERTICES = {vertices};
-static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {SCREE_VERTICES, &VERTICES}, {0}};
+static const scree_ability ABILITIES[] = {
+    {SCREE_FACES, &FACES}, {SCREE_VERTICES, &VERTICES}, {SCREE_CARRIES, &CARRIES}, {0}};
 static const scree_shape SHAPE = {{sizeof SHAPE, SCREE_SHAPE, "mesh", SCREE_VERSION,
                                    "any body from a file of triangles; it may be concave or open", PARAMS,
                                    sizeof(mesh_shape), ABILITIES, release},

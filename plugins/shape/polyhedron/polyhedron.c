@@ -114,6 +114,7 @@ SCREE_VECTORISED static void distances(const void *self, size_t count, const dou
             distance[i] = scree_max(distance[i], vec_dot(vec(x[i], y[i], z[i]), normal) - offset);
     }
 }
+SCREE_ON_DEVICE(distances, polyhedron)
 
 static int faces(const void *self, scree_vec point, scree_face *faces) {
     const polyhedron *shape = self;
@@ -128,6 +129,7 @@ static int faces(const void *self, scree_vec point, scree_face *faces) {
     }
     return count;
 }
+SCREE_ON_DEVICE(faces, polyhedron)
 
 static bool build_hull(const polyhedron *shape, hull *solid, scree_error *error) {
     if (!shape->path == !shape->vertices.count) return scree_fail(error, "give either 'vertices' or 'path'");
@@ -176,9 +178,21 @@ static void release(void *self) {
     free(owned);
 }
 
+static bool carry(void *copy, scree_carrier *carrier, scree_error *error) {
+    (void)error;
+    polyhedron *shape = copy;
+    const hull *solid = &shape->model->hull;
+    const model carried = {.hull = {.face_count = solid->face_count,
+                                    scree_carry(carrier, solid->faces, solid->face_count * sizeof *solid->faces)}};
+    shape->model = carrier->carry(carrier, shape->model, &carried, sizeof carried);
+    return true;
+}
+
+static const scree_carries_table CARRIES = {carry};
 static const scree_faces_table FACES = {faces};
 static const scree_support_table SUPPORT = {support, feature};
-static const scree_ability ABILITIES[] = {{SCREE_FACES, &FACES}, {SCREE_SUPPORT, &SUPPORT}, {0}};
+static const scree_ability ABILITIES[] = {
+    {SCREE_FACES, &FACES}, {SCREE_SUPPORT, &SUPPORT}, {SCREE_CARRIES, &CARRIES}, {0}};
 static const scree_shape SHAPE = {{sizeof SHAPE, SCREE_SHAPE, "polyhedron", SCREE_VERSION,
                                    "the convex hull of some vertices, or of a mesh file", PARAMS, sizeof(polyhedron),
                                    ABILITIES, release},

@@ -22,5 +22,26 @@ void scree_apply_laws(scree_batch *batch, const scree_laws *laws);
 /* One law of the stack, as it is. Where there is a gap, one with no reach gives nothing, and loses its history. */
 void scree_apply_law(scree_batch *batch, const scree_laws *laws, int number);
 
+/* The parts of scree_apply_laws. */
+typedef struct scree_law_place {
+    int first_coefficient, first_history, history_count, tangent_vectors;
+    int quantity;       /* or -1 */
+    bool needs_overlap; /* it has no reach, but another law has */
+} scree_law_place;
+
+static inline scree_law_place scree_place_of_law(const scree_laws *laws, int number) {
+    const scree_law *law = laws->stack[number].law;
+    scree_law_place at = {laws->stack[number].first_coefficient,
+                          laws->stack[number].first_history,
+                          law->history_count,
+                          law->tangent_vectors,
+                          law->quantity ? laws->stack[number].quantity : -1,
+                          laws->reach > 0 && !law->reach};
+    return at;
+}
+
+void scree_clear_batch(scree_batch *batch, int quantity_count);
+void scree_turn_and_apply(scree_batch *batch, scree_law_place at, scree_apply *apply);
+
 SCREE_END
 #endif

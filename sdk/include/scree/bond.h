@@ -65,7 +65,7 @@ typedef struct scree_bond {
     enum { name##_history = (history_count) };                                                        \
     SCREE_VECTORISED static void name(const void *self, scree_link_block *b, scree_column *history) { \
         const type scree_self = *(const type *)self;                                                  \
-        const size_t count = b->count;                                                                \
+        const size_t count = SCREE_LANES(b->count);                                                   \
         const double step = b->step;                                                                  \
         long overruns = 0;                                                                            \
         SCREE_INDEPENDENT                                                                             \
@@ -95,7 +95,8 @@ typedef struct scree_bond {
             b->energy[i] = link.energy, b->loss[i] = link.loss, b->breaks[i] = link.breaks ? 1 : 0;   \
         }                                                                                             \
         if (overruns) b->overran = true;                                                              \
-    }
+    }                                                                                                 \
+    SCREE_ON_DEVICE(name, type)
 
 /* In a descriptor, stands for `apply` and the count of that loop, so that they cannot disagree. */
 #define SCREE_APPLY_BOND(name) .history_count = name##_history, .apply = (name)

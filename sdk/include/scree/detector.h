@@ -103,7 +103,8 @@ static inline bool scree_answer_holds(scree_query *query, const scree_mark *now,
 void scree_detect_by_parts(scree_detect *detect, const void *self, scree_query *query);
 
 /* The solid itself, or the first of its parts, that fails a test; NULL if none does. */
-const scree_solid *scree_find_unfit(const scree_solid *solid, bool (*is_fit)(const scree_solid *part));
+typedef bool scree_solid_test(const scree_solid *part);
+const scree_solid *scree_find_unfit(const scree_solid *solid, scree_solid_test *is_fit);
 
 /* Anchors a point of the world that lies midway between the surfaces. The gap is negative where they overlap. */
 static inline scree_anchor scree_anchor_at(const scree_query *query, scree_vec point, scree_vec normal, double gap,

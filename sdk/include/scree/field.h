@@ -49,7 +49,8 @@ typedef struct scree_field {
             scree_set(p.applied_force, i, vec_scale(body.force, is_free));                                        \
             scree_set(p.applied_torque, i, vec_scale(body.torque, is_free));                                      \
         }                                                                                                         \
-    }
+    }                                                                                                             \
+    SCREE_ON_DEVICE(name, type)
 
 SCREE_END
 #endif

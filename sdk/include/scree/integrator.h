@@ -107,7 +107,8 @@ SCREE_KERNEL void scree_drift(scree_body *body, double time) {
         } else {                                                                                      \
             SCREE_BODY_LOOP(name##_of_one, state_count, moves, false)                                 \
         }                                                                                             \
-    }
+    }                                                                                                 \
+    SCREE_ON_DEVICE(name, char)
 
 SCREE_END
 #endif

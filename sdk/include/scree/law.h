@@ -73,6 +73,8 @@ typedef struct scree_law_bounds {
     double conductance; /* the flux over the difference of the two carried values */
 } scree_law_bounds;
 
+typedef void scree_apply(scree_contact_block *block, scree_column *coefficients, scree_column *history);
+
 enum { SCREE_NORMAL_PART = 1, SCREE_TANGENTIAL_PART = 2, SCREE_ROLLING_PART = 4, SCREE_TWISTING_PART = 8 };
 
 typedef struct scree_law {
@@ -95,7 +97,7 @@ typedef struct scree_law {
     scree_law_bounds (*bounds)(const double *coefficients, double radius, double overlap);
     /* SCREE_APPLY_LAW sets these three. Any thread. */
     int coefficient_count, history_count;
-    void (*apply)(scree_contact_block *block, scree_column *coefficients, scree_column *history);
+    scree_apply *apply;
     /* Optional: the widest gap across which it acts, which must not fall as the radius grows. It is then also called
      * with negative overlaps, perhaps wider ones too, and keeps its history across them. */
     double (*reach)(const double *coefficients, double radius);
@@ -144,7 +146,7 @@ SCREE_KERNEL long scree_keep_lane(scree_column *columns, const double values[SCR
     }                                                                                                              \
     enum { name##_coefficients = (coefficient_count), name##_history = (history_count) };                          \
     SCREE_VECTORISED static void name(scree_contact_block *b, scree_column *coefficients, scree_column *history) { \
-        const size_t count = b->count;                                                                             \
+        const size_t count = SCREE_LANES(b->count);                                                                \
         const double step = b->step;                                                                               \
         long overruns = 0;                                                                                         \
         SCREE_INDEPENDENT                                                                                          \
@@ -174,7 +176,8 @@ SCREE_KERNEL long scree_keep_lane(scree_column *columns, const double values[SCR
             b->energy[i] = c.energy, b->load[i] = c.load, b->secant[i] = c.secant, b->flux[i] = c.flux;            \
         }                                                                                                          \
         if (overruns) b->overran = true;                                                                           \
-    }
+    }                                                                                                              \
+    SCREE_ON_DEVICE(name, char)
 
 /* In a descriptor, stands for `apply` and the two counts of that loop, so that they cannot disagree. */
 #define SCREE_APPLY_LAW(name) .coefficient_count = name##_coefficients, .history_count = name##_history, .apply = (name)

@@ -67,6 +67,8 @@ typedef struct scree_bvh scree_bvh;
 /* Takes the triangles whose `group` is `wanted`, or all if `group` is NULL. Returns NULL if memory ran out. */
 scree_bvh *scree_bvh_build(const scree_mesh *mesh, const uint32_t *group, uint32_t wanted);
 void scree_bvh_release(scree_bvh *bvh);
+/* With its mesh. Returns its address on the device. */
+scree_bvh *scree_bvh_carry(const scree_bvh *bvh, scree_carrier *carrier);
 
 typedef struct scree_nearest {
     scree_vec point;

@@ -12,6 +12,7 @@
 #define SCREE_PLUGIN_H
 
 #include "error.h"
+#include "form.h"
 #include "param.h"
 
 #include <stdint.h>
@@ -21,7 +22,7 @@ SCREE_BEGIN
 /* The host takes a file with its own SCREE_ABI, and a SCREE_REVISION no later than its own. The revision rises with
  * each release that adds to the SDK. The ABI rises only when something changes that a built plugin relies on. */
 #define SCREE_ABI 4
-#define SCREE_REVISION 1
+#define SCREE_REVISION 2
 
 typedef enum scree_kind {
     SCREE_SHAPE,
@@ -34,6 +35,7 @@ typedef enum scree_kind {
     SCREE_OUTPUT,
     SCREE_FIELD,
     SCREE_BOND,
+    SCREE_BACKEND,
     SCREE_KIND_COUNT
 } scree_kind;
 
@@ -61,6 +63,9 @@ typedef struct scree_plugin {
 typedef struct scree_module_table {
     uint32_t abi, revision;
     const scree_plugin *const *plugins; /* ends with NULL */
+    /* From revision 2. What it has for a device; any may be NULL. */
+    const scree_form *forms, *forms_end;
+    const char *text;
 } scree_module_table;
 
 /* The table of the named ability, or NULL. */
@@ -73,9 +78,10 @@ const void *scree_find_ability(const scree_plugin *plugin, const char *name);
 #endif
 
 /* Write once per file, with the address of each descriptor's `plugin` member. */
-#define SCREE_EXPORT(...)                                                    \
-    static const scree_plugin *const scree_exported[] = {__VA_ARGS__, NULL}; \
-    SCREE_ENTRY const scree_module_table scree_module = {SCREE_ABI, SCREE_REVISION, scree_exported}
+#define SCREE_EXPORT(...)                                                                                         \
+    static const scree_plugin *const scree_exported[] = {__VA_ARGS__, NULL};                                      \
+    SCREE_ENTRY const scree_module_table scree_module = {SCREE_ABI,           SCREE_REVISION,     scree_exported, \
+                                                         __start_scree_forms, __stop_scree_forms, scree_module_text}
 
 SCREE_END
 #endif

@@ -23,6 +23,7 @@ typedef struct scree_options {
     int threads;                       /* 0 for OpenMP's number */
     scree_load_bounds added; /* of the forces that you will add, for the choice of the stiffness and the step */
     bool profiles;           /* for scree_get_profile */
+    const char *device;      /* like --device */
 } scree_options;
 
 typedef struct scree_state {
@@ -44,6 +45,7 @@ typedef struct scree_state {
     const char *page;           /* the first that an output wrote for a browser, within `results`; or NULL */
     double checkpoint_time;     /* of the latest, whether written or resumed from; NaN if there is none */
     const char *solver_choices; /* a line of "key: value (chosen)" for each choice that was left to the solver */
+    const char *device;         /* the one that it runs on, with its name; NULL for the CPU */
 } scree_state;
 
 typedef struct scree_particle {

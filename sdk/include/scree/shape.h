@@ -47,7 +47,8 @@ typedef struct scree_shape {
         const type shape = *(const type *)self;                                                                    \
         SCREE_INDEPENDENT                                                                                          \
         for (size_t i = 0; i < count; i++) scree_out[i] = name##_of_one(&shape, vec(x[i], y[i], z[i]));            \
-    }
+    }                                                                                                              \
+    SCREE_ON_DEVICE(name, type)
 
 /* Ability: near any point, the solid is the intersection of a few smooth faces, each continued past its edges. A
  * cylinder has its side and two ends. Where solids are joined, give the faces of the nearest one. Without this ability

@@ -29,5 +29,19 @@ void scree_detect_on_sheet(scree_detect *detect, const void *self, scree_query *
 /* The wall below z = 0. */
 extern const scree_solid scree_plane;
 
+/* What the host gives a sheet's solid as its `self` on a device. */
+typedef struct scree_carried_sheet {
+    scree_sheet sheet;
+    const scree_solid *plane;
+} scree_carried_sheet;
+
+/* The functions of those two solids. */
+void scree_sheet_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
+                           double *distance);
+int scree_sheet_faces(const void *self, scree_vec point, scree_face *faces);
+void scree_plane_distances(const void *self, size_t count, const double *x, const double *y, const double *z,
+                           double *distance);
+int scree_plane_faces(const void *self, scree_vec point, scree_face *faces);
+
 SCREE_END
 #endif

@@ -17,6 +17,8 @@ typedef struct scree_cluster {
 
 /* Points spread evenly over the surface and along its sharp edges, whatever mesh the shape came from. */
 #define SCREE_MAX_NODES 4096
+/* For sizing an array. On a device, where every thread has its own, it is what the scene needs, and may be 0. */
+#define SCREE_NODE_ROOM SCREE_EITHER(SCREE_MAX_NODES, scree_node_room)
 typedef struct scree_nodes {
     size_t count, cluster_count;
     double spacing;
@@ -42,6 +44,7 @@ typedef struct scree_placed {
  * then meet it part by part. */
 #define SCREE_PARTS "scree.parts/1"
 #define SCREE_MAX_PARTS 1000
+#define SCREE_PART_ROOM SCREE_EITHER(SCREE_MAX_PARTS, scree_part_room) /* as SCREE_NODE_ROOM */
 typedef struct scree_parts {
     size_t count;
     const scree_placed *items; /* in the shape's frame; owned by the instance */
@@ -84,9 +87,18 @@ bool scree_solid_make(scree_solid *solid, const scree_shape *shape, void *self, 
 void scree_solid_release(scree_solid *solid);
 
 /* These take points in the solid's own frame, and may be called from any thread. */
+#ifdef SCREE_DEVICE
+void scree_solid_distances(const scree_solid *solid, size_t count, const double *x, const double *y, const double *z,
+                           double *distance);
+#else
+static inline void scree_solid_distances(const scree_solid *solid, size_t count, const double *x, const double *y,
+                                         const double *z, double *distance) {
+    solid->distances(solid->self, count, x, y, z, distance);
+}
+#endif
 static inline double scree_solid_distance(const scree_solid *solid, scree_vec point) {
     double distance;
-    solid->distances(solid->self, 1, &point.x, &point.y, &point.z, &distance);
+    scree_solid_distances(solid, 1, &point.x, &point.y, &point.z, &distance);
     return distance;
 }
 /* This one takes a point of the world. */
@@ -94,6 +106,8 @@ static inline double scree_placed_distance(const scree_placed *placed, scree_vec
     return scree_solid_distance(placed->solid, scree_to_solid(placed, point));
 }
 int scree_solid_faces(const scree_solid *solid, scree_vec point, scree_face faces[SCREE_MAX_FACES]);
+/* What that does for a solid that names none. */
+int scree_probe_faces(const scree_solid *solid, scree_vec point, scree_face *faces);
 /* The distance and direction from the nearest face or edge. */
 scree_face scree_solid_nearest_part(const scree_solid *solid, scree_vec point);
 

@@ -20,6 +20,7 @@ static int faces(const void *self, scree_vec point, scree_face *found) {
     found[0] = (scree_face){-ball.distance, vec_scale(ball.normal, -1), sym_scale(ball.curvature, -1)};
     return 1;
 }
+SCREE_ON_DEVICE(faces, globe)
 
 /* Scree places what this builds, by the scene's `rotate` and `translate`. */
 static bool build(void *self, const scree_host *host, scree_layout *layout, scree_error *error) {

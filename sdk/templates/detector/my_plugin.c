@@ -35,6 +35,7 @@ static void detect(const void *self, scree_query *query) {
     query->anchors[0] = scree_anchor_at(query, midway, vec_scale(outward, ball_is_first ? 1 : -1), gap, ball_is_first);
     query->anchor_count = 1;
 }
+SCREE_ON_DEVICE(detect, char)
 
 static const scree_detector DETECTOR = {
     {sizeof DETECTOR, SCREE_DETECTOR, "my_plugin", "0.1.0", "a sphere against any convex shape"}, rank, detect};

@@ -77,7 +77,7 @@ SCREE_VECTORISED static void measure(const view *seen, const scree_vec *points, 
         scree_vec point = vec_add(frame_rotate(turn, points[i]), origin);
         x[i] = point.x, y[i] = point.y, z[i] = point.z;
     }
-    seen->other->distances(seen->other->self, count, x, y, z, distances);
+    scree_solid_distances(seen->other, count, x, y, z, distances);
 }
 
 /* Gives every node its distance, or a bound under it that is at least `near`. Lists the clusters that came nearer. */
@@ -137,7 +137,7 @@ static double seed_from(const pairing *pair, int owner, double margin, seeds *li
         add_seed(list, (struct seed){owner == 0 ? point : from_first(pair, point), gap, 0});
         return gap;
     }
-    double distances[SCREE_MAX_NODES], near = margin + nodes->cover, least = INFINITY;
+    double distances[SCREE_NODE_ROOM + 1], near = margin + nodes->cover, least = INFINITY;
     uint16_t close[2 * SCREE_MAX_NODES / SCREE_CLUSTER_SIZE + 1];
     size_t close_count = measure_nodes(&seen, nodes, near, distances, close, &least);
     for (size_t c = 0; c < close_count; c++) {

@@ -1,12 +1,8 @@
 /* Pairs of balls, a tile at a time. The tile's particles are packed into rows of four values that stay in the cache.
  * Four rows at a time are transposed into the columns that the detector and the laws read, and back. */
-#include "soft.h"
+#include "ball_batch.h"
 
 #include <string.h>
-
-/* Pairs are tested this many at a time into a mask. A store whose place depends on a test would hold up the next loads.
- */
-enum { RUN = 16 };
 
 typedef struct packed {
     quad *place;     /* position and radius */
@@ -15,14 +11,6 @@ typedef struct packed {
     double *travel;  /* only if the tile has `due` */
     bool one_material;
 } packed;
-
-typedef struct ball_batch {
-    scree_batch laws;
-    _Alignas(64) scree_ball_block balls;
-    _Alignas(64) scree_column second[3], spin[2][3], material[2], inverse_mass, reaction[3];
-    uint32_t pair[SCREE_BLOCK + RUN]; /* those past the block wait for the next */
-    size_t waiting;
-} ball_batch;
 
 typedef double duo __attribute__((vector_size(2 * sizeof(double)), may_alias));
 
@@ -241,25 +229,7 @@ static void set_coefficients(const scree_laws *laws, ball_batch *block, size_t l
     for (int k = 0; k < laws->coefficient_count; k++) block->laws.coefficients[k][lane] = coefficients[k];
 }
 
-SCREE_VECTORISED static void describe(ball_batch *block, double reach) {
-    scree_ball_block *balls = &block->balls;
-    scree_contact_block *contacts = &block->laws.contacts;
-    const size_t count = balls->count;
-    SCREE_INDEPENDENT
-    for (size_t i = 0; i < count; i++) {
-        scree_vec normal = scree_column_vec(balls->offset, i);
-        scree_vec first = scree_column_vec(block->spin[0], i), second = scree_column_vec(block->spin[1], i);
-        scree_vec rolling = vec_step(vec_scale(first, balls->arm[0][i]), balls->arm[1][i], second);
-        scree_set_column_vec(contacts->velocity, i,
-                             vec_add(scree_column_vec(contacts->velocity, i), vec_cross(normal, rolling)));
-        scree_set_column_vec(contacts->normal, i, normal);
-        scree_set_column_vec(contacts->spin, i, vec_sub(first, second));
-        block->laws.twist[i] = vec_dot(vec_middle(first, second), normal);
-        contacts->overlap[i] = scree_max(-balls->gap[i], -reach);
-        contacts->radius[i] = balls->radius[0][i] * balls->radius[1][i] / (balls->radius[0][i] + balls->radius[1][i]);
-        contacts->mass[i] = 1 / block->inverse_mass[i], contacts->footprint[i] = 0;
-    }
-}
+SCREE_VECTORISED static void describe(ball_batch *block, double reach) { describe_balls(block, reach); }
 
 SCREE_KERNEL void add_load(quad *load, const quad *force, const quad *torque) {
     load[0] += *force;
@@ -274,14 +244,7 @@ SCREE_VECTORISED static void scatter(const scree_world *world, const scree_tile 
     const size_t count = contacts->count, stride = world->pairs->history_stride;
     const packed rows = *local;
     const scree_tile own = *tile;
-    SCREE_INDEPENDENT
-    for (size_t i = 0; i < count; i++) {
-        scree_vec lever = vec_cross(scree_column_vec(contacts->force, i), scree_column_vec(contacts->normal, i));
-        scree_vec torque = scree_column_vec(contacts->torque, i);
-        scree_set_column_vec(contacts->torque, i, vec_step(torque, block->balls.arm[0][i], lever));
-        scree_set_column_vec(block->reaction, i, vec_sub(vec_scale(lever, block->balls.arm[1][i]), torque));
-        contacts->energy[i] /= 2;
-    }
+    find_torques(block);
     for (size_t i = 0; i < count; i += 4) {
         const size_t lanes = count - i < 4 ? count - i : 4;
         quad force[4], torque[4], reaction[4], history[4];

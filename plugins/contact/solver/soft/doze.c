@@ -71,11 +71,14 @@ bool doze_plan(soft *solver, const scree_world *world, bool is_chosen, double st
 
 void doze_count(soft *solver, const scree_world *world, double step) {
     if (solver->at_rest != DOZE) return;
-    const scree_particles *p = world->host->particles;
     const bool goes_on = step > 0 && !is_driven(world);
-    for (int k = 0; solver->doze.is_active && !goes_on && k < DOZE_STATE; k++)
-        memset(p->state[solver->doze.first_state + k], 0, p->count * sizeof(double));
+    solver->doze.wakes_all = solver->doze.is_active && !goes_on;
     solver->doze.is_active = goes_on, solver->doze.steps = goes_on ? solver->doze.steps + 1 : 0;
+}
+
+void doze_forget(const soft *solver, const scree_particles *p, size_t begin, size_t end) {
+    for (int k = 0; solver->doze.wakes_all && k < DOZE_STATE; k++)
+        memset(p->state[solver->doze.first_state + k] + begin, 0, (end - begin) * sizeof(double));
 }
 
 void doze_thaw(const soft *solver, const scree_particles *p, size_t begin, size_t end) {

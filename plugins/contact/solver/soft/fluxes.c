@@ -32,18 +32,23 @@ void gather_pair_quantities(const scree_world *world, const scree_pair *pair, co
     for (int q = 0; q < world->laws->quantity_count; q++)
         for (size_t i = lane; i < lane + manifold->point_count; i++) {
             batch->carried[q][0][i] = host->particles->carried[q][pair->first];
-            batch->carried[q][1][i] = manifold->is_wall ? host->held[host->walls[pair->second].boundary][q]
-                                                        : host->particles->carried[q][pair->second];
+            batch->carried[q][1][i] = carried_by_second(host, pair, manifold->is_wall, q);
         }
+}
+
+void set_slot_flux(const scree_world *world, const scree_pair *pair, int quantity, double flux) {
+    const size_t count = (size_t)world->laws->quantity_count;
+    world->pairs->fluxes[pair->slot[1] * count + (size_t)quantity] = -flux;
+    world->pairs->fluxes[pair->slot[0] * count + (size_t)quantity] =
+        flux; /* last, since a wall has no slot of its own */
 }
 
 void set_slot_fluxes(const scree_world *world, const scree_pair *pair, const scree_manifold *manifold,
                      const scree_batch *batch, size_t lane) {
-    for (size_t q = 0, count = (size_t)world->laws->quantity_count; q < count; q++) {
+    for (int q = 0; q < world->laws->quantity_count; q++) {
         double sum = 0;
         for (size_t i = lane; batch && i < lane + manifold->point_count; i++) sum += batch->flux[q][i];
-        world->pairs->fluxes[pair->slot[1] * count + q] = -sum;
-        world->pairs->fluxes[pair->slot[0] * count + q] = sum; /* last, since a wall has no slot of its own */
+        set_slot_flux(world, pair, q, sum);
     }
 }
 

@@ -284,7 +284,8 @@ static double choose_step(survey *scene) {
 /* Geometry may be as loose as the pair's friction and damping will hide. A pair that loses nothing gets it exact. */
 static bool choose_tolerances(soft *solver, const scree_laws *laws, double size) {
     int count = laws->material_count;
-    solver->tolerances = calloc((size_t)count * (size_t)count, sizeof *solver->tolerances);
+    solver->tolerance_count = (size_t)count * (size_t)count;
+    solver->tolerances = calloc(solver->tolerance_count, sizeof *solver->tolerances);
     for (int pair = 0; solver->tolerances && pair < count * count; pair++)
         solver->tolerances[pair] =
             LOOSEST_TOLERANCE * lossiness(laws, scree_coefficients(laws, pair / count, pair % count), size);

@@ -11,6 +11,25 @@ static bool keep(void *self, scree_archive *archive, scree_error *error) {
     return true;
 }
 
+static bool carry(void *copy, scree_carrier *carrier, scree_error *error) {
+    (void)error;
+    soft *solver = copy;
+    solver->tolerances = scree_carry(carrier, solver->tolerances, solver->tolerance_count * sizeof *solver->tolerances);
+    return true;
+}
+
+SCREE_ON_DEVICE(soft_move, soft)
+SCREE_ON_DEVICE(soft_is_due, soft)
+SCREE_ON_DEVICE(soft_detect, soft)
+SCREE_ON_DEVICE(soft_collide_pair, soft)
+SCREE_ON_DEVICE(soft_collide_ball, soft)
+SCREE_ON_DEVICE(soft_finish, soft)
+
+static const scree_device_steps_table STEPS = {soft_begin,        soft_is_due,       soft_detect,
+                                               soft_collide_pair, soft_collide_ball, soft_finish};
+static const scree_carries_table CARRIES = {carry};
+static const scree_ability ABILITIES[] = {{SCREE_DEVICE_STEPS, &STEPS}, {SCREE_CARRIES, &CARRIES}, {0}};
+
 static const char *const WAYS[] = {[STAY_AWAKE] = "awake", [DOZE] = "doze", NULL};
 
 static const scree_param PARAMS[] = {
@@ -21,8 +40,8 @@ static const scree_param PARAMS[] = {
     {0}};
 
 static const scree_solver SOLVER = {{sizeof SOLVER, SCREE_SOLVER, "soft", SCREE_VERSION,
-                                     "overlaps give forces, which are summed", PARAMS, sizeof(soft),
-                                     .release = release},
+                                     "overlaps give forces, which are summed", PARAMS, sizeof(soft), ABILITIES,
+                                     release},
                                     .plan = soft_plan,
                                     .move = soft_move,
                                     .interact = soft_interact,

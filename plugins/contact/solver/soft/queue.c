@@ -106,7 +106,7 @@ static void set_walls(point_queue *q, const scree_host *host) {
 /* Works as if the sharper body came first, and then gives each vector its true sign. */
 SCREE_VECTORISED static void place(point_queue *q, bool takes_gaps) {
     scree_contact_block *contacts = &q->laws.contacts;
-    const size_t count = contacts->count;
+    const size_t count = SCREE_LANES(contacts->count);
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         const double side = q->side[i];
@@ -139,7 +139,7 @@ SCREE_VECTORISED static void place(point_queue *q, bool takes_gaps) {
 SCREE_VECTORISED static void weigh(point_queue *q, const scree_laws *laws) {
     const double reach = laws->reach;
     scree_contact_block *contacts = &q->laws.contacts;
-    const size_t count = contacts->count;
+    const size_t count = SCREE_LANES(contacts->count);
     SCREE_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
         const double weight = q->gap[i] < reach ? q->weight[i] : 0;
@@ -163,4 +163,45 @@ void queue_resolve(point_queue *queue, const scree_world *world) {
     place(queue, world->laws->reach > 0);
     scree_apply_laws(&queue->laws, world->laws);
     weigh(queue, world->laws);
+}
+
+/* `end` is 0 for the pair's first body. Returns its centre. */
+SCREE_KERNEL scree_vec take_body(point_queue *q, int b, const scree_host *host, const scree_pair *pair,
+                                 const scree_manifold *manifold, int end) {
+    const scree_particles *p = host->particles;
+    const size_t i = end ? pair->second : pair->first;
+    const scree_wall *wall = end && manifold->is_wall ? &host->walls[i] : NULL;
+    scree_set_column_quat(q->turn[b], 0, wall ? wall->placed.orientation : scree_orientation(p, i));
+    scree_set_column_vec(q->velocity[b], 0, wall ? wall->velocity : scree_get(p->velocity, i));
+    scree_set_column_vec(q->spin[b], 0, wall ? wall->spin : scree_get(p->spin, i));
+    return wall ? wall->placed.position : scree_get(p->position, i);
+}
+
+SCREE_DEVICE_INLINE void queue_resolve_point(point_queue *q, const scree_world *world, const scree_laws *laws,
+                                             const scree_pair *pair, const scree_manifold *manifold, size_t point) {
+    const scree_host *host = world->host;
+    const scree_anchor *anchor = &manifold->anchors[point];
+    const scree_vec sharper = take_body(q, 0, host, pair, manifold, !anchor->flatter),
+                    to_flatter = vec_sub(take_body(q, 1, host, pair, manifold, anchor->flatter), sharper);
+    scree_set_column_vec(q->centre[0], 0, vec(0, 0, 0));
+    scree_set_column_vec(q->centre[1], 0,
+                         manifold->is_wall ? to_flatter : scree_nearest_image(&host->cell, to_flatter));
+    scree_set_column_vec(q->on[0], 0, anchor->on[!anchor->flatter]),
+        scree_set_column_vec(q->on[1], 0, anchor->on[anchor->flatter]);
+    scree_set_column_vec(q->roll[0], 0, anchor->roll[0]), scree_set_column_vec(q->roll[1], 0, anchor->roll[1]);
+    scree_set_column_vec(q->normal, 0, anchor->normal);
+    q->side[0] = 2 * anchor->flatter - 1, q->rounding[0] = anchor->rounding, q->weight[0] = anchor->weight;
+    q->laws.contacts.count = 1, q->laws.contacts.mass[0] = anchor->mass, q->laws.contacts.radius[0] = anchor->radius;
+
+    const double *coefficients = laws->coefficients + (size_t)(scree_pair_materials(world, pair, manifold->is_wall) *
+                                                               laws->coefficient_count),
+                 *history = scree_point_history(manifold) + point * (size_t)world->pairs->history_count;
+    for (int c = 0; c < laws->coefficient_count; c++) q->laws.coefficients[c][0] = coefficients[c];
+    for (int h = 0; h < laws->history_count; h++) q->laws.history[h][0] = history[h];
+    for (int n = 0; n < laws->quantity_count; n++)
+        q->laws.carried[n][0][0] = host->particles->carried[n][pair->first],
+        q->laws.carried[n][1][0] = carried_by_second(host, pair, manifold->is_wall, n);
+    place(q, laws->reach > 0);
+    scree_apply_laws(&q->laws, laws);
+    weigh(q, laws);
 }

@@ -39,6 +39,9 @@ void queue_add(point_queue *queue, const scree_world *world, const scree_pair *p
 /* Finds every lane's gap, and its weighted force, torques and energy. These and the history are zero where the gap is
  * beyond the laws' reach. */
 void queue_resolve(point_queue *queue, const scree_world *world);
+/* The same for one point, in the first lane of a queue whose step is set. */
+void queue_resolve_point(point_queue *q, const scree_world *world, const scree_laws *laws, const scree_pair *pair,
+                         const scree_manifold *manifold, size_t point);
 static inline void queue_clear(point_queue *queue) { queue->laws.contacts.count = queue->pair_count = 0; }
 
 #endif

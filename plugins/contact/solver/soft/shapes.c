@@ -6,32 +6,37 @@ static double clearance_of(const scree_world *world, const scree_pair *pair, con
     return scree_pair_clearance(world->host, pair, manifold->is_wall) - world->laws->reach;
 }
 
-/* Sums a pair's lanes into its slots, and gives the points their history back. A wall has no slot. */
-SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const queued_pair *queued, size_t lane) {
-    scree_manifold *manifold = queued->manifold;
+/* What the points of a pair come to. */
+typedef struct pair_load {
+    scree_slot first;
+    scree_vec reaction;
+    double gap;
+} pair_load;
+
+/* It also gives the point its history back. */
+SCREE_KERNEL void add_lane(pair_load *sum, point_queue *queue, size_t lane, double *history, int history_count) {
     scree_contact_block *contacts = &queue->laws.contacts;
-    const int history_count = world->laws->history_count;
-    double *history = scree_point_history(manifold);
-    scree_slot sum = {0};
-    scree_vec reaction = {0};
-    double gap = INFINITY;
-    for (size_t end = lane + manifold->point_count; lane < end; lane++, history += world->pairs->history_count) {
-        for (int h = 0; h < history_count; h++) history[h] = queue->laws.history[h][lane];
-        sum.force = vec_add(sum.force, scree_column_vec(contacts->force, lane));
-        sum.torque = vec_add(sum.torque, scree_column_vec(queue->torque[0], lane));
-        reaction = vec_add(reaction, scree_column_vec(queue->torque[1], lane));
-        sum.energy += contacts->energy[lane], gap = scree_min(gap, queue->gap[lane]);
-    }
+    for (int h = 0; h < history_count; h++) history[h] = queue->laws.history[h][lane];
+    sum->first.force = vec_add(sum->first.force, scree_column_vec(contacts->force, lane));
+    sum->first.torque = vec_add(sum->first.torque, scree_column_vec(queue->torque[0], lane));
+    sum->reaction = vec_add(sum->reaction, scree_column_vec(queue->torque[1], lane));
+    sum->first.energy += contacts->energy[lane], sum->gap = scree_min(sum->gap, queue->gap[lane]);
+}
+
+/* Fills a pair's slots. A wall has none. */
+SCREE_KERNEL void deliver(const scree_world *world, const scree_pair *pair, scree_manifold *manifold, pair_load load) {
+    const double gap = load.gap;
+    scree_slot sum = load.first;
     scree_slot *slots = world->pairs->slots;
-    const scree_pair *pair = queued->pair;
+
     sum.energy *= manifold->is_wall ? 1 : 0.5, sum.overlap = scree_max(-gap, 0);
-    slots[pair->slot[1]] = (scree_slot){vec_scale(sum.force, -1), reaction, sum.energy, sum.overlap};
+    slots[pair->slot[1]] = (scree_slot){vec_scale(sum.force, -1), load.reaction, sum.energy, sum.overlap};
     slots[pair->slot[0]] = sum;
     manifold->touching = gap < world->laws->reach;
     if (manifold->touching) return;
     double clearance = clearance_of(world, pair, manifold);
     /* A point that rolls on a wide radius can close faster than the bodies travel. */
-    if (clearance >= 0) world->forget(manifold);
+    if (clearance >= 0) scree_forget_pair(world, manifold);
     else
         manifold->open_until = scree_pair_travel(world->host, pair, manifold->is_wall) +
                                scree_min((gap - world->laws->reach) / 2, -clearance);
@@ -39,12 +44,16 @@ SCREE_KERNEL void deliver(const scree_world *world, point_queue *queue, const qu
 
 static void flush(const scree_world *world, point_queue *queue) {
     queue_resolve(queue, world);
+    const int history_count = world->laws->history_count;
     for (size_t k = 0, lane = 0; k < queue->pair_count; k++) {
-        size_t count = queue->pairs[k].manifold->point_count;
-        if (world->laws->quantity_count)
-            set_slot_fluxes(world, queue->pairs[k].pair, queue->pairs[k].manifold, &queue->laws, lane);
-        deliver(world, queue, &queue->pairs[k], lane);
-        lane += count;
+        const queued_pair queued = queue->pairs[k];
+        if (world->laws->quantity_count) set_slot_fluxes(world, queued.pair, queued.manifold, &queue->laws, lane);
+        double *history = scree_point_history(queued.manifold);
+        pair_load sum = {.gap = INFINITY};
+        for (size_t end = lane + queued.manifold->point_count; lane < end;
+             lane++, history += world->pairs->history_count)
+            add_lane(&sum, queue, lane, history, history_count);
+        deliver(world, queued.pair, queued.manifold, sum);
     }
     queue_clear(queue);
 }
@@ -59,14 +68,14 @@ static double redetect(const interaction *now, const scree_pair *pair, scree_man
         scree_pose_pair(world->host, pair, manifold->is_wall, &query->first, &query->second);
         query->tolerance = now->solver->tolerances[scree_pair_materials(world, pair, manifold->is_wall)],
         query->margin = world->laws->reach;
-        world->detect(world, manifold, query);
+        scree_detect_pair(world, manifold, query);
         if (query->anchor_count >= 0) manifold->mass_due = manifold->open_until = 0;
         if (manifold->point_count) return query->slack;
         if (is_put_off) clearance = clearance_of(world, pair, manifold);
     }
     /* A pair with no points must be looked at on the step that its bounds part. */
     if (clearance < 0) return scree_min(query->slack - query->margin, -clearance);
-    if (manifold->anchors) world->forget(manifold);
+    if (manifold->anchors) scree_forget_pair(world, manifold);
     return clearance;
 }
 
@@ -74,7 +83,33 @@ static double redetect(const interaction *now, const scree_pair *pair, scree_man
 static void stir(const interaction *now, const double *frozen, uint32_t i) {
     double step = (double)now->solver->doze.steps,
            *stirred = now->world->host->particles->state[now->solver->doze.first_state + STIRRED_AT];
-    if (frozen[i] != 0) __atomic_store(&stirred[i], &step, __ATOMIC_RELAXED);
+    if (frozen[i] != 0) SCREE_EITHER(__atomic_store(&stirred[i], &step, __ATOMIC_RELAXED), stirred[i] = step);
+}
+
+SCREE_KERNEL bool is_frozen(const double *frozen, scree_pair pair) {
+    /* A wall has no slot of its own. */
+    const uint32_t other = pair.first ^ ((pair.first ^ pair.second) * (pair.slot[0] != pair.slot[1]));
+    return frozen[pair.first] * frozen[other] > 0;
+}
+
+SCREE_KERNEL bool may_touch(const scree_manifold *manifold, double travel) {
+    return ((unsigned)(manifold->point_count > 0) & (unsigned)(travel >= manifold->open_until)) |
+           (unsigned)manifold->touching;
+}
+
+/* For a busy pair whose detector has answered. Returns whether it has points for the laws. */
+SCREE_KERNEL bool make_ready(const interaction *now, const double *frozen, const scree_pair *pair,
+                             scree_manifold *manifold, double travel) {
+    const scree_world *world = now->world;
+    if (frozen && !manifold->is_wall) stir(now, frozen, pair->first), stir(now, frozen, pair->second);
+    if (manifold->point_count == 0) {
+        if (manifold->touching)
+            world->pairs->slots[pair->slot[0]] = world->pairs->slots[pair->slot[1]] = (scree_slot){0};
+        if (manifold->touching) set_slot_fluxes(world, pair, manifold, NULL, 0);
+        return manifold->touching = false;
+    }
+    if (travel >= manifold->mass_due) manifold->mass_due = travel + set_masses(world->host, pair, manifold);
+    return true;
 }
 
 /* Most pairs need nothing. Listing the others first avoids a branch that cannot be predicted. */
@@ -87,21 +122,14 @@ static size_t list_busy(const scree_world *world, const double *frozen, size_t b
     for (size_t word = 0, first = begin; first < end; word++, first += 64) {
         const size_t width = end - first < 64 ? end - first : 64;
         uint64_t awake = frozen ? 0 : UINT64_MAX >> (64 - width), mask = 0;
-        for (size_t k = 0; frozen && k < width; k++) {
-            const scree_pair pair = pairs[first + k];
-            /* A wall has no slot of its own. */
-            const uint32_t other = pair.first ^ ((pair.first ^ pair.second) * (pair.slot[0] != pair.slot[1]));
-            awake |= (uint64_t)(frozen[pair.first] * frozen[other] < 1) << k;
-        }
+        for (size_t k = 0; frozen && k < width; k++) awake |= (uint64_t)!is_frozen(frozen, pairs[first + k]) << k;
         for (; awake; awake &= awake - 1) {
             const size_t k = (size_t)__builtin_ctzll(awake);
             const scree_pair *pair = &pairs[first + k];
             const scree_manifold *manifold = &manifolds[first + k];
             const double travel =
                 travels[pair->first] + *(manifold->is_wall ? &walls[pair->second].travel : &travels[pair->second]);
-            const uint64_t is_due = travel >= manifold->due, may_touch = (uint64_t)(manifold->point_count > 0) &
-                                                                         (uint64_t)(travel >= manifold->open_until);
-            mask |= (is_due | may_touch | (uint64_t)manifold->touching) << k;
+            mask |= ((uint64_t)(travel >= manifold->due) | (uint64_t)may_touch(manifold, travel)) << k;
         }
         masks[word] = mask;
     }
@@ -130,17 +158,49 @@ void collide_shapes(const interaction *now, size_t begin, size_t end) {
         const scree_pair *pair = &lists.pairs[busy[k]];
         scree_manifold *manifold = &lists.manifolds[busy[k]];
         double travel = scree_pair_travel(world->host, pair, manifold->is_wall);
-        if (frozen && !manifold->is_wall) stir(now, frozen, pair->first), stir(now, frozen, pair->second);
         if (travel >= manifold->due) manifold->due = travel + redetect(now, pair, manifold, &query);
-        if (manifold->point_count == 0) {
-            if (manifold->touching) lists.slots[pair->slot[0]] = lists.slots[pair->slot[1]] = (scree_slot){0};
-            if (manifold->touching) set_slot_fluxes(world, pair, manifold, NULL, 0);
-            manifold->touching = false;
-            continue;
-        }
-        if (travel >= manifold->mass_due) manifold->mass_due = travel + set_masses(world->host, pair, manifold);
+        if (!make_ready(now, frozen, pair, manifold, travel)) continue;
         if (!queue_has_room(&queue, manifold)) flush(world, &queue);
         queue_add(&queue, world, pair, manifold);
     }
     if (queue.pair_count) flush(world, &queue);
+}
+
+bool soft_is_due(const void *self, const scree_world *world, size_t index) {
+    const double *frozen = frozen_ones(self, world->host->particles, 0);
+    const scree_pair *pair = &world->pairs->pairs[index];
+    const scree_manifold *manifold = &world->pairs->manifolds[index];
+    return !(frozen && is_frozen(frozen, *pair)) &&
+           scree_pair_travel(world->host, pair, manifold->is_wall) >= manifold->due;
+}
+
+void soft_detect(const void *self, const scree_world *world, size_t index) {
+    const scree_pair *pair = &world->pairs->pairs[index];
+    scree_manifold *manifold = &world->pairs->manifolds[index];
+    scree_query query;
+    const double allowed = redetect(&(interaction){self, world}, pair, manifold, &query);
+    manifold->due = scree_pair_travel(world->host, pair, manifold->is_wall) + allowed;
+}
+
+void soft_collide_pair(const void *self, const scree_world *world, size_t index, bool was_due, double step) {
+    const double *frozen = frozen_ones(self, world->host->particles, 0);
+    const scree_pair *pair = &world->pairs->pairs[index];
+    scree_manifold *manifold = &world->pairs->manifolds[index];
+    if (frozen && is_frozen(frozen, *pair)) return;
+    const double travel = scree_pair_travel(world->host, pair, manifold->is_wall);
+    if (!(was_due || may_touch(manifold, travel)) ||
+        !make_ready(&(interaction){self, world}, frozen, pair, manifold, travel))
+        return;
+    const scree_laws laws = scree_laws_of(world);
+    pair_load sum = {.gap = INFINITY};
+    double flux[SCREE_MAX_QUANTITIES] = {0}, *history = scree_point_history(manifold);
+    for (size_t point = 0; point < manifold->point_count; point++, history += world->pairs->history_count) {
+        point_queue queue;
+        queue.laws.contacts.step = step;
+        queue_resolve_point(&queue, world, &laws, pair, manifold, point);
+        add_lane(&sum, &queue, 0, history, laws.history_count);
+        for (int q = 0; q < laws.quantity_count; q++) flux[q] += queue.laws.flux[q][0];
+    }
+    for (int q = 0; q < laws.quantity_count; q++) set_slot_flux(world, pair, q, flux[q]);
+    deliver(world, pair, manifold, sum);
 }

@@ -23,7 +23,7 @@ void soft_move(const void *self, const scree_world *world, size_t begin, size_t 
     const double *frozen = frozen_ones(solver, p, 1);
     if (solver->doze.is_active && !frozen) doze_thaw(solver, p, begin, end);
     for (scree_stride run = {begin, begin, step, world->all_balls}; next_run(frozen, &run, end);)
-        world->integrator->before(p, &run), add_travel(p, run.begin, run.end, step);
+        scree_integrate_before(world, &run), add_travel(p, run.begin, run.end, step);
 }
 
 /* Adds the slots to what the pairs of balls gave. */
@@ -75,32 +75,42 @@ static void sum_stirred(const interaction *now, const double *frozen, size_t beg
     const double *stirred = world->host->particles->state[now->solver->doze.first_state + STIRRED_AT],
                  step = (double)now->solver->doze.steps;
     for (size_t first = begin, last; first < end; first = last + 1) {
-        for (last = first;
-             last < end && (now->is_rebuilt || world->ball_detector || frozen[last] == 0 || stirred[last] == step);)
+        for (last = first; last < end && (now->solver->doze.is_rebuilt || world->ball_detector || frozen[last] == 0 ||
+                                          stirred[last] == step);)
             last++;
         if (last > first) sum_loads(world, first, last);
     }
     for (size_t i = begin; i < end; i++)
-        if (frozen[i] != 0 && (now->is_rebuilt || stirred[i] == step)) doze_wake_if_loose(now->solver, world, i);
+        if (frozen[i] != 0 && (now->solver->doze.is_rebuilt || stirred[i] == step))
+            doze_wake_if_loose(now->solver, world, i);
 }
 
 static void finish(void *context, size_t begin, size_t end) {
     const interaction *now = context;
     const scree_world *world = now->world;
     const double *frozen = frozen_ones(now->solver, world->host->particles, 0);
+    doze_forget(now->solver, world->host->particles, begin, end);
     if (frozen) sum_stirred(now, frozen, begin, end);
     else sum_loads(world, begin, end);
     for (scree_stride run = {begin, begin, now->step, world->all_balls}; now->step > 0 && next_run(frozen, &run, end);)
-        world->integrator->after(world->host->particles, &run);
+        scree_integrate_after(world, &run);
     if (now->solver->doze.is_active && !frozen) doze_judge(now->solver, world, begin, end);
 }
 
-void soft_interact(void *self, const scree_world *world, double step) {
+void soft_finish(const void *self, const scree_world *world, size_t i, double step) {
+    finish(&(interaction){self, world, step}, i, i + 1);
+}
+
+void soft_begin(void *self, const scree_world *world, double step) {
     soft *solver = self;
+    solver->doze.is_rebuilt = solver->doze.builds != world->builds, solver->doze.builds = world->builds;
+    doze_count(solver, world, step);
+}
+
+void soft_interact(void *self, const scree_world *world, double step) {
     const scree_pairs *near = world->pairs;
-    interaction now = {self, world, step, solver->doze.builds != world->builds};
-    solver->doze.builds = world->builds;
-    doze_count(self, world, step);
+    interaction now = {self, world, step};
+    soft_begin(self, world, step);
     world->host->parallel((world->ball_detector ? near->tile_count : 0) + (near->count + PAIR_GRAIN - 1) / PAIR_GRAIN,
                           1, collide, &now);
     world->host->parallel(world->host->particles->count, world->all_balls ? BALL_GRAIN : PARTICLE_GRAIN, finish, &now);
