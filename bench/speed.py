@@ -12,7 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,8 +47,8 @@ class Run:
         return self.phases["all"][column] - sum(self.phases[name][column] for name in ONCE)
 
 
-def run(scene: Path, *settings: str, threads: int = 2) -> Run:
-    command = [str(SCREE), "run", str(scene), "--out", "out", "--overwrite", "--quiet", "--profile", "--threads",
+def run(scene: Path, *settings: str, threads: int = 2, options: Sequence[str] = ("--overwrite",)) -> Run:
+    command = [str(SCREE), "run", str(scene), "--out", "out", *options, "--quiet", "--profile", "--threads",
                str(threads), *(word for setting in settings for word in ("--set", setting))]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr

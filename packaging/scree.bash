@@ -11,11 +11,11 @@ _scree() {
     [[ $command == plugin ]] && ((COMP_CWORD > 2)) && command="plugin ${COMP_WORDS[2]}" first=3
     COMPREPLY=()
     case $command in
-    run) options='--out --overwrite --resume --threads --quiet --profile --set' ;;
+    run) options='--out --overwrite --resume --threads --quiet --profile --device --set' ;;
     compare) options='--out --only --overwrite --threads --quiet --set' ;;
     trim) options='--out --from --to --every --quiet' ;;
     merge) options='--out --in-turn --quiet' ;;
-    check) options='--preview --set' ;;
+    check) options='--preview --device --set' ;;
     analyse) options='--add --overwrite --threads --quiet' ;;
     'plugin test') options='--set' ;;
     plugins) options='--markdown --schema' ;;
@@ -25,10 +25,11 @@ _scree() {
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --out | --plugin-dir) _scree_offer -d && return ;;
     --set | --threads | --only | --beside | --add | --from | --to | --every) return ;;
+    --device) _scree_offer -W 'cpu gpu' && return ;;
     --preview) _scree_offer -f && return ;;
     esac
     if ((COMP_CWORD == 1)); then
-        _scree_offer -W 'run check analyse compare trim merge plugins plugin --help --version'
+        _scree_offer -W 'run check analyse compare trim merge devices plugins plugin --help --version'
     elif [[ ${COMP_WORDS[COMP_CWORD]} == -* ]]; then
         _scree_offer -W "$options --plugin-dir --help"
     elif [[ $command == plugin ]]; then

@@ -23,12 +23,14 @@ need_packages() {
 need_build_packages() {
     need_packages gcc libc6-dev make cmake pkgconf libyaml-dev libhdf5-dev libassimp-dev libudunits2-dev \
         libjansson-dev libcsv-dev libqhull-dev libmd-dev zlib1g-dev libjs-chart.js libjs-three
+    [[ -n ${SCREE_NO_OPENCL:-} ]] || need_packages ocl-icd-opencl-dev
 }
 
 need_test_packages() {
     need_packages libcmocka-dev python3-pytest python3-numpy python3-scipy python3-yaml python3-h5py \
         python3-jsonschema python3-pyelftools clang g++ dpkg-dev file man-db locales chromium \
         chromium-driver python3-selenium
+    [[ -n ${SCREE_NO_OPENCL:-} ]] || need_packages pocl-opencl-icd
 }
 
 # build FOLDER [CMAKE OPTION]...

@@ -14,7 +14,8 @@ class Error(c.Structure):
 
 class Options(c.Structure):
     _fields_ = [("size", c.c_size_t), ("settings", c.POINTER(c.c_char_p)), ("plugin_folders", c.POINTER(c.c_char_p)),
-                ("threads", c.c_int), ("acceleration", c.c_double), ("speed", c.c_double), ("rate", c.c_double)]
+                ("threads", c.c_int), ("acceleration", c.c_double), ("speed", c.c_double), ("rate", c.c_double),
+                ("profiles", c.c_bool), ("device", c.c_char_p)]
 
 
 class State(c.Structure):
@@ -67,9 +68,10 @@ class Simulation:
     """Use it in a `with` block. `acceleration`, `speed` and `rate` bound the forces that will be added."""
 
     def __init__(self, scene: str, settings: Sequence[str] = (), plugin_folders: Sequence[str] = (), threads: int = 0,
-                 acceleration: float = 0, speed: float = 0, rate: float = 0) -> None:
+                 acceleration: float = 0, speed: float = 0, rate: float = 0, device: str = "cpu") -> None:
         self._library, self._error = load(), Error()
-        options = Options(c.sizeof(Options), texts(settings), texts(plugin_folders), threads, acceleration, speed, rate)
+        options = Options(c.sizeof(Options), texts(settings), texts(plugin_folders), threads, acceleration, speed, rate,
+                          False, os.fsencode(device))
         self._handle = self._library.scree_open(os.fsencode(scene), options, self._error)
         self._require(self._handle is not None)
 

@@ -29,7 +29,7 @@ void call_distances(size_t number, const void *self, size_t count, const double 
 void check_sizes(void);
 
 /* Constants there. */
-extern const int scree_part_room, frame_bytes;
+extern const int scree_part_room, scree_all_balls, frame_bytes;
 
 #endif
 #endif

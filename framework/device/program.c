@@ -135,7 +135,7 @@ static char *write_calls(device *own) {
     alias_solver(own), write_laws(own, to), write_detectors(own, to), write_loads(own, to),
         write_solids(&own->program, to);
     fprintf(to, "void check_sizes(void) { %s }\n", own->program.checks);
-    fprintf(to, "enum { frame_bytes = %zu };\n", sizeof(frame));
+    fprintf(to, "enum { frame_bytes = %zu, scree_all_balls = %d };\n", sizeof(frame), own->sim->world.all_balls);
     return fclose(to) == 0 ? text : (free(text), NULL);
 }
 

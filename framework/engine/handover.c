@@ -20,6 +20,18 @@ static int find_parent(const scree_point *point, const scree_point *old, int old
     return parent;
 }
 
+/* To the power 2/5, by Newton's method from the power 51/128. `pow` would round in another way on each device. */
+static double two_fifths_power(double x) {
+    if (!(x > 0)) return 0;
+    const double fourth = sqrt(sqrt(x)), eighth = sqrt(fourth), sixty_fourth = sqrt(sqrt(sqrt(eighth)));
+    double root = fourth * eighth * sixty_fourth * sqrt(sixty_fourth);
+    for (int round = 0; round < 3; round++) {
+        const double ratio = x / (root * root);
+        root = 0.8 * root + 0.2 * ratio * ratio;
+    }
+    return root;
+}
+
 /* The one depth that would store the same energy as all the points, were each a Hertzian contact. Other laws differ
  * only in how points of unequal depth are weighed. */
 static double joint_depth(const scree_point *points, int count, double easing) {
@@ -29,7 +41,7 @@ static double joint_depth(const scree_point *points, int count, double easing) {
         double depth = scree_max(-points[k].gap - easing, 0);
         sum += points[k].weight * depth * depth * sqrt(depth);
     }
-    return pow(sum, 0.4);
+    return two_fifths_power(sum);
 }
 
 /* Carried anchors are a little off, and each correction that deepens them gives energy for nothing. That is enough to
@@ -40,7 +52,7 @@ static double easing(const scree_point *fresh, int count, double old_depth, doub
     for (int round = 0; round < 4; round++) {
         double excess = joint_depth(fresh, count, lift) - old_depth;
         if (excess <= 1e-3 * most) break;
-        lift += weight > 1 ? excess / pow(weight, 0.4) : excess;
+        lift += weight > 1 ? excess / two_fifths_power(weight) : excess;
     }
     return scree_min(lift, most);
 }

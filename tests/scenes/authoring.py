@@ -20,11 +20,11 @@ def changed(text, *pairs):
     return text
 
 
-def compile_plugin(text, path):
+def compile_plugin(text, path, *more):
     path.parent.mkdir(exist_ok=True)
     subprocess.run(
         ["cc", "-O1", "-shared", "-fPIC", "-ffp-contract=off", '-DSCREE_VERSION="1"', "-I", ROOT / "sdk/include",
-         "-o", path, "-x", "c", "-", "-x", "none", BUILD / "lib/libscree_sdk.a", "-lm"],
+         "-o", path, "-x", "c", "-", "-x", "none", *more, BUILD / "lib/libscree_sdk.a", "-lm"],
         input=text, text=True, check=True,
     )
     return path

@@ -3,9 +3,15 @@ import pytest
 from runner import Runner
 
 
+def pytest_addoption(parser):
+    parser.addoption("--device", help="runs every scene on it, and skips those that it refuses")
+
+
 @pytest.fixture
-def scree(tmp_path):
-    return Runner(tmp_path)
+def scree(tmp_path, request):
+    runner = Runner(tmp_path, request.config.getoption("--device"))
+    runner.skips_refusals = True
+    return runner
 
 
 def pytest_configure(config):

@@ -127,14 +127,17 @@ class Result:
 
 
 class Runner:
-    def __init__(self, folder):
+    skips_refusals = False
+
+    def __init__(self, folder, device=None, environment=None):
         self.folder = folder
         self.runs = 0
+        self.device, self.environment = ["--device", device] if device else [], {**os.environ, **(environment or {})}
 
     def call(self, *arguments, **options):
-        return subprocess.run(
-            [PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True, check=False, **options
-        )
+        words = [*map(str, arguments), *(self.device if arguments[:1] == ("run",) else [])]
+        return subprocess.run([PROGRAM, *words], cwd=self.folder, capture_output=True, text=True, check=False,
+                              **{"env": self.environment, **options} if self.device else options)
 
     def write(self, described, name="scene.yaml"):
         text = described if isinstance(described, str) else yaml.safe_dump(plain(described), sort_keys=False)
@@ -145,6 +148,8 @@ class Runner:
         self.runs += 1
         name = described if isinstance(described, Path) else self.write(described)
         done = self.call("run", name, "--out", f"out{self.runs}", "--plugin-dir", TEST_PLUGINS, "--quiet", *options)
+        if self.device and self.skips_refusals and " cannot run on " in done.stderr:
+            pytest.skip(done.stderr)
         assert done.returncode == status, done.stderr
         result = Result(self.folder / f"out{self.runs}")
         result.stderr = done.stderr

@@ -81,6 +81,13 @@ def test_pkg_config_builds_a_plugin(shell, compiler):
         scree plugin test mine.so""")
 
 
+def test_the_manuals_way_to_keep_a_laws_text_without_cmake(shell, tmp_path, prefix):
+    script = blocks((ROOT / "docs/gpu.md").read_text())[-1][2]
+    (tmp_path / "tree").symlink_to(prefix)  # the shell would split a path with spaces
+    shell(f"scree plugin new law my_law; cp my_law/my_law.c .\n{script}\nscree plugin test my_law.so", "tree")
+    assert b"contact -> overlap" in (tmp_path / "my_law.so").read_bytes()
+
+
 def test_the_law_builds_as_cpp_and_under_a_librarys_name(shell):
     shell("""scree plugin new law m; cmake -S m -B build; cmake --build build
         eval "g++ -std=gnu++17 -shared -x c++ m/m.c -x none -o m.so $(pkg-config --cflags --libs scree-plugin)"

@@ -7,12 +7,19 @@
 #include <scree/random.h>
 #include <scree/spring.h>
 
+/* With all that the compiler can know of it. */
+SCREE_KERNEL scree_stride stride_of_one(const scree_stride *stride) {
+    return (scree_stride){stride->begin, stride->begin + 1, stride->step, scree_all_balls};
+}
+
 SCREE_DEVICE_INLINE void scree_integrate_before(const scree_world *world, const scree_stride *stride) {
-    call_before(world->host->particles, stride);
+    const scree_stride one = stride_of_one(stride);
+    call_before(world->host->particles, &one);
 }
 
 SCREE_DEVICE_INLINE void scree_integrate_after(const scree_world *world, const scree_stride *stride) {
-    call_after(world->host->particles, stride);
+    const scree_stride one = stride_of_one(stride);
+    call_after(world->host->particles, &one);
 }
 
 /* With some to spare, since a pair's points come and go. */

@@ -23,7 +23,8 @@ void soft_move(const void *self, const scree_world *world, size_t begin, size_t 
     const double *frozen = frozen_ones(solver, p, 1);
     if (solver->doze.is_active && !frozen) doze_thaw(solver, p, begin, end);
     for (scree_stride run = {begin, begin, step, world->all_balls}; next_run(frozen, &run, end);)
-        scree_integrate_before(world, &run), add_travel(p, run.begin, run.end, step);
+        scree_integrate_before(world, &run),
+            add_travel(p, run.begin, run.begin + SCREE_LANES(run.end - run.begin), step);
 }
 
 /* Adds the slots to what the pairs of balls gave. */
@@ -64,6 +65,7 @@ static void collide(void *context, size_t begin, size_t end) {
 }
 
 static void sum_loads(const scree_world *world, size_t begin, size_t end) {
+    end = begin + SCREE_LANES(end - begin);
     sum_forces(world, begin, end), sum_fluxes(world, begin, end);
     scree_add_body_loads(world->host, begin, end);
 }
