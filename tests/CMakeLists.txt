@@ -61,7 +61,7 @@ file(GLOB suites CONFIGURE_DEPENDS scenes/test_*.py)
 foreach(suite ${suites})
     get_filename_component(name ${suite} NAME_WE)
     # These build other programs against the tree, cap the memory, or check the results of code that others run too.
-    if(SCREE_SANITIZE AND name MATCHES "install|headers|limits|pages|compare|${physics}")
+    if(SCREE_SANITIZE AND name MATCHES "install|headers|limits|pages|compare|device|${physics}")
         continue()
     endif()
     add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${selection} ${suite})
@@ -77,7 +77,7 @@ set_property(TEST fuzz_checkpoint APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppr
 # The longest start first.
 set_tests_properties(test_beds test_hard test_resume test_conformance PROPERTIES COST 100)
 if(NOT SCREE_SANITIZE)
-    set_tests_properties(test_motion test_install test_settling PROPERTIES COST 100)
+    set_tests_properties(test_motion test_install test_settling test_device test_device_laws PROPERTIES COST 100)
 endif()
 
 # A locale with a decimal comma, for a program that drives the library to be in.

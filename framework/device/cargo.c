@@ -40,7 +40,7 @@ void *cargo_add(device *own, const void *contents, size_t bytes) {
     cargo *all = &own->cargo;
     if (!bytes) return NULL;
     if (bytes > SLAB / 4) return device_put(own, &(buffer){0}, contents, bytes, 1);
-    if (!all->slab_address || all->used + bytes > SLAB)
+    if (all->used + bytes > SLAB)
         cargo_flush(own), all->slab_address = device_fit(own, &(buffer){0}, SLAB, 1), all->used = all->sent = 0;
     if (own->has_failed) return NULL;
     const size_t at = all->used;
@@ -59,7 +59,10 @@ static void *carry(scree_carrier *carrier, const void *original, const void *con
 }
 
 void cargo_open(device *own) {
-    own->cargo = (cargo){{carry}, own, .slab = arena_alloc(&own->sim->scene->reader.memory, SLAB, 1)};
+    own->cargo = (cargo){{carry},
+                         own,
+                         .slab = arena_alloc(&own->sim->scene->reader.memory, SLAB, 1),
+                         device_fit(own, &(buffer){0}, SLAB, 1)};
 }
 
 void cargo_copy_instance(device *own, const scree_plugin *plugin, void *copy, const void *self, size_t size) {
@@ -70,7 +73,7 @@ void cargo_copy_instance(device *own, const scree_plugin *plugin, void *copy, co
 }
 
 void *cargo_instance(device *own, const scree_plugin *plugin, const void *self, size_t size) {
-    if (size <= sizeof(char) || !self) return NULL;
+    if (!size || !self) return NULL;
     arena memory = {0};
     void *copy = arena_alloc(&memory, 1, size > plugin->self_size ? size : plugin->self_size);
     cargo_copy_instance(own, plugin, copy, self, size);

@@ -51,15 +51,18 @@ static const char *add_form(device *own, scree_any_function *function, const scr
     const scree_module_table *table;
     const scree_form *record = made->is_built ? NULL : find_record(own->sim->scene->reader.plugins, function, &table);
     if (!record) return arena_format(&made->texts.memory, "its `%s` has no device form", role);
-    const declaration *text =
-        table->text ? linker_find_form(&made->texts, join_module(made, table, plugin), record->name, record->line)
-                    : NULL;
+    const declaration *text = NULL;
+    if (table->text && linker_find_form(&made->texts, join_module(made, table, plugin), record, &text) > 1)
+        return arena_format(&made->texts.memory,
+                            "two of its files make a `%s` at line %ld of %s; give one another name", record->name,
+                            record->line, record->file);
     if (!text) return "it was built without its text; build it from C, with scree_add_plugin";
     if (linker_holds_pointer(&made->texts, text) && !scree_find_ability(plugin, SCREE_CARRIES))
         return "its instance holds a pointer, and it lacks the ability SCREE_CARRIES";
     check_size(made, text, record->self_size);
     ARENA_APPEND(&made->texts.memory, made->forms, made->form_count,
-                 (form){function, text->text.items[FORM_FUNCTION].text, record->self_size});
+                 (form){function, text->text.items[FORM_FUNCTION].text,
+                        token_is(text->text, FORM_TYPE, "char") ? 0 : record->self_size});
     return NULL;
 }
 

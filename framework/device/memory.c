@@ -16,9 +16,10 @@ void *device_fit(device *own, buffer *room, size_t count, size_t size) {
     if (room->data) own->used += room->bytes = bytes;
     else
         DEVICE_FAIL(own,
-                    "%s has too little memory: %zu particles and their contacts need over %.3g GB, and it has %.3g GB",
-                    own->label, own->sim->store.particles.count, (double)(own->used + bytes) / 1e9,
-                    (double)own->found.facts.memory / 1e9);
+                    "%s has too little memory for %zu particles and their contacts: with %.3g of its %.3g GB in use, "
+                    "it cannot give %.3g GB more",
+                    own->label, own->sim->store.particles.count, (double)own->used / 1e9,
+                    (double)own->found.facts.memory / 1e9, (double)bytes / 1e9);
     return room->data;
 }
 

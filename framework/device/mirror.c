@@ -46,6 +46,22 @@ static void *carry_scene(device *own) {
     return cargo_add(own, &twin, sizeof twin);
 }
 
+/* The sizes between a species' least and greatest need nothing of the program that those do not. */
+static const scree_species *carry_species(device *own) {
+    const simulation *sim = own->sim;
+    arena memory = {0};
+    scree_species *twins = arena_alloc(&memory, sim->host.species_count, sizeof *twins);
+    for (size_t s = 0; s < sim->host.species_count; s++) {
+        scree_species *twin = &twins[s];
+        *twin = sim->species[s], twin->name = NULL, twin->class_count = 0, twin->classes = NULL;
+        twin->solid = device_solid(own, twin->solid), twin->smallest = device_solid(own, twin->smallest),
+        twin->largest = device_solid(own, twin->largest);
+    }
+    const scree_species *address = cargo_add(own, twins, sim->host.species_count * sizeof *twins);
+    arena_release(&memory);
+    return address;
+}
+
 static void carry_boundaries(device *own, simulation *twin) {
     const simulation *sim = own->sim;
     arena memory = {0};
@@ -86,15 +102,21 @@ void mirror_open(device *own) {
     if (!device_fit(own, &own->frame_room, own->frame_bytes, 1)) return;
 
     simulation *twin = &own->staged->sim;
-    twin->host = (scree_host){.gravity = sim->host.gravity,
+    twin->host = (scree_host){sim->host.size,
+                              sim->host.gravity,
+                              sim->host.seed,
+                              .species = carry_species(own),
                               .species_count = sim->host.species_count,
                               .wall_count = sim->host.wall_count,
                               .cell = sim->host.cell,
                               .particles = ADDRESS_OF(own, sim.store.particles),
                               .applied = sim->host.applied,
-                              .quantity_count = sim->host.quantity_count};
+                              .wall_load = sim->host.wall_load,
+                              .quantity_count = sim->host.quantity_count,
+                              .has_bonds = sim->host.has_bonds};
     /* The last is only tested for being there. */
-    twin->world = (scree_world){.host = ADDRESS_OF(own, sim.host),
+    twin->world = (scree_world){sim->world.size,
+                                ADDRESS_OF(own, sim.host),
                                 ADDRESS_OF(own, sim.lists.pairs),
                                 ADDRESS_OF(own, sim.materials.laws),
                                 .all_balls = sim->world.all_balls,

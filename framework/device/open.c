@@ -9,13 +9,8 @@ static void check_memory(device *own) {
                     count, needed / 1e9, (double)own->found.facts.memory / 1e9);
 }
 
-/* The sizes between a species' least and greatest need nothing that those do not. */
 static void carry_shapes(device *own) {
     const simulation *sim = own->sim;
-    for (const scree_species *species = sim->species; species < sim->species + sim->host.species_count; species++)
-        if (!species->is_agglomerate)
-            device_solid(own, species->solid), device_solid(own, species->smallest),
-                device_solid(own, species->largest);
     for (size_t i = 0; i < sim->store.particles.count; i++) device_solid(own, sim->store.particles.solid[i]);
     for (size_t k = 0; k < sim->host.forecast_count; k++) device_solid(own, sim->forecasts[k].solid);
 }

@@ -76,6 +76,8 @@ const scree_solid *device_solid(device *own, const scree_solid *solid) {
                         solid->is_plane,
                         solid->equal_radius,
                         .nodes = solid->nodes};
+    twin.convex =
+        solid->convex ? (const scree_support_table *)own->cargo.slab_address : NULL; /* it can only be tested */
     carry_nodes(own, &twin.nodes);
     if (solid == &scree_plane) set_functions(own, &twin, "scree_plane_distances", "scree_plane_faces");
     else if (solid == &own->sim->nothing) set_functions(own, &twin, "equipment_far_away", "equipment_no_face");

@@ -12,10 +12,10 @@ typedef enum declaration_kind {
     CONSTANT,
     VARIABLE,
     FUNCTION,
-    FORM /* "name" line function type ; as SCREE_STAND_IN leaves it */
+    FORM /* "name" "file" line function type ; as SCREE_STAND_IN leaves it */
 } declaration_kind;
 
-enum { FORM_NAME = 1, FORM_LINE, FORM_FUNCTION, FORM_TYPE };
+enum { FORM_NAME = 1, FORM_FILE, FORM_LINE, FORM_FUNCTION, FORM_TYPE };
 
 typedef struct declaration {
     declaration_kind kind;

@@ -29,15 +29,19 @@ int linker_add(linker *job, const char *text, const char *owner) {
     return module;
 }
 
-const declaration *linker_find_form(const linker *job, int module, const char *name, long line) {
+static bool quotes(token string, const char *text) {
+    return strlen(string.text) == strlen(text) + 2 && strncmp(string.text + 1, text, strlen(text)) == 0;
+}
+
+int linker_find_form(const linker *job, int module, const scree_form *record, const declaration **found) {
+    int count = 0;
     for (const struct linked *item = job->items; item < job->items + job->count; item++) {
-        if (item->own.kind != FORM || item->module != module) continue;
-        const char *quoted = item->own.text.items[FORM_NAME].text;
-        if (strlen(quoted) == strlen(name) + 2 && strncmp(quoted + 1, name, strlen(name)) == 0 &&
-            strtol(item->own.text.items[FORM_LINE].text, NULL, 10) == line)
-            return &item->own;
+        const token *words = item->own.text.items;
+        if (item->own.kind == FORM && item->module == module && quotes(words[FORM_NAME], record->name) &&
+            quotes(words[FORM_FILE], record->file) && strtol(words[FORM_LINE].text, NULL, 10) == record->line)
+            *found = &item->own, count++;
     }
-    return NULL;
+    return count;
 }
 
 /* The first symbol with this name, or NULL. A struct and its typedef may both have it. */
@@ -101,10 +105,17 @@ typedef struct call {
     const struct call *caller;
 } call;
 
+/* The length of a name as its author wrote it. */
+static int written_length(const struct linked *item, const char *name) {
+    char mark[16];
+    snprintf(mark, sizeof mark, "_%d_", item->module);
+    const char *found = strstr(name, mark);
+    return (int)(found ? (size_t)(found - name) : strlen(name));
+}
+
 static bool refuse(writer *out, const struct linked *item, const char *fault, const char *name) {
-    const char *mark = strstr(name, arena_format(&out->job->memory, "_%d_", item->module));
     return scree_fail(out->error, "%s cannot run on a device: it %s '%.*s'", item->owner, fault,
-                      (int)(mark ? (size_t)(mark - name) : strlen(name)), name);
+                      written_length(item, name), name);
 }
 
 static bool need_data(writer *out, const struct linked *user, tokens text) {
@@ -176,6 +187,33 @@ static tokens closed_up(tokens text) {
     return kept;
 }
 
+static bool is_pointed_to(tokens text, size_t at, const declaration *constant) {
+    int dimensions = 0;
+    for (size_t k = 0; k < constant->text.count && !token_is(constant->text, k, "="); k++)
+        dimensions += token_is(constant->text, k, "[");
+    for (size_t k = at + 1; token_is(text, k, "["); k = token_after(text, k)) dimensions--;
+    return dimensions > 0 || (token_is(text, at - 1, "&") && token_is_any(text, at - 2, "( , ="));
+}
+
+/* No plain pointer reaches a device's constants. So a function that takes the address of one gets a copy of its own,
+ * unless it could return that address. */
+static tokens with_local_constants(linker *job, const declaration *function, tokens text) {
+    size_t body = 0;
+    for (; !token_is(text, body++, "{");)
+        if (body < function->parameters && token_is(text, body, "*")) return text;
+    tokens made = {0};
+    for (size_t k = 0; k < body; k++) ARENA_APPEND(&job->memory, made.items, made.count, text.items[k]);
+    for (size_t at = body; at < text.count; at++) {
+        const struct linked *item = is_reference(text, at) ? find_kind(job, text.items[at].text, CONSTANT) : NULL;
+        bool is_wanted = item && is_pointed_to(text, at, &item->own);
+        for (size_t k = 0; is_wanted && k < made.count; k++) is_wanted = !token_is(made, k, text.items[at].text);
+        for (size_t k = 0; is_wanted && k < item->own.text.count; k++)
+            ARENA_APPEND(&job->memory, made.items, made.count, item->own.text.items[k]);
+    }
+    for (size_t k = body; k < text.count; k++) ARENA_APPEND(&job->memory, made.items, made.count, text.items[k]);
+    return made;
+}
+
 /* Returns its name in the program, or NULL. */
 static const char *write_function(writer *out, const call *now) {
     arena *memory = &out->job->memory;
@@ -201,7 +239,7 @@ static const char *write_function(writer *out, const call *now) {
         const struct linked *callee = find_kind(out->job, text.items[at].text, FUNCTION);
         if (callee && !write_call(out, now, text, at, callee)) return NULL;
     }
-    text = closed_up(text);
+    text = with_local_constants(out->job, &source->own, closed_up(text));
     ARENA_APPEND(memory, out->functions, out->count, (struct instance){name, source, text});
     return need_data(out, source, text) ? name : NULL;
 }
@@ -215,7 +253,8 @@ static bool opens_addressed_literal(tokens text, size_t at) {
 
 /* The line markers make a compiler's messages name the owner. */
 static void print(FILE *to, const struct linked *source, const char *opening, tokens text) {
-    fprintf(to, "#line 1 \"%s\"\n%s", source->owner, opening);
+    const char *name = source->own.names[0];
+    fprintf(to, "#line 1 \"%s, in %.*s\"\n%s", source->owner, written_length(source, name), name, opening);
     for (size_t k = 0; k < text.count; k++) {
         fprintf(to, "%s%s", text.items[k].text,
                 token_is_name(text, k)         ? "_ "

@@ -5,7 +5,7 @@
 
 #include "declarations.h"
 
-#include <scree/error.h>
+#include <scree/form.h>
 
 typedef struct linker {
     arena memory;
@@ -28,8 +28,8 @@ typedef struct linker {
 int linker_add(linker *job, const char *text, const char *owner);
 /* Lets a function of the texts so far be called by another name too. */
 void linker_alias(linker *job, const char *alias, const char *function);
-/* NULL if that text has none. */
-const declaration *linker_find_form(const linker *job, int module, const char *name, long line);
+/* Returns how many of that text's forms fit, and sets one. */
+int linker_find_form(const linker *job, int module, const scree_form *record, const declaration **found);
 /* Whether the type that a form gives for its instance holds a pointer. */
 bool linker_holds_pointer(const linker *job, const declaration *form);
 /* `entries` ends with NULL. Free the result; it is NULL after a failure. */

@@ -1,17 +1,11 @@
 # Links into a target the text that a device compiles.
 function(scree_keep_text target)
-    set(sources ${ARGN})
-    list(FILTER sources INCLUDE REGEX "\\.c$")
-    if(NOT sources)
-        return()
-    endif()
+    get_property(launcher TARGET ${target} PROPERTY C_COMPILER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY C_COMPILER_LAUNCHER sh ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/keep_text.sh ${launcher})
     set(text ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/device_text)
-    set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-    separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
-    add_custom_command(TARGET ${target} PRE_LINK WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM COMMAND_EXPAND_LISTS
-        COMMAND ${CMAKE_C_COMPILER} ${flags} -w -E -DSCREE_DEVICE "-I$<JOIN:${folders},;-I>"
-            "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>" ${sources} | $<TARGET_FILE:Scree::text> > ${text}.c
+    set(objects "$<FILTER:$<TARGET_OBJECTS:${target}>,INCLUDE,\\.c\\.o$>")
+    add_custom_command(TARGET ${target} PRE_LINK VERBATIM COMMAND_EXPAND_LISTS
+        COMMAND ${CMAKE_COMMAND} -E cat "$<JOIN:${objects},.i;>.i" | $<TARGET_FILE:Scree::text> > ${text}.c
         COMMAND ${CMAKE_C_COMPILER} -fPIC -c ${text}.c -o ${text}.o)
     target_link_options(${target} PRIVATE ${text}.o)
     set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:Scree::text>)
@@ -29,7 +23,7 @@ function(scree_add_plugin name)
     # A plugin reaches the host only through the tables that it is handed, so no symbol may be left open.
     target_link_options(${name} PRIVATE LINKER:--no-undefined)
     set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
-    if(NOT plugin_NO_DEVICE)
-        scree_keep_text(${name} ${plugin_SOURCES})
+    if(NOT plugin_NO_DEVICE AND plugin_SOURCES MATCHES "\\.c(;|$)")
+        scree_keep_text(${name})
     endif()
 endfunction()

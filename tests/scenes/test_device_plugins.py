@@ -30,6 +30,39 @@ def test_the_new_law_runs_unchanged(scree):
     assert b"contact -> overlap" in text and b"materials -> mixed" not in text  # only the kernel's text is shipped
 
 
+FIELD = """#include <scree/field.h>
+typedef struct settings { bool is_off; } settings;
+static const double TABLE[] = {0, SIGN * GAIN};
+static double second_of(const double *values) { return values[1]; }
+SCREE_KERNEL void push(const settings *self, scree_field_body *body) {
+    body->force.x += self->is_off ? 0 : body->mass * second_of(TABLE) * powf(1, 2);
+}
+SCREE_FIELD_LOOP(apply, settings, push)
+static scree_load_bounds bounds(const void *self, double mass, double radius) { return (scree_load_bounds){GAIN, 1}; }
+const scree_field SYMBOL = {{sizeof SYMBOL, SCREE_FIELD, NAME, "1", "a push", NULL, sizeof(settings)}, 0, bounds, apply};
+"""
+PROJECT = """cmake_minimum_required(VERSION 3.20)
+project(winds C)
+find_package(Scree REQUIRED)
+scree_add_plugin(winds SOURCES east.c west.c both.c)
+target_compile_options(winds PRIVATE -DGAIN=3)
+"""
+
+
+def test_look_alike_files_and_a_projects_own_flags_give_the_cpus_result(tmp_path):
+    """The kernel also has an instance of one byte, and hands a constant table to a helper."""
+    device = on_pocl(tmp_path)
+    for name, sign in (("east", "1"), ("west", "-1")):
+        (tmp_path / f"{name}.c").write_text(changed(FIELD.replace("SYMBOL", name), "SIGN", sign, "NAME", f'"{name}"'))
+    (tmp_path / "both.c").write_text("#include <scree/field.h>\nextern const scree_field east, west;\n"
+                                     "SCREE_EXPORT(&east.plugin, &west.plugin);\n")
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+    subprocess.run("cmake -S . -B build && cmake --build build", shell=True, check=True, cwd=tmp_path,
+                   env={"PATH": PATH})
+    end = device.run({**DROPPED, "fields": ["west"], "time": {"duration": 1e-4}}, "--plugin-dir", "build")
+    assert end.velocity[0, 0] == approx(0.3 - 3e-4, rel=1e-12)
+
+
 def test_the_other_templates_run_unchanged(scree):
     own = {"type": "my_plugin"}
     described = {
@@ -130,9 +163,9 @@ def test_a_program_can_add_forces(tmp_path):
 from scree import Simulation
 with Simulation("scene.yaml", device="{device.device[1]}") as simulation:
     simulation.step_to(0.01)
-    simulation.set_forces({0: (simulation.particles()[0].mass, 0, 0)})
+    simulation.set_forces({{0: (simulation.particles()[0].mass, 0, 0)}})
     simulation.step_to(0.03)
-    simulation.set_forces({})
+    simulation.set_forces({{}})
     simulation.step_to(0.05)
     print(simulation.particles()[0].velocity[0])"""
     environment = {**device.environment, "PYTHONPATH": ROOT / "examples/python", "PATH": PATH}

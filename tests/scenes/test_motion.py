@@ -237,7 +237,7 @@ def gas(shape, boundary, duration):
     )
 
 
-SLOWEST = ("mesh", "lobed", "superquadric", "perforated")
+SLOWEST = ("mesh", "lobed", "superquadric", "perforated", "ellipsoid", "torus", "compound", "polyhedron", "capsule")
 
 
 @pytest.mark.long

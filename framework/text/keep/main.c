@@ -27,13 +27,20 @@ static const char *marked(const keeper *job, const char *name) {
     return NULL;
 }
 
+/* Each file that includes a plugin's header has its own of what is static there, and its macros may make them differ.
+ */
+static bool belongs_to_file(const keeper *job, const declaration *own) {
+    const token_origin origin = own->text.items[0].origin;
+    return origin == OWN_FILE || (origin == OWN_HEADER && !job->is_host && (own->is_static || own->kind == FORM));
+}
+
 static void bring_into_scope(keeper *job, const declaration *own) {
     const token first = own->text.items[0];
     const bool is_external = !own->is_static && own->kind != TYPE && own->kind != FUNCTION_TYPE;
     for (size_t k = 0; k < own->name_count; k++) {
         const char *name = own->names[k], *mark = name;
         if (marked(job, name)) continue;
-        if (first.origin == OWN_FILE && !is_external) mark = arena_format(&job->memory, "%s$%d", name, first.unit);
+        if (belongs_to_file(job, own) && !is_external) mark = arena_format(&job->memory, "%s$%d", name, first.unit);
         else if (first.origin != SDK_HEADER && !(job->is_host && is_external))
             mark = arena_format(&job->memory, "%s$", name);
         ARENA_APPEND(&job->memory, job->scope, job->scope_count, (struct alias){name, mark});
@@ -52,8 +59,8 @@ static void take(keeper *job, declaration own) {
     const token_origin origin = own.text.items[0].origin;
     bring_into_scope(job, &own);
     if (own.kind == PROTOTYPE || (origin == SDK_HEADER && !job->is_host)) return;
-    const char *written = origin == OWN_FILE ? "" : joined(&job->memory, own.text);
-    for (size_t k = 0; origin != OWN_FILE && k < job->count; k++)
+    const char *written = belongs_to_file(job, &own) ? "" : joined(&job->memory, own.text);
+    for (size_t k = 0; written[0] && k < job->count; k++)
         if (strcmp(job->entries[k].written, written) == 0) return;
     for (size_t k = 0; k < own.text.count; k++) {
         const char *mark = is_reference(own.text, k) ? marked(job, own.text.items[k].text) : NULL;

@@ -35,13 +35,20 @@ static const char PRELUDE[] =
     "#define __builtin_signbit_(x) signbit((double)(x))\n"
     "#define abs_(x) ((int)abs((int)(x)))\n"
     "#define lround_(x) ((long)round((double)(x)))\n"
+    "#define lrint_(x) ((long)rint((double)(x)))\n"
     "#define llround_ lround_\n"
+    "#define llrint_ lrint_\n"
+    "#define nearbyint_ rint_\n"
+    "#define labs_(x) ((long)abs((long)(x)))\n"
+    "#define frexp_(x, power) frexp((double)(x), power)\n"
+    "#define modf_(x, whole) modf((double)(x), whole)\n"
+    "#define scalbn_ ldexp_\n"
     "#define ldexp_(x, power) ldexp((double)(x), (int)(power))\n"
     "#define fma_(x, y, z) fma((double)(x), (double)(y), (double)(z))\n"
     "typedef struct scree_job { ulong words[8]; } scree_job;\n";
 _Static_assert(SCREE_JOB_BYTES == 8 * 8, "the prelude has the size of a job");
 
-/* OpenCL's are overloaded, so each is told that it has doubles. */
+/* OpenCL's are overloaded, so each is told the type that C gives it. */
 static const char *const UNARY[] = {"acos",  "acosh",  "asin", "asinh", "atan",  "atanh",  "cbrt",  "ceil",
                                     "cos",   "cosh",   "erf",  "erfc",  "exp",   "exp2",   "expm1", "fabs",
                                     "floor", "lgamma", "log",  "log10", "log1p", "log2",   "rint",  "round",
@@ -55,9 +62,13 @@ static char *wrap(const char *program, const char *const *entries) {
     FILE *to = open_memstream(&source, &length);
     if (!to) return NULL;
     fputs(PRELUDE, to);
-    for (const char *const *name = UNARY; *name; name++) fprintf(to, "#define %s_(x) %s((double)(x))\n", *name, *name);
-    for (const char *const *name = BINARY; *name; name++)
-        fprintf(to, "#define %s_(x, y) %s((double)(x), (double)(y))\n", *name, *name);
+    for (int single = 0; single < 2; single++) {
+        const char *ending = single ? "f" : "", *type = single ? "float" : "double";
+        for (const char *const *name = UNARY; *name; name++)
+            fprintf(to, "#define %s%s_(x) %s((%s)(x))\n", *name, ending, *name, type);
+        for (const char *const *name = BINARY; *name; name++)
+            fprintf(to, "#define %s%s_(x, y) %s((%s)(x), (%s)(y))\n", *name, ending, *name, type, type);
+    }
     fputs(program, to);
     for (; *entries; entries++)
         fprintf(to,

@@ -20,7 +20,7 @@ typedef struct scree_device_facts {
 /* The program is C, laid out as on the host, with no function pointer and no recursion. Every name in it ends in an
  * added _, so none is a word of the device's language. The back end defines these, each with that ending:
  *
- *   the types of stdint.h and stddef.h, and _Bool; the functions of math.h for doubles, with the built-ins that GCC's
+ *   the types of stdint.h and stddef.h, and _Bool; the functions of math.h, with the built-ins that GCC's
  *   macros for them stand for; memcpy and memset;
  *   scree_function, scree_inline and scree_constant, which open each definition;
  *   scree_local, which opens the type of a compound literal whose address is taken;

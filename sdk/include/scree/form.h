@@ -2,7 +2,10 @@
  * all that they use, in the built file. The loop macros give their functions one.
  *
  * Such a function is C with these limits: no recursion; no variable that outlives a call; no library but math.h, memcpy
- * and memset; and no pointer to a function, but for an argument that is given by name and whose type has a typedef. */
+ * and memset; and no pointer to a function, but for an argument that is given by name and whose type has a typedef.
+ *
+ * On the device, the host has its numbers, species, walls and particles. It has no names, size classes, forecasts or
+ * functions, and a solid has no `plugin`. */
 #ifndef SCREE_FORM_H
 #define SCREE_FORM_H
 
@@ -18,7 +21,7 @@ typedef void scree_any_function(void);
 typedef struct scree_form {
     /* A vectorised function has one address in a table, and may have another where code takes it. */
     scree_any_function *function, *(*function_in_code)(void);
-    const char *name;
+    const char *name, *file;
     long line;
     size_t self_size;
 } scree_form;
@@ -27,14 +30,20 @@ typedef struct scree_form {
  * device; write `char` if it has none. */
 #define SCREE_ON_DEVICE(function, type) SCREE_STAND_IN(function, function, type)
 
+#ifdef __FILE_NAME__
+#define SCREE_FILE_NAME __FILE_NAME__
+#else
+#define SCREE_FILE_NAME ""
+#endif
+
 /* The same, where another function with the same arguments is to run in its place. */
 #ifdef SCREE_DEVICE
-#define SCREE_STAND_IN(function, other, type) scree_form_of #function __LINE__ other type;
+#define SCREE_STAND_IN(function, other, type) scree_form_of #function SCREE_FILE_NAME __LINE__ other type;
 #else
 #define SCREE_STAND_IN(function, other, type)                                                                          \
     static scree_any_function *function##_in_code(void) { return (scree_any_function *)(function); }                   \
     static const scree_form function##_form __attribute__((used, section("scree_forms"), aligned(sizeof(void *)))) = { \
-        (scree_any_function *)(function), function##_in_code, #function, __LINE__, sizeof(type)};
+        (scree_any_function *)(function), function##_in_code, #function, SCREE_FILE_NAME, __LINE__, sizeof(type)};
 #endif
 
 /* The linker makes the first two, and the program scree-text the third. */

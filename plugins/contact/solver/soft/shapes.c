@@ -178,6 +178,7 @@ void soft_detect(const void *self, const scree_world *world, size_t index) {
     const scree_pair *pair = &world->pairs->pairs[index];
     scree_manifold *manifold = &world->pairs->manifolds[index];
     scree_query query;
+    query.slack = query.margin = 0;
     const double allowed = redetect(&(interaction){self, world}, pair, manifold, &query);
     manifold->due = scree_pair_travel(world->host, pair, manifold->is_wall) + allowed;
 }
