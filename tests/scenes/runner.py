@@ -62,6 +62,12 @@ def shared(name):
     return path
 
 
+def cases(values, is_full):
+    """For `parametrize`; those for which `is_full` holds are left to scripts/validate."""
+    return [pytest.param(*(value if isinstance(value, tuple) else [value]), marks=[pytest.mark.full] * is_full(value))
+            for value in values]
+
+
 def plain(value):
     """The same data with no NumPy or path types in it."""
     if isinstance(value, dict):

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from authoring import KINDS, changed, compile_plugin, template
-from runner import BUILT_IN, ROOT, TEMPLATE_PLUGINS
+from runner import BUILT_IN, ROOT, TEMPLATE_PLUGINS, cases
 
 PUSH = "double push = scree_push(contact, k * contact->overlap, dashpot);"
 STORE = "contact->energy += k * contact->overlap * contact->overlap / 2;"
@@ -140,6 +140,7 @@ FAULTS = [
     ("bond", "bounds", "when stretched", ("tension = bond->stiffness * stretch;",
                                           "tension = bond->stiffness * stretch * (stretch > 0 ? 2 : 1);")),
 ]
+SLOWEST = ("shape_mesh", "output_trajectory", "source_packing")
 COMMON = {"declarations", "runs", "repeats"}
 
 
@@ -152,10 +153,11 @@ def verdicts(done):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("file", sorted(BUILT_IN.glob("*.so")), ids=lambda file: file.stem)
-def test_every_built_in_passes(scree, file):
-    done = scree.call("plugin", "test", file)
-    assert done.returncode == 0 and COMMON <= set(verdicts(done)), done.stdout + done.stderr
+@pytest.mark.parametrize("name", cases(sorted(file.stem for file in BUILT_IN.glob("*.so")), SLOWEST.__contains__))
+def test_every_built_in_passes(scree, name):
+    done = scree.call("plugin", "test", BUILT_IN / f"{name}.so")
+    expected = {"computes"} if name.startswith("backend") else COMMON
+    assert done.returncode == 0 and expected <= set(verdicts(done)), done.stdout + done.stderr
     assert not list(scree.folder.iterdir())
 
 

@@ -6,7 +6,7 @@ from scipy.integrate import solve_ivp
 from scipy.spatial.transform import Rotation
 
 import meshes
-from runner import G, INTEGRATORS, LAWS, SHAPES, STILL, material, quaternion, scene
+from runner import G, INTEGRATORS, LAWS, SHAPES, STILL, cases, material, quaternion, scene
 
 HARD = material(youngs_modulus=1e8)
 DETECTORS = ["sdf", "gjk_epa", "common_plane"]
@@ -241,7 +241,7 @@ SLOWEST = ("mesh", "lobed", "superquadric", "perforated", "ellipsoid", "torus", 
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("shape", [pytest.param(name, marks=[pytest.mark.full] * (name in SLOWEST)) for name in SHAPES])
+@pytest.mark.parametrize("shape", cases(SHAPES, SLOWEST.__contains__))
 def test_an_elastic_gas_keeps_its_energy(scree, shape):
     log = scree.run(
         gas(SHAPES[shape], "box", 0.52 if shape in ("cylinder", "ring", "lobed", "perforated", "mesh", "box") else 0.75)

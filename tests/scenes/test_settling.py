@@ -3,7 +3,7 @@ from itertools import combinations_with_replacement
 
 import pytest
 
-from runner import SHAPES, material
+from runner import SHAPES, cases, material
 from test_beds import check_settled
 
 WELL = {"type": "box", "min": [-0.008, -0.008, 0], "max": [0.008, 0.008, 0.1]}
@@ -20,6 +20,7 @@ BOUNDARIES = {
     ),
     "periodic": ([CELL, "plane"], [0, 0, -9.81]),
 }
+PAIRS = list(combinations_with_replacement(SHAPES, 2))
 TURNS = [[0.9, 0.3, 0.25, 0.1], [0.6, -0.3, 0.7, 0.4]]
 
 
@@ -49,7 +50,7 @@ def drop(scree, names, boundaries, gravity=(0, 0, -9.81), x=0.0, more=None):
     return end
 
 
-@pytest.mark.parametrize("lower, upper", combinations_with_replacement(SHAPES, 2))
+@pytest.mark.parametrize("lower, upper", cases(PAIRS, lambda pair: PAIRS.index(pair) % 2 == 1))
 @pytest.mark.long
 def test_on_each_other(scree, lower, upper):
     end = drop(scree, [lower, upper], [WELL], [3, 2.5, -9.81])  # too steep for friction, so both slide to one corner

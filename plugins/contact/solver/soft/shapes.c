@@ -72,9 +72,9 @@ static double redetect(const interaction *now, const scree_pair *pair, scree_man
         if (query->anchor_count >= 0) manifold->mass_due = manifold->open_until = 0;
         if (manifold->point_count) return query->slack;
         if (is_put_off) clearance = clearance_of(world, pair, manifold);
+        /* A pair with no points must be looked at on the step that its bounds part. */
+        if (clearance < 0) return scree_min(query->slack - query->margin, -clearance);
     }
-    /* A pair with no points must be looked at on the step that its bounds part. */
-    if (clearance < 0) return scree_min(query->slack - query->margin, -clearance);
     if (manifold->anchors) scree_forget_pair(world, manifold);
     return clearance;
 }
@@ -178,7 +178,7 @@ void soft_detect(const void *self, const scree_world *world, size_t index) {
     const scree_pair *pair = &world->pairs->pairs[index];
     scree_manifold *manifold = &world->pairs->manifolds[index];
     scree_query query;
-    query.slack = query.margin = 0;
+
     const double allowed = redetect(&(interaction){self, world}, pair, manifold, &query);
     manifold->due = scree_pair_travel(world->host, pair, manifold->is_wall) + allowed;
 }
