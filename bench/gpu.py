@@ -41,7 +41,8 @@ def rings(device: str, count: int, steps: int = 1000) -> Row:
         shutil.rmtree("out")
         shutil.copytree("landing", "out")
         duration = 0.17 * (1 + steps / lead["steps"])
-        seconds.append(run(Path("out/resolved.yaml"), f"time.duration={duration}", options=("--resume", "--device", name)).in_loop())
+        done = run(Path("out/resolved.yaml"), f"time.duration={duration}", options=("--resume", "--device", name))
+        seconds.append(done.in_loop())
     return {"particles": lead["particles"], "times_as_fast": seconds[1] / seconds[0], "seconds": seconds}
 
 

@@ -42,8 +42,8 @@ KINDS = {
         "contact": {"law": ["hertz_mindlin", "dmt", ROUGH, SCREENED, "linear_cohesion"]},
         "boundaries": [{"type": "hopper", "diameter": 0.05, "height": 0.05, "orifice": 0.03, "angle": "45 deg"},
                        {"type": "plane", "point": [0, 0, -0.012], "motion": {"spin": [0, 0, 5]}}],
-        "sources": [{"type": "lattice", "species": "bead", "region": {"min": [-0.016, -0.016, 0.01],
-                                                                     "max": [0.016, 0.016, 0.045]}}]}),
+        "sources": [{"type": "lattice", "species": "bead",
+                     "region": {"min": [-0.016, -0.016, 0.01], "max": [0.016, 0.016, 0.045]}}]}),
     "three kinds of bond, and JKR": (1200, {
         "materials": STICKY, "species": {"a": BEAD, "b": BEAD}, "contact": {"law": "jkr"},
         "boundaries": [{"type": "box", **CUBE}],
@@ -130,7 +130,8 @@ def test_it_pours_a_sound_bed_of_rings(scree):
     check_settled(end, 60)
     assert oracle.deepest_overlap(SHAPES["ring"], end, 0.035) < 0.6
     # Benyahia and O'Neill's correlation for cylinders, with the bores added.
-    assert end.summary["bed"]["voidage"] == approx(1 - 0.64 * (1 - 0.373 - 1.703 / (3.5 / 1.145 + 0.611) ** 2), abs=0.04)
+    between = 0.373 + 1.703 / (3.5 / 1.145 + 0.611) ** 2
+    assert end.summary["bed"]["voidage"] == approx(1 - 0.64 * (1 - between), abs=0.04)
     scree.runs = 1
     assert scree.run(poured(SHAPES["ring"], 60)).final_bytes == end.final_bytes
     # A bed that dozes is handed over too.

@@ -39,7 +39,7 @@ SCREE_KERNEL void push(const settings *self, scree_field_body *body) {
 }
 SCREE_FIELD_LOOP(apply, settings, push)
 static scree_load_bounds bounds(const void *self, double mass, double radius) { return (scree_load_bounds){GAIN, 1}; }
-const scree_field SYMBOL = {{sizeof SYMBOL, SCREE_FIELD, NAME, "1", "a push", NULL, sizeof(settings)}, 0, bounds, apply};
+const scree_field SYMBOL = {{sizeof SYMBOL, SCREE_FIELD, NAME, "1", "push", NULL, sizeof(settings)}, 0, bounds, apply};
 """
 PROJECT = """cmake_minimum_required(VERSION 3.20)
 project(winds C)

@@ -87,7 +87,8 @@ def test_meshes_with_faults(scree, tmp_path):
 
 @pytest.mark.parametrize(
     "name, volume",
-    [("torus.STL", 4.91755), ("negative_indices.obj", 8), pytest.param("fixed_top.ply", 26449.3, marks=pytest.mark.full)],
+    [("torus.STL", 4.91755), ("negative_indices.obj", 8),
+     pytest.param("fixed_top.ply", 26449.3, marks=pytest.mark.full)],
 )
 @pytest.mark.long
 def test_public_meshes_have_their_known_volume(scree, name, volume):
