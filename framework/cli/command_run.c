@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static volatile sig_atomic_t stop_asked;
@@ -79,7 +80,7 @@ static int run(scree_simulation *simulation, const options *given, scree_error *
     bool ok = step_to_end(simulation, given->quiet, error);
     scree_error closing = {0};
     if (!scree_finish(simulation, &closing)) {
-        if (!ok) fprintf(stderr, "%s\n", error->message);
+        if (!ok && strcmp(error->message, closing.message) != 0) fprintf(stderr, "%s\n", error->message);
         ok = false, *error = closing;
     }
     describe_warnings(&state->findings);
