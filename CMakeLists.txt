@@ -24,7 +24,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initi
 if(SCREE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1 -DSCREE_ONE_WIDTH)
     add_link_options(-fsanitize=address,undefined)
-    # It comes last among the flags, and halves the time to build.
+    # It comes last among the flags, and shortens the build.
     string(REPLACE "<FLAGS>" "<FLAGS> -O1" CMAKE_C_COMPILE_OBJECT "${CMAKE_C_COMPILE_OBJECT}")
 endif()
 

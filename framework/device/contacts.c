@@ -13,8 +13,6 @@ static void *fetch_array(device *own, buffer *room, const void *address, size_t 
     return room->data;
 }
 
-static size_t slices_of(size_t count) { return (count + SCREE_SLICE - 1) / SCREE_SLICE; }
-
 static void release(ball_room *room) {
     free(room->counts.data), free(room->first.data), free(room->entries.data), free(room->history.data);
 }
@@ -43,12 +41,7 @@ static void send_balls(device *own, ball_room *room) {
     if (own->has_failed) return;
     spread_balls(own->sim, &near);
     near.first[0] = 0;
-    for (size_t s = 0; s < slices; s++) {
-        uint32_t most = 0;
-        for (size_t i = s * SCREE_SLICE; i < (s + 1) * SCREE_SLICE && i < count; i++)
-            most = near.counts[i] > most ? near.counts[i] : most;
-        near.first[s + 1] = near.first[s] + most * SCREE_SLICE;
-    }
+    for (size_t s = 0; s < slices; s++) near.first[s + 1] = near.first[s] + slice_size(&near, s, count);
     near.entry_count = near.first[slices];
     near.entries = host_fit(own, &room->entries, near.entry_count, sizeof(uint32_t));
     near.history = host_fit(own, &room->history, near.entry_count * width, sizeof(double));

@@ -75,6 +75,14 @@ typedef struct job {
 
 enum { SCAN_CHUNK = 64 };
 
+/* The entries that a slice needs, of a store of `count` particles. */
+static inline uint32_t slice_size(const scree_partners *near, size_t slice, size_t count) {
+    uint32_t most = 0;
+    for (size_t i = slice * SCREE_SLICE; i < (slice + 1) * SCREE_SLICE && i < count; i++)
+        most = near->counts[i] > most ? near->counts[i] : most;
+    return most * SCREE_SLICE;
+}
+
 /* Bits that are in the order of the numbers, and back. */
 static inline uint64_t ordered_bits(double value) {
     uint64_t bits;

@@ -104,7 +104,7 @@ static void find_bonded(device *own, size_t count) {
 
 void device_list(device *own, bool sorts) {
     const store *all = &own->sim->store;
-    const size_t count = all->particles.count, slices = (count + SCREE_SLICE - 1) / SCREE_SLICE;
+    const size_t count = all->particles.count, slices = slices_of(count);
     own->sim->lists.listed_particles = own->listed_count = count,
     own->sim->lists.mean_reach = own->sizes.sum / scree_max((double)count, 1);
     if (!count) {

@@ -80,6 +80,8 @@ struct device {
     bool has_begun, is_edited;
 };
 
+static inline size_t slices_of(size_t count) { return (count + SCREE_SLICE - 1) / SCREE_SLICE; }
+
 /* memory.c */
 #define DEVICE_FAIL(own, ...) ((void)((own)->has_failed = (own)->has_failed || !scree_fail(&(own)->error, __VA_ARGS__)))
 /* As buffer_fit. */

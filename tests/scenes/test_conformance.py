@@ -140,7 +140,8 @@ FAULTS = [
     ("bond", "bounds", "when stretched", ("tension = bond->stiffness * stretch;",
                                           "tension = bond->stiffness * stretch * (stretch > 0 ? 2 : 1);")),
 ]
-SLOWEST = ("shape_mesh", "output_trajectory", "source_packing")
+SLOWEST = ("shape_mesh", "source_packing", "output_trajectory", "output_report", "output_stl", "output_voxels",
+           "output_continuum", "output_bed", "shape_union", "shape_superquadric")
 COMMON = {"declarations", "runs", "repeats"}
 
 

@@ -72,7 +72,7 @@ void run_chore(const void *given, size_t i) {
     case COUNT_ITEM: grid_count_items(&sim->lists.cells, p, i, i + 1); break;
     case PLACE_ITEM: grid_place_items(&sim->lists.cells, p, i, i + 1); break;
     case COUNT_PARTNERS: count_partners(shared, i); break;
-    case MEASURE_SLICE: measure_slice(shared, i); break;
+    case MEASURE_SLICE: shared->balls.first[i + 1] = slice_size(&shared->balls, i, p->count); break;
     case LIST_PARTNERS: list_partners(shared, i); break;
     case FILL_PAIRS: lists_fill_pairs(&sim->lists, &sim->store, &sim->host, &sim->detectors, i, i + 1); break;
     case NOTE_PLACE: lists_note_places(&sim->store, i, i + 1); break;

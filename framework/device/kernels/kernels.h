@@ -15,7 +15,6 @@ static inline frame *frame_around(const simulation *sim) { return (frame *)sim; 
 
 /* partners.c */
 void count_partners(frame *shared, size_t i);
-void measure_slice(frame *shared, size_t slice);
 void list_partners(frame *shared, size_t i);
 
 #endif

@@ -88,13 +88,6 @@ void count_partners(frame *shared, size_t i) {
     if (i == 0) first_slot[0] = first_pair[0] = shared->balls.first[0] = 0;
 }
 
-void measure_slice(frame *shared, size_t slice) {
-    uint32_t most = 0;
-    for (size_t i = slice * SCREE_SLICE; i < (slice + 1) * SCREE_SLICE && i < shared->sim.store.particles.count; i++)
-        most = shared->balls.counts[i] > most ? shared->balls.counts[i] : most;
-    shared->balls.first[slice + 1] = most * SCREE_SLICE;
-}
-
 /* Both balls had the history, so it is sought in the shorter list. */
 static void carry_history(const frame *shared, size_t i, size_t entry) {
     const scree_partners *near = &shared->balls, *old = &shared->old_balls;
