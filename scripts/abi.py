@@ -21,7 +21,8 @@ RECORD = ROOT / "sdk/abi.txt"
 MAY_GROW = {f"scree_{name}" for name in """shape detector law solver integrator boundary source output field bond
     options state host world results snapshot particles link_block module_table""".split()}
 # These never cross between two binaries.
-PRIVATE = {f"scree_{name}" for name in "mesh nearest batch law_place carried_sheet contact link body field_body start_heights".split()}
+PRIVATE = {f"scree_{name}" for name in """mesh nearest batch law_place carried_sheet contact link body field_body
+    start_heights""".split()}
 UNSETTLED = {"SCREE_KIND_COUNT"}
 
 
