@@ -6,6 +6,7 @@
 
 #define BUILT_IN_FOLDER "lib/scree/built-in"
 #define PLUGIN_FOLDER "lib/scree/plugins"
+#define LINK_FILE "lib/scree/ranks.so"
 #define DATA_FOLDER "share/scree"
 
 char *installation_path(arena *memory, const char *relative);

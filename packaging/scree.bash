@@ -11,8 +11,8 @@ _scree() {
     [[ $command == plugin ]] && ((COMP_CWORD > 2)) && command="plugin ${COMP_WORDS[2]}" first=3
     COMPREPLY=()
     case $command in
-    run) options='--out --overwrite --resume --threads --quiet --profile --device --set' ;;
-    compare) options='--out --only --overwrite --threads --quiet --set' ;;
+    run) options='--out --overwrite --resume --threads --quiet --profile --device --alone --set' ;;
+    compare) options='--out --only --alone --overwrite --threads --quiet --set' ;;
     trim) options='--out --from --to --every --quiet' ;;
     merge) options='--out --in-turn --quiet' ;;
     check) options='--preview --device --set' ;;

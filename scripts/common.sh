@@ -24,6 +24,7 @@ need_build_packages() {
     need_packages gcc libc6-dev make cmake pkgconf libyaml-dev libhdf5-dev libassimp-dev libudunits2-dev \
         libjansson-dev libcsv-dev libqhull-dev libmd-dev zlib1g-dev libjs-chart.js libjs-three
     [[ -n ${SCREE_NO_OPENCL:-} ]] || need_packages ocl-icd-opencl-dev
+    [[ -n ${SCREE_NO_MPI:-} ]] || need_packages libopenmpi-dev openmpi-bin libtrilinos-zoltan-dev
 }
 
 need_test_packages() {

@@ -1,6 +1,8 @@
 /* Opens, steps and closes a simulation. */
 #include "session.h"
 
+#include "../ranks/ranks.h"
+
 #include "../checkpoint/checkpoint.h"
 #include "../engine/parallel.h"
 
@@ -35,7 +37,7 @@ static void update_state(scree_simulation *session) {
                                            : "running";
     state->is_feeding = simulation_feeding(sim);
     state->step = sim->step, state->time = sim->host.time, state->steps = sim->steps;
-    state->particles = sim->store.particles.count - sim->fixed_count, state->escaped = sim->escaped;
+    state->particles = simulation_count(sim) - sim->fixed_count, state->escaped = sim->escaped;
     state->checkpoint_time = session->has_begun ? going->checkpoint_time : NAN;
     state->seconds = session->has_begun ? outputs_seconds(&going->written) : 0;
 }
@@ -46,6 +48,9 @@ static bool prepare(scree_simulation *session, const session_setup *setup, scree
     if (!scene_load(&session->scene, setup->plugins, setup->scene, setup->changes, error)) return false;
     session->scene.shared_stiffness = setup->stiffness, session->scene.added_loads = added, session->is_prepared = true;
     session->scene.shares_detection = setup->shares_detection, session->scene.profile = session->profile;
+    if ((session->scene.link = setup->link) && setup->device && strcmp(setup->device, "cpu") != 0)
+        return session->is_prepared = false,
+               scree_fail(error, "the device '%s' cannot be used across ranks; run it on one", setup->device);
     if (!simulation_prepare(sim, &session->scene, error) || !device_open(sim, setup->device, error)) return false;
     session->state =
         (scree_state){.step = sim->step,
@@ -76,7 +81,7 @@ static bool prepare_from_options(scree_simulation *session, const char *path, co
     return registry_load(&session->own_plugins, options->plugin_folders, error) &&
            prepare(session,
                    &(session_setup){&session->own_plugins, arena_format(memory, "%s", path), &changes,
-                                    .device = options->device},
+                                    .device = options->device, ranks_link()},
                    options->added, error);
 }
 
@@ -120,7 +125,7 @@ bool scree_keep_results(scree_simulation *session, const char *path, bool overwr
     if (!take_path(session, &path, error) || !folder_open(&session->results, &session->scene, path, overwrite, error))
         return false;
     session->state.results = session->results.given_path;
-    return true;
+    return team_use_folder(session->sim.team, session->results.path), true;
 }
 
 bool scree_resume(scree_simulation *session, const char *path, scree_error *error) {

@@ -30,6 +30,7 @@ typedef struct session_setup {
     double stiffness;      /* for what the scene leaves open; 0 to choose it */
     bool shares_detection; /* see scene.h */
     const char *device;    /* as --device names it, or NULL */
+    const rank_link *link; /* to the ranks that share the run, or NULL */
 } session_setup;
 scree_simulation *session_open(const session_setup *setup, scree_error *error);
 

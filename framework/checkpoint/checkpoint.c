@@ -23,7 +23,7 @@ static void save_run(state *kept, run *going) {
 static bool write_file(run *going, const char *name, bool with_run, scree_error *error) {
     const folder *results = going->written.folder;
     const char *aside = folder_path(results, UNFINISHED_FILE), *path = folder_path(results, name);
-    if (!device_fetch(going->sim->device, WHOLE_STATE, error) || !guards_check_finite(going->sim, error) ||
+    if (!simulation_fetch(going->sim, WHOLE_STATE, error) || !guards_check_finite(going->sim, error) ||
         !snapshot_take(&going->written.now, going->sim, error))
         return false;
     const run_phase before = enter_phase(going->sim, SAVING);
@@ -102,6 +102,7 @@ static void load_run(state *kept, run *going, folder *results) {
 
 resumption checkpoint_resume(run *going, simulation *sim, folder *results, const char *path, scree_error *error) {
     if (!folder_resume(results, sim->scene, path, error)) return REFUSED;
+    team_use_folder(sim->team, results->path);
     if (!path_exists(folder_path(results, CHECKPOINT_FILE))) return begin_again(results, error);
     state kept = {.sim = sim};
     bool has_changed = true;

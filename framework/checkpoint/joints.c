@@ -46,13 +46,13 @@ static void keep(vault *file, bonds *all, ends *ids) {
 void joints_save(state *kept) {
     vault *file = &kept->file;
     bonds *all = &kept->sim->bonds;
-    ends *ids = all->count ? vault_allocate(file, all->count, sizeof *ids) : NULL;
+    ends *ids = all->count ? vault_bulk(file, all->count, sizeof *ids) : NULL;
     if (!ids) return;
     for (size_t k = 0; k < all->count; k++)
         ids[k] = (ends){all->items[k].keys[0] - kept->sim->fixed_made, all->items[k].keys[1] - kept->sim->fixed_made};
     vault_records(file, "bonds", SUMS, all, 1, 0);
     keep(file, all, ids);
-    free(ids);
+    bulk_free(ids);
 }
 
 static void add(state *kept, const bonds *stored, size_t k, ends ids) {
@@ -88,15 +88,15 @@ void joints_load(state *kept) {
     if (!stored.count) return;
     vault_records(file, "bonds", SUMS, &stored, 1, 0);
     vault_require(file, stored.stride <= SCREE_MAX_HISTORY, "bonds/stride");
-    ends *ids = vault_allocate(file, stored.count, sizeof *ids);
-    stored.items = vault_allocate(file, stored.count, sizeof *stored.items);
-    stored.results = vault_allocate(file, stored.count, sizeof *stored.results);
-    if ((stored.history = vault_allocate(file, stored.count, stored.stride * sizeof(double)))) keep(file, &stored, ids);
+    ends *ids = vault_bulk(file, stored.count, sizeof *ids);
+    stored.items = vault_bulk(file, stored.count, sizeof *stored.items);
+    stored.results = vault_bulk(file, stored.count, sizeof *stored.results);
+    if ((stored.history = vault_bulk(file, stored.count, stored.stride * sizeof(double)))) keep(file, &stored, ids);
     for (size_t k = 0; ids && stored.history && !file->has_failed && k < stored.count; k++)
         add(kept, &stored, k, ids[k]);
     if (kept->into.is_resumed) {
         all->released = stored.released, all->breakage_count = stored.breakage_count;
         all->breakages = stored.breakages, stored.breakages = NULL;
     }
-    free(ids), bonds_release(&stored);
+    bulk_free(ids), bonds_release(&stored);
 }

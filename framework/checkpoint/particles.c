@@ -47,7 +47,7 @@ static void keep_columns(state *kept, const uint32_t *order) {
 
 void particles_save(state *kept, const uint32_t *order) {
     const scree_particles *p = &kept->sim->store.particles;
-    label *labels = vault_allocate(&kept->file, p->count, sizeof *labels);
+    label *labels = vault_bulk(&kept->file, p->count, sizeof *labels);
     if (!labels) return;
     for (size_t k = 0; k < p->count; k++) {
         const size_t i = order[k];
@@ -55,7 +55,7 @@ void particles_save(state *kept, const uint32_t *order) {
             (label){p->id[i], p->species[i], p->id[i] < 0 ? -1 : variants_number(kept, p->solid[i], p->species[i])};
     }
     vault_records(&kept->file, "particles", LABEL, labels, p->count, sizeof *labels);
-    free(labels);
+    bulk_free(labels);
     keep_columns(kept, order);
 }
 
@@ -97,11 +97,11 @@ static void take_quantities(state *kept, size_t first, size_t rows) {
     const scree_host *host = &kept->sim->host;
     for (int q = 0; q < host->quantity_count; q++) {
         const char *name = carried_name(&kept->file, host, q);
-        double *values = vault_rows(&kept->file, name) ? vault_allocate(&kept->file, rows, sizeof *values) : NULL;
+        double *values = vault_rows(&kept->file, name) ? vault_bulk(&kept->file, rows, sizeof *values) : NULL;
         vault_array(&kept->file, name, REAL, values, rows, 1);
         for (size_t i = first; values && i < host->particles->count; i++)
             host->particles->carried[q][i] = values[i - first];
-        free(values);
+        bulk_free(values);
     }
 }
 
@@ -109,16 +109,16 @@ void particles_load(state *kept) {
     vault *file = &kept->file;
     simulation *sim = kept->sim;
     const size_t first = sim->store.particles.count;
-    label *labels = NULL;
-    size_t count = 0;
-    vault_list(file, "particles", LABEL, &labels, &count, sizeof *labels);
-    motion_row *rows = vault_allocate(file, count, sizeof *rows);
+    const size_t count = vault_rows(file, "particles/id");
+    label *labels = vault_bulk(file, count, sizeof *labels);
+    if (labels) vault_records(file, "particles", LABEL, labels, count, sizeof *labels);
+    motion_row *rows = vault_bulk(file, count, sizeof *rows);
     if (rows) vault_records(file, "particles", MOTION, rows, count, sizeof *rows);
-    for (size_t k = 0; rows && k < count; k++)
+    for (size_t k = 0; labels && rows && k < count; k++)
         if (vault_require(file, is_sound(&rows[k]) && (!k || follows(labels[k - 1].id, labels[k].id)),
                           "a particle's id or motion"))
             add(kept, &labels[k], &rows[k]);
-    free(labels), free(rows);
+    bulk_free(labels), bulk_free(rows);
     if (!kept->into.is_resumed) take_quantities(kept, first, count);
     else if (!file->has_failed &&
              (!vault_rows(file, "particles/added_force") || vault_check(file, loads_allow_adding(sim, file->error))))

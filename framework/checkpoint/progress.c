@@ -16,7 +16,7 @@ static void keep_mark(state *kept, const char *group, settling_mark *mark) {
     vault *file = &kept->file;
     const size_t count = (size_t)kept->sim->free_made + kept->sim->scene->boundary_count;
     if (file->is_loading && vault_require(file, vault_rows(file, vault_name(file, group, POSE->name)) == count, group))
-        mark->poses = vault_allocate(file, count, sizeof *mark->poses);
+        mark->poses = vault_bulk(file, count, sizeof *mark->poses);
     if (!mark->poses) return;
     vault_records(file, group, MARK, mark, 1, 0),
         vault_records(file, group, POSE, mark->poses, count, sizeof *mark->poses);

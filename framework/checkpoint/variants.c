@@ -41,8 +41,7 @@ static const scree_param *number_named(const scree_solid *solid, const char *nam
 /* NaN where it is the species' own. */
 static double difference(const state *kept, const struct variant *own, const char *name) {
     const scree_param *param = number_named(own->solid, name);
-    return param && scree_solid_number(own->solid, param) !=
-                        scree_solid_number(kept->sim->species[own->species].solid, param)
+    return param && sizes_differs(own->solid, kept->sim->species[own->species].solid, param)
                ? scree_solid_number(own->solid, param)
                : NAN;
 }

@@ -26,10 +26,17 @@ static bool require_written(vault *kept, bool ok) {
            vault_check(kept, ok || scree_fail_at(kept->error, kept->path, 0, "cannot write it: %s", strerror(errno)));
 }
 
-void *vault_allocate(vault *kept, size_t count, size_t size) {
-    void *memory = kept->has_failed ? NULL : calloc(count + 1, size + !size);
-    if (!kept->has_failed) vault_check(kept, memory || scree_fail_at(kept->error, kept->path, 0, "out of memory"));
+static void *require_memory(vault *kept, void *memory) {
+    vault_check(kept, memory || scree_fail_at(kept->error, kept->path, 0, "out of memory"));
     return memory;
+}
+
+void *vault_allocate(vault *kept, size_t count, size_t size) {
+    return kept->has_failed ? NULL : require_memory(kept, calloc(count + 1, size + !size));
+}
+
+void *vault_bulk(vault *kept, size_t count, size_t size) {
+    return kept->has_failed ? NULL : require_memory(kept, bulk_allocate(count, size));
 }
 
 static hid_t make_access(void) {
@@ -125,7 +132,7 @@ void vault_array(vault *kept, const char *name, value_type type, void *values, s
 
 void vault_records(vault *kept, const char *group, const member *members, void *items, size_t count, size_t stride) {
     for (const member *own = members; count && own->name; own++) {
-        char *packed = vault_allocate(kept, count, own->size), *first = (char *)items + own->offset;
+        char *packed = vault_bulk(kept, count, own->size), *first = (char *)items + own->offset;
         if (!packed) return;
         for (size_t k = 0; !kept->is_loading && k < count; k++)
             memcpy(packed + k * own->size, first + k * stride, own->size);
@@ -133,7 +140,7 @@ void vault_records(vault *kept, const char *group, const member *members, void *
                     own->size / VALUE_SIZES[own->type]);
         for (size_t k = 0; kept->is_loading && k < count; k++)
             memcpy(first + k * stride, packed + k * own->size, own->size);
-        free(packed);
+        bulk_free(packed);
     }
 }
 
@@ -151,13 +158,13 @@ void vault_list(vault *kept, const char *group, const member *members, void *ite
 
 void vault_columns(vault *kept, const char *name, double *const *columns, size_t width, const uint32_t *order,
                    size_t rows) {
-    double *packed = vault_allocate(kept, rows, width * sizeof *packed);
+    double *packed = vault_bulk(kept, rows, width * sizeof *packed);
     for (size_t k = 0; packed && !kept->is_loading && k < rows; k++)
         for (size_t c = 0; c < width; c++) packed[k * width + c] = columns[c][order ? order[k] : k];
     vault_array(kept, name, REAL, packed, rows, width);
     for (size_t k = 0; packed && kept->is_loading && k < rows; k++)
         for (size_t c = 0; c < width; c++) columns[c][order ? order[k] : k] = packed[k * width + c];
-    free(packed);
+    bulk_free(packed);
 }
 
 /* Each ends with a zero byte. */

@@ -4,6 +4,7 @@
 #define VAULT_H
 
 #include "../arena.h"
+#include "../engine/bulk.h"
 
 #include <scree/error.h>
 #include <scree/vector.h>
@@ -75,6 +76,8 @@ size_t texts_find(texts all, const char *wanted);
 
 /* Zeroed memory for the caller to free; NULL after any failure. */
 void *vault_allocate(vault *kept, size_t count, size_t size);
+/* The same for an array that spans the scene, and is for bulk_free. */
+void *vault_bulk(vault *kept, size_t count, size_t size);
 /* These two return whether all is still well. The first takes the result of a call that was given `error`. */
 bool vault_check(vault *kept, bool ok);
 bool vault_require(vault *kept, bool holds, const char *what);

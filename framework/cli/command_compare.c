@@ -4,6 +4,7 @@
 #include "../study/table.h"
 #include "apart.h"
 #include "commands.h"
+#include "turns.h"
 
 #include <scree/page.h>
 
@@ -41,6 +42,8 @@ static bool is_first_seed(const study *plan, size_t index) {
     return index == 0 || plan->cases[index].point != plan->cases[index - 1].point;
 }
 
+static size_t point_of(const study *plan, size_t index) { return index / (plan->case_count / plan->point_count); }
+
 static bool find_stiffness(scene *loaded, survey *found, scree_error *error) {
     simulation sim;
     bool ok = simulation_prepare(&sim, loaded, error);
@@ -73,10 +76,15 @@ static bool survey_all(comparison *all) {
     bool any = false;
     for (size_t k = 0; k < plan->case_count && !apart_was_interrupted(); k++) {
         scree_error error = {0};
+        if (!turns_is_dealt(point_of(plan, k))) continue;
         if (!is_first_seed(plan, k)) surveys[k] = surveys[k - 1], all->refusals[k] = all->refusals[k - 1];
         all->current = k;
         if (do_apart(survey_case, all, &surveys[k], sizeof *surveys, &error) != EXIT_DONE)
             all->refusals[k] = arena_format(&plan->memory, "%s", error.message);
+    }
+    for (size_t k = 0; k < plan->case_count; k++) {
+        turns_tell(point_of(plan, k), &surveys[k], sizeof *surveys);
+        turns_tell_text(point_of(plan, k), &plan->memory, &all->refusals[k]);
         any |= !all->refusals[k];
     }
     for (size_t k = 0; k < plan->case_count; k++)
@@ -218,20 +226,34 @@ static bool open_folder(comparison *all, scree_error *error) {
     return folder_make(memory, records, error);
 }
 
-static int compare(comparison *all, scree_error *error) {
+static bool load(comparison *all, scree_error *error) {
     const options *given = all->given;
-    if (!study_load(&all->plan, given->subject, given->changes, error)) return EXIT_BAD_INPUT;
-    if (given->only > all->plan.case_count)
-        return scree_describe(error, "--only %zu is past the last of the study's %zu cases", given->only,
-                              all->plan.case_count),
-               EXIT_BAD_INPUT;
-    bool any = survey_all(all);
-    if (apart_was_interrupted()) return scree_describe(error, "interrupted"), EXIT_RUN_FAILED;
+    return study_load(&all->plan, given->subject, given->changes, error) &&
+           (given->only <= all->plan.case_count ||
+            scree_fail(error, "--only %zu is past the last of the study's %zu cases", given->only,
+                       all->plan.case_count));
+}
+
+static bool run_cases(comparison *all, scree_error *error) {
+    arena *memory = &all->plan.memory;
+    turns cases = turns_begin(memory, arena_format(memory, "%s/%s", all->out, RECORDS), all->plan.case_count);
+    bool ok = true;
+    for (size_t k = 0; ok && k < all->plan.case_count && !apart_was_interrupted(); k++)
+        if ((!all->given->only || all->given->only == k + 1) && turns_claim(&cases, k, &ok, error))
+            ok = run_if_stale(all, k, error);
+    turns_end(&cases);
+    return ranks_agree(ok, error);
+}
+
+static int compare(comparison *all, scree_error *error) {
+    if (!ranks_agree(load(all, error), error) ||
+        !ranks_match(arena_format(&all->plan.memory, "%zu", all->plan.case_count), "the study is", error))
+        return EXIT_BAD_INPUT;
+    const bool any = survey_all(all);
+    if (!ranks_agree(!apart_was_interrupted() || scree_fail(error, "interrupted"), error)) return EXIT_RUN_FAILED;
     if (!any) return scree_describe(error, "%s", all->refusals[0]), error->located = true, EXIT_BAD_INPUT;
-    if (!open_folder(all, error)) return EXIT_BAD_INPUT;
-    for (size_t k = 0; k < all->plan.case_count && !apart_was_interrupted(); k++)
-        if ((!given->only || given->only == k + 1) && !run_if_stale(all, k, error)) return EXIT_RUN_FAILED;
-    return tabulate(all, error) ? EXIT_DONE : EXIT_RUN_FAILED;
+    if (!ranks_agree(open_folder(all, error), error)) return EXIT_BAD_INPUT;
+    return run_cases(all, error) && (!turns_is_dealt(0) || tabulate(all, error)) ? EXIT_DONE : EXIT_RUN_FAILED;
 }
 
 int command_compare(registry *plugins, const options *given, scree_error *error) {

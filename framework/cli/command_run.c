@@ -15,6 +15,7 @@ static void ask_to_stop(int signal_number) { stop_asked = signal_number; }
 static void catch_signals(void) {
     struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART}, hang_up;
     sigaction(SIGINT, &action, NULL), sigaction(SIGTERM, &action, NULL), sigaction(SIGXCPU, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL); /* mpirun passes it on, where it would follow SIGTERM with a kill */
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
 }
 
@@ -98,7 +99,7 @@ int run_and_close(scree_simulation *simulation, const options *given, scree_erro
     return status;
 }
 
-int command_run(const options *given, scree_error *error) {
+int command_run(const options *given, run_function *run_opened, scree_error *error) {
     scree_options chosen = {
         sizeof chosen,          given->settings, given->plugin_folders, (int)given->threads, .profiles = given->profile,
         .device = given->device};
@@ -110,5 +111,5 @@ int command_run(const options *given, scree_error *error) {
         return scree_describe(error, "give --resume or --overwrite, not both"), EXIT_BAD_INPUT;
     if (given->resume && !given->out && stat(given->subject, &status) == 0 && S_ISDIR(status.st_mode))
         snprintf(stored, sizeof stored, "%s/resolved.yaml", own.out = given->subject), own.subject = stored;
-    return run_and_close(scree_open(own.subject, &chosen, error), &own, error);
+    return run_opened(scree_open(own.subject, &chosen, error), &own, error);
 }

@@ -1,4 +1,5 @@
 #include "../engine/parallel.h"
+#include "../ranks/ranks.h"
 #include "../scene/suggest.h"
 #include "commands.h"
 
@@ -11,10 +12,11 @@
 
 static const char USAGE[] =
     "Usage: scree run SCENE [--out DIR] [--overwrite | --resume] [--threads N] [--quiet] [--profile]\n"
-    "                       [--device DEVICE] [--set KEY=VALUE]...\n"
+    "                       [--device DEVICE] [--alone] [--set KEY=VALUE]...\n"
     "       scree check SCENE [--preview FILE] [--device DEVICE] [--set KEY=VALUE]...\n"
     "       scree analyse DIR --add OUTPUT... [--overwrite] [--threads N] [--quiet]\n"
-    "       scree compare STUDY [--out DIR] [--only N] [--overwrite] [--threads N] [--quiet] [--set KEY=VALUE]...\n"
+    "       scree compare STUDY [--out DIR] [--only N | --alone] [--overwrite] [--threads N] [--quiet] [--set "
+    "KEY=VALUE]...\n"
     "       scree trim TRAJECTORY --out FILE [--from TIME] [--to TIME] [--every N|TIME] [--quiet]\n"
     "       scree merge TRAJECTORY... --out FILE [--in-turn] [--quiet]\n"
     "       scree devices\n"
@@ -41,34 +43,25 @@ static const char USAGE[] =
     "\n"
     "  --set KEY=VALUE   Overrides a key of the scene: --set sources.0.count=500\n"
     "  --device DEVICE   cpu, which is the default; gpu, for the first one; or a name such as opencl:1\n"
+    "  --alone           Under mpirun or srun: each process works by itself, and does not share the run\n"
     "  --plugin-dir DIR  Loads more plugins, as SCREE_PLUGIN_PATH does.\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 done, 1 the run or a check failed or was interrupted, 2 bad input.\n";
 
-static const struct option OPTIONS[] = {{"out", required_argument, NULL, 'o'},
-                                        {"threads", required_argument, NULL, 't'},
-                                        {"set", required_argument, NULL, 's'},
-                                        {"plugin-dir", required_argument, NULL, 'p'},
-                                        {"only", required_argument, NULL, 'n'},
-                                        {"quiet", no_argument, NULL, 'q'},
-                                        {"path", required_argument, NULL, 'a'},
-                                        {"beside", required_argument, NULL, 'b'},
-                                        {"schema", no_argument, NULL, 'j'},
-                                        {"markdown", no_argument, NULL, 'm'},
-                                        {"overwrite", no_argument, NULL, 'w'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {"version", no_argument, NULL, 'v'},
-                                        {"add", required_argument, NULL, 'd'},
-                                        {"preview", required_argument, NULL, 'e'},
-                                        {"resume", no_argument, NULL, 'r'},
-                                        {"from", required_argument, NULL, 'F'},
-                                        {"to", required_argument, NULL, 'T'},
-                                        {"every", required_argument, NULL, 'E'},
-                                        {"profile", no_argument, NULL, 'P'},
-                                        {"in-turn", no_argument, NULL, 'I'},
-                                        {"device", required_argument, NULL, 'D'},
-                                        {0}};
+static const struct option OPTIONS[] = {
+    {"out", required_argument, NULL, 'o'},     {"threads", required_argument, NULL, 't'},
+    {"set", required_argument, NULL, 's'},     {"plugin-dir", required_argument, NULL, 'p'},
+    {"only", required_argument, NULL, 'n'},    {"quiet", no_argument, NULL, 'q'},
+    {"path", required_argument, NULL, 'a'},    {"beside", required_argument, NULL, 'b'},
+    {"schema", no_argument, NULL, 'j'},        {"markdown", no_argument, NULL, 'm'},
+    {"overwrite", no_argument, NULL, 'w'},     {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},       {"add", required_argument, NULL, 'd'},
+    {"preview", required_argument, NULL, 'e'}, {"resume", no_argument, NULL, 'r'},
+    {"from", required_argument, NULL, 'F'},    {"to", required_argument, NULL, 'T'},
+    {"every", required_argument, NULL, 'E'},   {"profile", no_argument, NULL, 'P'},
+    {"in-turn", no_argument, NULL, 'I'},       {"device", required_argument, NULL, 'D'},
+    {"alone", no_argument, NULL, 'A'},         {0}};
 
 typedef struct command {
     const char *name;
@@ -78,10 +71,10 @@ typedef struct command {
     command_function *act; /* NULL for `run`, which leaves the plugins to the library */
 } command;
 
-static const command COMMANDS[] = {{"run", "otspqwrPD", 1, 1, "a scene file", NULL},
+static const command COMMANDS[] = {{"run", "otspqwrPDA", 1, 1, "a scene file", NULL},
                                    {"check", "speD", 1, 1, "a scene file", command_check},
                                    {"analyse", "dtpqw", 1, 1, "a run's folder", command_analyse},
-                                   {"compare", "otspqwn", 1, 1, "a study file", command_compare},
+                                   {"compare", "otspqwnA", 1, 1, "a study file", command_compare},
                                    {"trim", "opqFTE", 1, 1, "a trajectory", command_splice},
                                    {"merge", "opqI", 1, INT_MAX, "trajectories", command_splice},
                                    {"devices", "p", 0, 0, NULL, command_devices},
@@ -137,7 +130,7 @@ static bool read_options(arena *memory, int argc, char **argv, const command *ch
         if (optarg && !take_value(memory, &OPTIONS[index], optarg, given, error)) return false;
         given->quiet |= letter == 'q', given->overwrite |= letter == 'w';
         given->profile |= letter == 'P', given->resume |= letter == 'r', given->in_turn |= letter == 'I';
-        given->schema |= letter == 'j', given->markdown |= letter == 'm';
+        given->alone |= letter == 'A', given->schema |= letter == 'j', given->markdown |= letter == 'm';
     }
     if (argc - optind > chosen->most)
         return scree_fail(error, "'%s' is one argument too many; see scree --help", argv[optind + chosen->most]);
@@ -147,7 +140,12 @@ static bool read_options(arena *memory, int argc, char **argv, const command *ch
     return true;
 }
 
-static int perform(const command *chosen, int argc, char **argv, scree_error *error) {
+/* Under a launcher, the ranks of these commands work together, and only the first speaks. */
+static bool is_shared(const command *chosen, const options *given) {
+    return strchr(chosen->letters, 'A') && !given->alone && !given->only;
+}
+
+static int perform(const command *chosen, int argc, char **argv, bool *is_silent, scree_error *error) {
     registry plugins = {0};
     options given = {.changes = &(node){NODE_MAP},
                      .settings = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *)),
@@ -155,10 +153,14 @@ static int perform(const command *chosen, int argc, char **argv, scree_error *er
                      .added = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *)),
                      .beside = arena_alloc(&plugins.memory, (size_t)argc, sizeof(char *))};
     int status = EXIT_BAD_INPUT;
-    if (read_options(&plugins.memory, argc, argv, chosen, &given, error)) {
+    const bool is_read = read_options(&plugins.memory, argc, argv, chosen, &given, error);
+    const bool has_joined = !is_shared(chosen, &given) || join_ranks(argc + 1, argv - 1, error);
+    *is_silent = is_shared(chosen, &given) && ranks_launched_as() > 0;
+    if (is_read && has_joined) {
         if (given.threads) parallel_set_threads((int)given.threads);
-        if (!chosen->act) status = command_run(&given, error);
-        else if (registry_load(&plugins, given.plugin_folders, error)) status = chosen->act(&plugins, &given, error);
+        if (!chosen->act) status = command_run(&given, ranks_link() ? run_across_ranks : run_and_close, error);
+        else if (ranks_agree(registry_load(&plugins, given.plugin_folders, error), error))
+            status = chosen->act(&plugins, &given, error);
     }
     registry_release(&plugins);
     return status;
@@ -197,10 +199,12 @@ int main(int argc, char **argv) {
     for (; chosen->name && strcmp(chosen->name, typed) != 0; chosen++) suggest_consider(&hint, chosen->name);
     scree_error error = {0};
     int status = EXIT_BAD_INPUT;
-    if (chosen->name) status = perform(chosen, argc - words, argv + words, &error);
+    bool is_silent = false;
+    if (chosen->name) status = perform(chosen, argc - words, argv + words, &is_silent, &error);
     else if (strcmp(typed, "plugin") == 0)
         scree_describe(&error, "'scree plugin' needs new, curve or test; 'scree plugins' lists them");
     else scree_describe(&error, "unknown command '%s'; %s", typed, suggest_text(&hint));
-    if (status != EXIT_DONE) fprintf(stderr, "%s%s\n", error.located ? "" : "scree: ", error.message);
-    return status;
+    if (status != EXIT_DONE && !is_silent) fprintf(stderr, "%s%s\n", error.located ? "" : "scree: ", error.message);
+    ranks_leave();
+    return is_silent ? EXIT_DONE : status; /* a launcher would kill the first before it has spoken */
 }

@@ -18,14 +18,17 @@ typedef struct options {
     size_t threads;                                             /* 0 if not given */
     const char *from, *to, *every;                              /* as typed, or NULL */
     char **arguments;                                           /* from the subject on; ends with NULL */
-    bool quiet, overwrite, resume, in_turn, profile, schema, markdown;
+    bool quiet, overwrite, resume, in_turn, profile, schema, markdown, alone;
 } options;
 
-/* command_run.c, which uses nothing but the library's public functions. The first two return the exit status, and leave
- * a message in `error` if that is not 0. */
-int command_run(const options *given, scree_error *error);
+/* Returns the exit status, and leaves a message in `error` if that is not 0. */
+typedef int run_function(scree_simulation *simulation, const options *given, scree_error *error);
+
+/* command_run.c, which uses nothing but the library's public functions. */
+/* Opens the scene, and hands it to `run`. */
+int command_run(const options *given, run_function *run, scree_error *error);
 /* It closes the simulation. Given NULL, it keeps the error of opening one. */
-int run_and_close(scree_simulation *simulation, const options *given, scree_error *error);
+run_function run_and_close;
 void describe_plan(const scree_state *state, FILE *to);
 void describe_warnings(const scree_findings *found);
 /* `page` may be NULL. */

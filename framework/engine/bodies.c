@@ -111,7 +111,8 @@ bool bodies_add(const scree_host *host, const scree_new_particle *particle, scre
     if (space_distance(host, at, !is_hollow) < 0.05 * solid->facts.width)
         return scree_fail(error, "the %s at (%g, %g, %g) m is deep in a wall, or behind it; lengths are in metres",
                           solid->plugin->name, at.x, at.y, at.z);
-    if (sim->has_outlets && !ARRAY_APPEND(sim->entry_times, sim->entry_count, host->time + sim->clock_start))
+    sim->last_entry = host->time + sim->clock_start;
+    if (sim->has_outlets && !sim->is_part && !ARRAY_APPEND(sim->entry_times, sim->entry_count, sim->last_entry))
         return scree_fail(error, "out of memory");
     return append(sim, particle, -1, error);
 }
@@ -130,7 +131,7 @@ bool bodies_keep(simulation *sim, bool (*is_kept)(const simulation *sim, size_t 
 }
 
 void bodies_remove_all(simulation *sim) {
-    bonds_release(&sim->bonds), lists_release(&sim->lists);
+    bonds_release(&sim->bonds), lists_release(&sim->lists), team_drop_pairs(sim->team);
     sim->lists = (lists){
         .history_count = sim->lists.history_count, sim->lists.skin, sim->lists.lookahead, sim->lists.mean_reach};
     sim->store.particles.count = sim->fixed_count = 0;

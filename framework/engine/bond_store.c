@@ -1,13 +1,26 @@
 /* Holds the bonds, and finds those of each particle. */
+#include "bulk.h"
 #include "simulation.h"
 
 enum { MAX_BONDS = 2000000000 };
 
+static bool extend(const bonds *all, void *items, size_t size) {
+    void *array;
+    if (!all->is_bulk) return array_extend(items, all->count, size);
+    if (all->count & (all->count - 1)) return true;
+    memcpy(&array, items, sizeof array);
+    return (array = bulk_resize(array, all->count * size, (all->count ? 2 * all->count : 1) * size)) &&
+           memcpy(items, &array, sizeof array);
+}
+
+static uint32_t *fit(const bonds *all, buffer *room, size_t count) {
+    return (all->is_bulk ? buffer_fit_bulk : buffer_fit)(room, count, sizeof(uint32_t));
+}
+
 bool bonds_append(bonds *all, bond made) {
     const size_t history = all->stride * sizeof *all->history;
-    if (all->count == MAX_BONDS || !array_extend(&all->items, all->count, sizeof *all->items) ||
-        !array_extend(&all->results, all->count, sizeof *all->results) ||
-        (history && !array_extend(&all->history, all->count, history)))
+    if (all->count == MAX_BONDS || !extend(all, &all->items, sizeof *all->items) ||
+        !extend(all, &all->results, sizeof *all->results) || (history && !extend(all, &all->history, history)))
         return false;
     if (history) memset(all->history + all->count * all->stride, 0, history);
     all->results[all->count] = (bond_result){0}, all->items[all->count++] = made;
@@ -16,17 +29,22 @@ bool bonds_append(bonds *all, bond made) {
 
 static uint32_t partner(const bonds *all, uint32_t touch) { return all->items[touch / 2].keys[!(touch % 2)]; }
 
+static uint32_t holder(const bonds *all, size_t touch) {
+    const bond *own = &all->items[touch / 2];
+    return (all->is_by_place ? own->places : own->keys)[touch % 2];
+}
+
 bool bonds_link(bonds *all, size_t key_count) {
     if (all->first && all->linked_count == all->count) return true;
-    uint32_t *first = all->first = buffer_fit(&all->first_room, key_count + 2, sizeof *first);
-    uint32_t *touches = all->touches = buffer_fit(&all->touch_room, 2 * all->count, sizeof *touches);
-    all->breaking = buffer_fit(&all->breaking_room, all->count, sizeof *all->breaking);
+    uint32_t *first = all->first = fit(all, &all->first_room, key_count + 2);
+    uint32_t *touches = all->touches = fit(all, &all->touch_room, 2 * all->count);
+    all->breaking = fit(all, &all->breaking_room, all->count);
     all->key_count = 0;
     if (!first || !touches || !all->breaking) return false;
     memset(first, 0, (key_count + 2) * sizeof *first);
-    for (size_t k = 0; k < 2 * all->count; k++) first[all->items[k / 2].keys[k % 2] + 2]++;
+    for (size_t k = 0; k < 2 * all->count; k++) first[holder(all, k) + 2]++;
     for (size_t key = 2; key < key_count + 2; key++) first[key] += first[key - 1];
-    for (uint32_t k = 0; k < 2 * all->count; k++) touches[first[all->items[k / 2].keys[k % 2] + 1]++] = k;
+    for (uint32_t k = 0; k < 2 * all->count; k++) touches[first[holder(all, k) + 1]++] = k;
     for (size_t key = 0; key < key_count; key++)
         for (uint32_t k = first[key] + 1; k < first[key + 1]; k++) {
             const uint32_t moved = touches[k];
@@ -58,7 +76,7 @@ bool bonds_find_particles(simulation *sim) {
     const scree_particles *p = &sim->store.particles;
     if (!all->count) return true;
     if (!bonds_link(all, (size_t)(sim->free_made + sim->fixed_made))) return false;
-    uint32_t *place = buffer_fit(&all->place_room, all->key_count, sizeof *place);
+    uint32_t *place = fit(all, &all->place_room, all->key_count);
     if (!place) return false;
     memset(place, 0xff, all->key_count * sizeof *place);
     for (uint32_t i = 0; i < p->count; i++)
@@ -77,8 +95,19 @@ size_t bonds_bytes_each(const bonds *all) {
     return sizeof(bond) + sizeof(bond_result) + all->stride * sizeof(double) + 2 * sizeof *all->touches;
 }
 
+void bonds_release_items(bonds *all) {
+    bulk_free(all->items), bulk_free(all->results), bulk_free(all->history);
+    buffer *rooms[] = {&all->first_room, &all->touch_room, &all->place_room, &all->breaking_room};
+    for (size_t k = 0; k < sizeof rooms / sizeof(buffer *); k++) buffer_release_bulk(rooms[k]);
+    *all = (bonds){.stride = all->stride,
+                   .is_bulk = all->is_bulk,
+                   .is_by_place = all->is_by_place,
+                   .breakages = all->breakages,
+                   .breakage_count = all->breakage_count,
+                   .released = all->released};
+}
+
 void bonds_release(bonds *all) {
-    free(all->items), free(all->results), free(all->history), free(all->breakages);
-    free(all->first_room.data), free(all->touch_room.data), free(all->place_room.data), free(all->breaking_room.data);
-    *all = (bonds){.stride = all->stride};
+    bonds_release_items(all);
+    free(all->breakages), all->breakages = NULL, all->breakage_count = 0, all->released = 0;
 }

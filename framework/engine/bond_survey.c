@@ -42,8 +42,11 @@ bool bonds_note_breakages(simulation *sim) {
     bonds *all = &sim->bonds;
     const size_t before = all->breakage_count, count = all->breaking_count;
     all->breaking_count = 0;
-    for (size_t k = 0; k < count; k++)
-        if (!ARRAY_APPEND(all->breakages, all->breakage_count, bonds_break(sim, all->breaking[k]))) return false;
+    for (size_t k = 0; k < count; k++) {
+        const scree_breakage event = bonds_break(sim, all->breaking[k]);
+        if (!all->items[all->breaking[k]].is_copy && !ARRAY_APPEND(all->breakages, all->breakage_count, event))
+            return false;
+    }
     bonds_settle_breakages(all, before);
     return true;
 }
@@ -61,7 +64,7 @@ scree_bond_totals bonds_total(const bonds *all) {
 
 bool bonds_list(const simulation *sim, buffer *room, scree_list *joints) {
     const bonds *all = &sim->bonds;
-    scree_joint *items = buffer_fit(room, all->linked_count, sizeof *items);
+    scree_joint *items = buffer_fit_bulk(room, all->linked_count, sizeof *items);
     *joints = (scree_list){items};
     for (size_t k = 0; items && k < 2 * all->linked_count; k++) {
         const bond *own = &all->items[all->touches[k] / 2];

@@ -29,6 +29,7 @@ static bool join(const joining *job, size_t group, size_t i, size_t j, scree_err
                        {(uint32_t)i, (uint32_t)j},
                        (uint32_t)group,
                        true,
+                       false,
                        vec_norm(offset),
                        quat_unrotate(first, vec_unit(offset)),
                        quat_mul(quat_inverse(scree_orientation(p, j)), first)};

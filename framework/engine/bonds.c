@@ -155,7 +155,7 @@ void bonds_add_loads(const simulation *sim, size_t begin, size_t end) {
     const bonds *all = &sim->bonds;
     const scree_particles *p = &sim->store.particles;
     for (size_t i = begin; i < end; i++) {
-        const size_t key = (size_t)(p->id[i] + sim->fixed_made);
+        const size_t key = all->is_by_place ? i : (size_t)(p->id[i] + sim->fixed_made);
         if (key >= all->key_count) continue;
         scree_vec force = scree_get(p->applied_force, i), torque = scree_get(p->applied_torque, i);
         for (size_t k = all->first[key]; k < all->first[key + 1]; k++) {

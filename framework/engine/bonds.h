@@ -15,6 +15,7 @@ typedef struct bond {
     uint32_t places[2]; /* in the particle store */
     uint32_t group;     /* its entry in the scene's list */
     bool is_intact;     /* until it breaks, or a particle of it leaves */
+    bool is_copy;       /* another rank has its first particle, and speaks for it */
     double rest_length;
     scree_vec rest_axis; /* in the first body's frame */
     scree_quat relative; /* the first body's orientation in the second's frame, when it was made */
@@ -33,6 +34,8 @@ typedef struct bonds {
     double *history; /* `stride` values for each */
     size_t count, stride;
 
+    bool is_bulk;                   /* see bulk.h */
+    bool is_by_place;               /* on a rank, which has few of the keys: `first` goes by the places in the store */
     size_t linked_count, key_count; /* the bonds and the particles that the next two cover */
     /* Key k has touches[first[k]] up to [first[k + 1]], by its partners' ids: twice a bond's number, plus its end. */
     uint32_t *first, *touches;
@@ -64,6 +67,8 @@ bool bonds_find_particles(simulation *sim);
 void bonds_find_ends(const bonds *all, size_t number);
 scree_bond_bounds bond_bounds(const bond *own, const scree_particles *p, const scene *loaded);
 size_t bonds_bytes_each(const bonds *all);
+/* The first keeps the record of those that broke. */
+void bonds_release_items(bonds *all);
 void bonds_release(bonds *all);
 
 /* bonding.c */

@@ -36,7 +36,7 @@ static bool choose(simulation *sim, size_t row, size_t column, scree_error *erro
 
 bool contacts_choose_detectors(simulation *sim, scree_error *error) {
     size_t rows = sim->scene->species_count, columns = sim->detectors.columns = rows + sim->host.wall_count;
-    sim->lifts_anchors = !solver_of(sim)->is_rigid;
+    sim->lifts_anchors = !solver_of(sim)->is_rigid, sim->detectors.serves_only_balls = sim->world.all_balls;
     sim->detectors.choice = arena_alloc(&sim->scene->reader.memory, rows * columns, sizeof(uint8_t));
     for (size_t row = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++)

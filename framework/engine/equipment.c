@@ -90,6 +90,8 @@ double equipment_radius(const simulation *sim, const equipment *own, scree_vec c
                  vec(k & 1 ? box.max.x : box.min.x, k & 2 ? box.max.y : box.min.y, k & 4 ? box.max.z : box.min.z), 0);
     if (!is_drawn && !has_end && device_is_ahead(sim->device))
         return scree_max(local.radius, device_radius(sim->device, centre, axis));
+    if (!is_drawn && !has_end && team_is_ahead(sim->team))
+        return scree_max(local.radius, team_radius(sim->team, centre, axis));
     for (size_t i = 0; !is_drawn && !has_end && i < p->count; i++)
         reach_to(&world, scree_get(p->position, i), p->reach[i]);
     return scree_max(local.radius, world.radius);
@@ -190,17 +192,21 @@ static bool is_present(const simulation *sim, size_t i) {
     return boundary < 0 || sim->equipment[boundary].is_present;
 }
 
+void equipment_set_presence(const simulation *sim, equipment *own) {
+    own->is_present = own->described->stages >> sim->stage & 1;
+    for (size_t w = own->first_wall; w < own->first_wall + own->wall_count; w++)
+        sim->walls[w].is_absent = !own->is_present,
+        sim->walls[w].placed.solid = own->is_present ? sim->wall_solids[w] : &sim->nothing;
+}
+
 bool equipment_enter_stage(simulation *sim, int stage, scree_error *error) {
     bool some_left = false;
     sim->stage = stage, sim->lists_stale = true;
     for (size_t b = 0; b < sim->scene->boundary_count; b++) {
         equipment *own = &sim->equipment[b];
         const bool was_present = own->is_present;
-        own->is_present = own->described->stages >> stage & 1;
+        equipment_set_presence(sim, own);
         some_left |= was_present && !own->is_present && own->fixed_count;
-        for (size_t w = own->first_wall; w < own->first_wall + own->wall_count; w++)
-            sim->walls[w].is_absent = !own->is_present,
-            sim->walls[w].placed.solid = own->is_present ? sim->wall_solids[w] : &sim->nothing;
         for (int64_t k = own->first_fixed; own->is_present && !was_present && k < own->first_fixed + own->fixed_count;
              k++)
             if (!bodies_fix(sim, k, compose(own->pose, sim->fixed[k].pose), error)) return false;

@@ -29,6 +29,8 @@ typedef struct equipment {
 bool equipment_build(simulation *sim, scree_error *error);
 /* Makes the walls and the fixed particles those of a stage. */
 bool equipment_enter_stage(simulation *sim, int stage, scree_error *error);
+/* The part of that which concerns one boundary's walls. */
+void equipment_set_presence(const simulation *sim, equipment *own);
 /* Brings a boundary's walls and extent to its pose. */
 void equipment_place(simulation *sim, equipment *own);
 /* The same for those of a range of particles that are fixed. Any thread. */

@@ -77,8 +77,10 @@ static size_t size_level(grid_level *level, const scree_cell *cell, scree_box bo
     }
     for (int axis = 0; axis < 3; axis++) {
         const double length = vec_get(cell->length, axis);
-        level->size[axis] = (long)counts[axis],
-        level->per_length[axis] = length > 0 ? counts[axis] / length : 1 / width;
+        /* A grid that is too small for a periodic cell repeats within it, as when a rank has only a corner. */
+        const double repeats = scree_clamp(floor(floor(length / width) / counts[axis]), 1, 1e6);
+        level->size[axis] = (long)counts[axis];
+        level->per_length[axis] = length > 0 ? repeats * counts[axis] / length : 1 / width;
     }
     return (size_t)(counts[0] * counts[1] * counts[2]);
 }

@@ -89,7 +89,7 @@ energy_census guards_count_particles(const simulation *sim, size_t begin, size_t
     const scree_particles p = sim->store.particles;
     const scree_vec gravity = bounded_gravity(&sim->host);
     const bool is_driven = sim->host.applied.speed > 0 || p.applied_force[0];
-    energy_census own = {.lowest = INFINITY, .most = -1};
+    energy_census own = {.lowest = INFINITY};
     for (size_t i = begin; i < end; i++) {
         own.elastic += p.elastic_energy[i], own.overlap = scree_max(own.overlap, p.overlap[i]);
         own.checksum += vec_norm2(scree_get(p.force, i)) + vec_norm2(scree_get(p.torque, i)) + p.orientation[0][i];
@@ -98,15 +98,14 @@ energy_census guards_count_particles(const simulation *sim, size_t begin, size_t
         const double level = -vec_dot(gravity, scree_get(p.position, i)), kinetic = scree_kinetic_energy(&p, i);
         own.count++, own.mass += p.mass[i], own.kinetic += kinetic, own.potential += p.mass[i] * level;
         own.inertia += p.mass[i] * p.reach[i] * p.reach[i], own.lowest = scree_min(own.lowest, level);
-        if (kinetic > own.most) own.most = kinetic, own.fastest = i;
         for (int q = 0; q < sim->host.quantity_count; q++) own.checksum += p.carried[q][i];
     }
     return own;
 }
 
 energy_census guards_count_bonds(const simulation *sim, size_t begin, size_t end) {
-    energy_census own = {.lowest = INFINITY, .most = -1};
-    for (size_t k = begin; k < end; k++) own.elastic += sim->bonds.results[k].energy;
+    energy_census own = {.lowest = INFINITY};
+    for (size_t k = begin; k < end; k++) own.elastic += sim->bonds.items[k].is_copy ? 0 : sim->bonds.results[k].energy;
     return own;
 }
 
@@ -121,7 +120,8 @@ static void count_bonds(void *context, size_t begin, size_t end) {
 }
 
 /* No result is made of these sums, so their order need not be that of the ids. */
-static bool take_census(const simulation *sim, energy_census *all) {
+bool guards_take_census(const simulation *sim, energy_census *all) {
+    if (sim->team) return *all = team_count_energy(sim->team), true;
     const bool is_on_device = device_is_ahead(sim->device);
     const size_t count = sim->store.particles.count, grain = is_on_device ? DEVICE_AUDIT_GRAIN : AUDIT_GRAIN,
                  of_particles = (count + grain - 1) / grain,
@@ -134,14 +134,13 @@ static bool take_census(const simulation *sim, energy_census *all) {
         parallel_run(count, grain, count_particles, &(counting){sim, parts});
         parallel_run(sim->bonds.count, grain, count_bonds, &(counting){sim, parts + of_particles});
     }
-    *all = (energy_census){.lowest = INFINITY, .most = -1};
+    *all = (energy_census){.lowest = INFINITY};
     for (const energy_census *own = parts; own < parts + pieces; own++) {
         all->count += own->count, all->mass += own->mass, all->kinetic += own->kinetic,
             all->potential += own->potential;
         all->elastic += own->elastic, all->power += own->power, all->inertia += own->inertia,
             all->checksum += own->checksum;
         all->lowest = scree_min(all->lowest, own->lowest), all->overlap = scree_max(all->overlap, own->overlap);
-        if (own->most > all->most) all->most = own->most, all->fastest = own->fastest;
     }
     free(parts);
     return true;
@@ -169,8 +168,8 @@ static double noise_of(const simulation *sim, const energy_census *all) {
 
 bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error) {
     energy_census all;
-    if (!take_census(sim, &all)) return scree_fail(error, "out of memory");
-    if (!device_check(sim->device, error)) return false;
+    if (!guards_take_census(sim, &all)) return scree_fail(error, "out of memory");
+    if (!simulation_check(sim, error)) return false;
     const double total = all.kinetic + all.potential + all.elastic;
     if (!isfinite(total + all.checksum) && !guards_check_finite(sim, error)) return false;
     sim->peak_overlap = scree_max(sim->peak_overlap, all.overlap);
@@ -184,12 +183,16 @@ bool guards_audit(simulation *sim, energy_ledger *ledger, scree_error *error) {
         ledger->scale = all.kinetic + fabs(all.elastic);
     }
     if (!(gain > allowed) || sim->scene->guards.energy_growth == GUARD_IGNORES) return true;
-    if (!device_fetch(sim->device, PARTICLES, error)) return false;
+    if (!simulation_fetch(sim, PARTICLES, error)) return false;
     scree_describe(error, "the energy has grown by %.3g J with nothing to supply it, by %g s", gain, sim->host.time);
     const scree_particles *p = &sim->store.particles;
+    size_t fastest = 0;
+    for (size_t i = 0; i < p->count; i++)
+        if (p->id[fastest] < 0 || (p->id[i] >= 0 && scree_kinetic_energy(p, i) > scree_kinetic_energy(p, fastest)))
+            fastest = i;
     if (all.count > 0)
         scree_describe(error, "%s; particle %ld has the most, and moves at %.3g m/s", error->message,
-                       (long)p->id[all.fastest], vec_norm(scree_get(p->velocity, all.fastest)));
+                       (long)p->id[fastest], vec_norm(scree_get(p->velocity, fastest)));
     return scree_fail(
         error,
         "%s. The time step may be too long. If a plugin is meant to add energy, set guards.energy_growth to ignore",

@@ -22,12 +22,12 @@ bool guards_check_size(const simulation *sim, scree_error *error) {
                          "the sources give %.0f particles, and a scene can have at most %d", count, MAX_PARTICLES);
     struct rlimit cap = {RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &cap);
-    const double needed = count * (double)store_bytes_per_particle(&sim->store),
+    const double needed = count / team_size(sim->team) * (double)store_bytes_per_particle(&sim->store),
                  there =
                      scree_min((double)cap.rlim_cur, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
     return needed <= there || node_fail(error, sim->scene->source_list,
-                                        "%.0f particles need over %.3g GB of memory, and there is only %.3g GB", count,
-                                        needed / 1e9, there / 1e9);
+                                        "%.0f particles need over %.3g GB of memory%s, and there is only %.3g GB",
+                                        count, needed / 1e9, sim->team ? " on each rank" : "", there / 1e9);
 }
 
 typedef struct clash {

@@ -22,7 +22,7 @@ static const char *fault_of(const simulation *sim, size_t i) {
 
 bool guards_check_finite(const simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
-    if (!device_fetch(sim->device, PARTICLES, error)) return false;
+    if (!simulation_fetch(sim, PARTICLES, error)) return false;
     size_t first = SIZE_MAX;
     for (size_t i = 0; i < p->count; i++)
         if (fault_of(sim, i) && (first == SIZE_MAX || (uint64_t)p->id[i] < (uint64_t)p->id[first])) first = i;

@@ -27,12 +27,13 @@ typedef struct energy_ledger {
 typedef struct energy_census {
     double count, mass, kinetic, potential, elastic, power, inertia;
     double checksum; /* not finite if any value is not */
-    double lowest, most, overlap;
-    size_t fastest;
+    double lowest, overlap;
 } energy_census;
 /* Of a range of particles, and of bonds. Any thread. */
 energy_census guards_count_particles(const simulation *sim, size_t begin, size_t end);
 energy_census guards_count_bonds(const simulation *sim, size_t begin, size_t end);
+/* False if memory ran out. */
+bool guards_take_census(const simulation *sim, energy_census *all);
 /* The most that one contact's attraction can set free. */
 double guards_attraction(const simulation *sim);
 /* `sign` is 1 for a particle that arrives, and -1 for one that leaves. */

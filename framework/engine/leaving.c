@@ -35,15 +35,17 @@ static int by_id(const void *left, const void *right) {
 bool leaving_remove(simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     const size_t before = sim->departure_count;
-    if (!device_fetch(sim->device, PARTICLES, error)) return false;
+    if (sim->team) return team_remove_lost(sim->team, error) && (!sim->some_lost || guards_check_finite(sim, error));
+    if (!simulation_fetch(sim, PARTICLES, error)) return false;
     for (size_t i = 0; i < p->count; i++) {
         if (!isfinite(vec_norm2(scree_get(p->position, i)))) return guards_check_finite(sim, error);
         const int outlet = outlet_of(sim, i);
         if (!stays(sim, i)) guards_note_particle(sim, i, -1);
         sim->escaped += outlet < 0 && has_escaped(sim, i);
-        if (outlet >= 0 && !ARRAY_APPEND(sim->departures, sim->departure_count,
-                                         (scree_departure){p->id[i], p->species[i], outlet, p->mass[i],
-                                                           sim->entry_times[p->id[i]], sim->host.time}))
+        if (outlet >= 0 &&
+            !ARRAY_APPEND(sim->departures, sim->departure_count,
+                          (scree_departure){p->id[i], p->species[i], outlet, p->mass[i],
+                                            sim->is_part ? NAN : sim->entry_times[p->id[i]], sim->host.time}))
             return scree_fail(error, "out of memory");
     }
     if (sim->departure_count > before)

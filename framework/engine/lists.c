@@ -15,7 +15,7 @@ typedef struct build {
     store *all;
     const scree_host *host;
     const detector_table *detectors;
-    size_t tile_size;
+    size_t tile_size, own_count;
     uint32_t *first_slot, *first_pair;
     atomic_bool failed;
 } build;
@@ -36,12 +36,13 @@ static bool is_ball(const build *b, size_t i) {
 static size_t arrange(const build *b, const scree_tile *tile, uint32_t i, harvest *crop, size_t count) {
     const int64_t *id = b->all->particles.id;
     uint32_t *partners = crop->others + crop->other_count;
-    bool first_is_ball = is_ball(b, i);
+    const bool first_is_ball = is_ball(b, i), is_ghost = i >= b->own_count;
     size_t kept = 0;
     for (size_t n = 0; n < count; n++) {
         uint32_t partner = partners[n];
-        if (id[i] < 0 && id[partner] < 0) continue;
+        if ((id[i] < 0 && id[partner] < 0) || (is_ghost && partner >= b->own_count)) continue;
         if (first_is_ball && is_ball(b, partner)) {
+            if (is_ghost) continue;
             crop->balls[crop->ball_count] = ball_pair_of(id, i, partner);
             crop->ball_count +=
                 (size_t)(partner > i) | (size_t)(partner < tile->begin); /* within the tile, each pair is met twice */
@@ -76,21 +77,25 @@ static uint64_t near_wall(const build *b, const scree_placed *wall, size_t begin
 }
 
 /* Leaves each particle's counts at [i + 1], ready for a running sum. Returns false if it ran out of room. */
-static bool search_tile(build *b, const scree_tile *tile, harvest *crop, uint64_t *wall_masks) {
+static bool search_tile(build *b, const scree_tile *tile, size_t end, harvest *crop, uint64_t *wall_masks) {
     const scree_particles *p = &b->all->particles;
     const size_t walls = b->host->wall_count;
-    for (size_t i = tile->begin; i < tile->end; i++) {
-        for (size_t w = 0; i % SCREE_BLOCK == 0 && w < walls; w++)
+    const bool has_only_balls = b->detectors->has_ball_path && b->detectors->serves_only_balls;
+    for (size_t i = tile->begin; i < end; i++) {
+        const bool is_ghost = i >= tile->end;
+        for (size_t w = 0; i % SCREE_BLOCK == 0 && !is_ghost && w < walls; w++)
             wall_masks[w] =
                 near_wall(b, &b->host->walls[w].placed, i, tile->end - i < SCREE_BLOCK ? tile->end - i : SCREE_BLOCK);
         uint32_t *partners = crop->others + crop->other_count, owned = 0;
-        size_t count = grid_find(&b->near->cells, p, i, partners, crop->other_room - crop->other_count);
+        size_t count = is_ghost && has_only_balls
+                           ? 0
+                           : grid_find(&b->near->cells, p, i, partners, crop->other_room - crop->other_count);
         if (crop->other_count + count + walls >= crop->other_room)
             return crop->other_room = 2 * (crop->other_room + count + walls), false;
         if (crop->ball_count + count >= crop->ball_room) return crop->ball_room = 2 * (crop->ball_room + count), false;
         count = arrange(b, tile, (uint32_t)i, crop, count);
         for (size_t n = 0; n < count; n++) owned += p->id[i] < p->id[partners[n]];
-        for (size_t w = 0; p->id[i] >= 0 && w < walls; w++)
+        for (size_t w = 0; p->id[i] >= 0 && !is_ghost && w < walls; w++)
             if (wall_masks[w] >> i % SCREE_BLOCK & 1) partners[count++] = WALL_BIT | (uint32_t)w, owned++;
         b->first_slot[i + 1] = (uint32_t)count, b->first_pair[i + 1] = owned;
         crop->other_count += count;
@@ -103,7 +108,7 @@ static void find_partners(void *context, size_t begin, size_t end) {
     lists *near = b->near;
     size_t index = begin / b->tile_size;
     scree_tile *tile = (scree_tile *)near->tiles.data + index;
-    *tile = (scree_tile){begin, end};
+    *tile = (scree_tile){begin, end < b->own_count ? end : begin > b->own_count ? begin : b->own_count};
     buffer *others = &near->tiling.memory[index].partners;
     harvest crop = {.ball_room = 8 * b->tile_size,
                     .other_room = others->bytes / sizeof(uint32_t) + !others->data * b->tile_size};
@@ -111,7 +116,8 @@ static void find_partners(void *context, size_t begin, size_t end) {
         crop.ball_count = crop.other_count = 0;
         crop.others = buffer_fit(others, crop.other_room, sizeof(uint32_t));
         crop.balls = parallel_scratch(3 * crop.ball_room * sizeof(ball_pair) + b->host->wall_count * sizeof(uint64_t));
-    } while (crop.others && crop.balls && !search_tile(b, tile, &crop, (uint64_t *)(crop.balls + 3 * crop.ball_room)));
+    } while (crop.others && crop.balls &&
+             !search_tile(b, tile, end, &crop, (uint64_t *)(crop.balls + 3 * crop.ball_room)));
     if (!crop.others || !crop.balls ||
         !tile_build(tile, &near->tiling.memory[index], crop.balls, crop.ball_count, &near->tiling, b->all,
                     near->pairs.history_stride))
@@ -171,6 +177,7 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
                host,
                detectors,
                size,
+               count - near->ghost_count,
                buffer_fit(&near->first_slot, count + 1, sizeof(uint32_t)),
                buffer_fit(&near->now.first_pair, count + 1, sizeof(uint32_t)),
                false};
@@ -188,8 +195,9 @@ bool lists_build(lists *near, store *all, const scree_host *host, const detector
         !fit_pairs(&b, count))
         return false;
     parallel_run(count, size, fill_pairs, &b);
-    near->pairs.tile_count = tile_count;
-    near->listed_pairs = near->now.count = near->pairs.count = b.first_pair[count], near->listed_particles = count;
+    near->pairs.tile_count = (b.own_count + size - 1) / size;
+    near->listed_pairs = near->now.count = near->pairs.count = b.first_pair[count],
+    near->listed_particles = b.own_count;
     for (size_t t = 0; t < tile_count; t++) near->listed_pairs += near->pairs.tiles[t].pair_count;
     lists_drop_pairs(&near->before);
 

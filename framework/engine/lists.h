@@ -12,7 +12,7 @@
 typedef struct detector_table {
     uint8_t *choice;
     size_t columns;
-    bool has_ball_path;
+    bool has_ball_path, serves_only_balls;
 } detector_table;
 
 /* The pairs that one build made. Particle i owns those in which it is first. */
@@ -27,7 +27,10 @@ typedef struct lists {
     double skin, lookahead; /* a pair is listed within their sum */
     double mean_reach;
     size_t listed_particles, listed_pairs; /* at the last build; the second counts those of balls too */
-    uint32_t *partners;                    /* on a device, the one for each slot; on the CPU the tiles have them */
+    /* During a build, so many at the store's end are ghosts: copies of other ranks' particles. They are listed only as
+     * the partners of the rest, and are not among `listed_particles`. */
+    size_t ghost_count;
+    uint32_t *partners; /* on a device, the one for each slot; on the CPU the tiles have them */
     grid cells;
     list_generation now, before;
     tiling tiling;

@@ -129,7 +129,7 @@ void loads_add(simulation *sim, size_t i, scree_vec force, scree_vec torque) {
 void loads_clear_added(simulation *sim) {
     const store *all = &sim->store;
     /* The next step reports a failure. */
-    if (!all->added_force[0] || !device_fetch(sim->device, PARTICLES, &(scree_error){0})) return;
+    if (!all->added_force[0] || !simulation_fetch(sim, PARTICLES, &(scree_error){0})) return;
     for (size_t i = 0; i < all->particles.count; i++)
         loads_add(sim, i, vec_scale(scree_get(all->added_force, i), -1),
                   vec_scale(scree_get(all->added_torque, i), -1));

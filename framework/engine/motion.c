@@ -141,6 +141,7 @@ void motion_count_forces(const simulation *sim, const equipment *own, force_tall
 
 static void count_forces(const simulation *sim, const equipment *own, force_tally *all) {
     if (sim->device) device_count_forces(sim->device, (size_t)(own - sim->equipment), all);
+    else if (sim->team) team_count_forces(sim->team, (size_t)(own - sim->equipment), all);
     else motion_count_forces(sim, own, all, 0, sim->lists.pairs.count + sim->store.particles.count);
 }
 

@@ -102,7 +102,8 @@ void outputs_set_interval(outputs *all, size_t index, double every) {
 
 void outputs_init(outputs *all, simulation *sim, folder *results, size_t count, double span) {
     arena *memory = &sim->scene->reader.memory;
-    *all = (outputs){{sizeof(scree_results), claim, report, touches, publish, warn, claim_folder, joints, open_stream},
+    *all = (outputs){{sizeof(scree_results), claim, report, touches, publish, warn, claim_folder, joints, open_stream,
+                      bulk_allocate, bulk_free},
                      sim,
                      results,
                      .title = folder_stem(memory, sim->scene->path),

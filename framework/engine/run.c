@@ -24,7 +24,7 @@ static bool claim_folder(const run *going, const char *name, scree_error *error)
 /* A wall or a particle that appeared inside the bed would blow it apart. */
 static bool check_newcomers(const simulation *sim, double earlier_peak, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
-    if (!device_fetch(sim->device, PARTICLES, error)) return false;
+    if (!simulation_fetch(sim, PARTICLES, error)) return false;
     for (size_t i = 0; i < p->count; i++)
         if (p->id[i] >= 0 && p->overlap[i] > scree_max(2 * earlier_peak, 0.05 * p->solid[i]->facts.width))
             return node_fail(error, stage_of(sim)->place,
@@ -53,7 +53,9 @@ static bool begin_stage(run *going, int number, scree_error *error) {
     going->steps_before = sim->steps, going->broken_before = sim->bonds.breakage_count, going->is_in_stage = true;
     sim->stage_start = sim->host.time;
     settling_release(&going->watch);
-    if (!device_fetch(sim->device, WHOLE_STATE, error) || !equipment_enter_stage(sim, number, error)) return false;
+    if (!team_take_back(sim->team, error) || !device_fetch(sim->device, WHOLE_STATE, error) ||
+        !equipment_enter_stage(sim, number, error))
+        return false;
     time_stage(going, stage);
     if (stage->name && going->written.folder &&
         !claim_folder(going, arena_format(going->written.found.memory, STAGES_FOLDER "/%s", stage->name), error))
@@ -283,9 +285,10 @@ bool run_close(run *going, const char *status, scree_error *error) {
     const bool lacks_checkpoint = !status && going->lacks_last_checkpoint;
     if (lacks_checkpoint) status = "failed", *error = going->checkpoint_error;
     const bool has_ended = end_stage(going, status ? status : written->status, error) && !lacks_checkpoint;
+    const bool is_fetched = simulation_fetch(going->sim, PARTICLES, &later);
     if (going->sim->bonds.count) report_bonds(&going->sim->bonds, &written->found);
-    if (device_fetch(going->sim->device, PARTICLES, &later))
-        list_warnings(going->sim, written->status, &written->found);
+    if (is_fetched) list_warnings(going->sim, written->status, &written->found);
+    team_report(going->sim->team, &written->found);
     return outputs_close(written, WHOLE_RUN, has_ended ? error : &later) && has_ended &&
            (status || checkpoint_write_end(going, error));
 }

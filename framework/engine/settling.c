@@ -44,8 +44,8 @@ static void look(settling_mark *since, const simulation *sim) {
 }
 
 static bool begin(settling *watch, const simulation *sim, scree_error *error) {
-    watch->recent.poses = calloc((size_t)sim->free_made + sim->scene->boundary_count + 1, sizeof(struct pose));
-    watch->lasting.poses = calloc((size_t)sim->free_made + sim->scene->boundary_count + 1, sizeof(struct pose));
+    watch->recent.poses = bulk_allocate((size_t)sim->free_made + sim->scene->boundary_count + 1, sizeof(struct pose));
+    watch->lasting.poses = bulk_allocate((size_t)sim->free_made + sim->scene->boundary_count + 1, sizeof(struct pose));
     if (!watch->recent.poses || !watch->lasting.poses) return scree_fail(error, "out of memory");
     mark(&watch->recent, sim);
     mark(&watch->lasting, sim);
@@ -60,7 +60,7 @@ bool settling_check(settling *watch, const simulation *sim, scree_error *error) 
     watch->is_settled = false;
     if (now < watch->next_look || simulation_feeding(sim) || now < motion_end(sim)) return true;
     watch->next_look = now + span / LOOKS_PER_WINDOW;
-    if (!device_fetch(sim->device, PARTICLES, error)) return false;
+    if (!simulation_fetch(sim, PARTICLES, error)) return false;
     if (!watch->recent.poses) return begin(watch, sim, error);
 
     look(&watch->recent, sim);
@@ -78,7 +78,7 @@ bool settling_check(settling *watch, const simulation *sim, scree_error *error) 
 }
 
 void settling_release(settling *watch) {
-    free(watch->recent.poses);
-    free(watch->lasting.poses);
+    bulk_free(watch->recent.poses);
+    bulk_free(watch->lasting.poses);
     *watch = (settling){0};
 }

@@ -39,6 +39,10 @@ static void *workspace(const scree_world *world, int number, size_t bytes) {
     return memory;
 }
 
+static double greatest_here(const scree_host *host, double value) { return (void)host, value; }
+
+static int64_t total_here(const scree_host *host, int64_t value) { return (void)host, value; }
+
 static bool check_laws(const simulation *sim, scree_error *error) {
     for (int k = 0; k < sim->materials.laws.count; k++)
         if (sim->materials.laws.stack[k].law->parts & SCREE_NORMAL_PART) return true;
@@ -224,7 +228,7 @@ static bool populate(simulation *sim, state *origin, scree_error *error) {
     choose_skin(sim);
     if (!plan(sim, error) || !check_cell(sim, error) || !overruns_check(sim, error)) return false;
     sim->attraction = guards_attraction(sim);
-    return guards_check_overlaps(sim, error) && origin_add_contacts(origin);
+    return team_is_follower(sim->team) || (guards_check_overlaps(sim, error) && origin_add_contacts(origin));
 }
 
 bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
@@ -242,7 +246,9 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
                              .find_container = space_find_container,
                              .parallel = parallel_run,
                              .data_folder = installation_path(&loaded->reader.memory, DATA_FOLDER),
-                             .meet = contacts_meet};
+                             .meet = contacts_meet,
+                             .greatest = greatest_here,
+                             .total = total_here};
     sim->world = (scree_world){sizeof(scree_world),
                                &sim->host,
                                &sim->lists.pairs,
@@ -267,13 +273,13 @@ bool simulation_prepare(simulation *sim, scene *loaded, scree_error *error) {
         sim->bonds.stride = history > sim->bonds.stride ? history : sim->bonds.stride;
     }
     state *origin = NULL;
-    const bool ok = origin_open(&origin, sim, error) && populate(sim, origin, error);
+    const bool ok = team_open(sim, error) && origin_open(&origin, sim, error) && populate(sim, origin, error);
     origin_close(origin);
     return ok;
 }
 
 void simulation_release(simulation *sim) {
-    device_close(sim->device);
+    device_close(sim->device), team_close(sim->team);
     bonds_release(&sim->bonds), agglomerates_release(sim);
     for (size_t k = 0; sim->feeders && k < sim->scene->source_count; k++) free(sim->feeders[k].held);
     free(sim->fixed), free(sim->entry_times), free(sim->departures);

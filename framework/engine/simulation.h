@@ -3,6 +3,7 @@
 #define SIMULATION_H
 
 #include "../device/device.h"
+#include "../ranks/team.h"
 #include "../scene/materials.h"
 #include "atomics.h"
 #include "bonds.h"
@@ -40,6 +41,8 @@ struct simulation {
     scree_world world;
     scene *scene;
     device *device; /* or NULL */
+    team *team;     /* or NULL */
+    bool is_part;   /* it is one rank's share of a team's */
     materials materials;
     store store;
     lists lists;
@@ -75,6 +78,7 @@ struct simulation {
     double clock_start;  /* of the source that is being called */
     double *entry_times; /* by id, in a scene with outlets */
     size_t entry_count;
+    double last_entry; /* a part keeps only this */
     scree_departure *departures;
     size_t departure_count;
     scree_forecast *forecasts;
@@ -106,6 +110,21 @@ static inline const scene_time *stage_of(const simulation *sim) { return &sim->s
 static inline run_phase enter_phase(const simulation *sim, run_phase next) {
     return profile_enter(sim->scene->profile, next);
 }
+/* Brings the particles and the contacts here, from a device or from the ranks; see device_fetch. */
+static inline bool simulation_fetch(const simulation *sim, unsigned parts, scree_error *error) {
+    return device_fetch(sim->device, parts, error) && team_fetch(sim->team, parts, error);
+}
+
+/* Whether all is well there. */
+static inline bool simulation_check(const simulation *sim, scree_error *error) {
+    return device_check(sim->device, error) && team_check(sim->team, error);
+}
+
+/* Of the particles, wherever they are. */
+static inline size_t simulation_count(const simulation *sim) {
+    return sim->team ? team_count(sim->team) : sim->store.particles.count;
+}
+
 /* Below this height a particle is clear of every boundary, and can only fall further. */
 static inline double escape_height(const simulation *sim) { return sim->floor - 4 * sim->max_reach; }
 
@@ -123,6 +142,9 @@ void simulation_move(simulation *sim, size_t begin, size_t end, double step);
 /* loop.c */
 /* The host's own, also in a run on a device. */
 bool simulation_rebuild_lists(simulation *sim, scree_error *error);
+/* Two phases of a step, on the particles that are here. */
+void simulation_move_all(simulation *sim, double step);
+void simulation_resolve(simulation *sim, double step);
 /* Begins the stage that the equipment is in. */
 bool simulation_start(simulation *sim, scree_error *error);
 bool simulation_advance(simulation *sim, double step, double time_after, scree_error *error);
@@ -132,6 +154,8 @@ bool simulation_find_contacts(simulation *sim, scree_error *error);
 /* sources.c */
 bool sources_prepare(simulation *sim, scree_error *error);
 bool sources_feed(simulation *sim, scree_error *error);
+/* Calls one's `feed` if it is due, on the particles that are here. */
+bool sources_call(simulation *sim, size_t number, scree_error *error);
 void sources_foresee(const scree_host *host, const scree_forecast *forecast);
 bool sources_hold_back(simulation *sim, const scree_new_particle *particle, scree_error *error);
 bool simulation_feeding(const simulation *sim);

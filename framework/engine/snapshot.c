@@ -17,20 +17,39 @@ static void add_load(scree_boundary_load *load, scree_vec position, scree_vec fo
     load->torque = vec_add(load->torque, vec_add(torque, vec_cross(position, force)));
 }
 
+static void add_wall_load(const simulation *sim, size_t i, size_t wall, const scree_slot *slot, const double *flux,
+                          scree_boundary_load *loads) {
+    scree_boundary_load *load = &loads[sim->walls[wall].boundary];
+    add_load(load, scree_get(sim->store.particles.position, i), vec_scale(slot->force, -1),
+             vec_scale(slot->torque, -1));
+    for (int q = 0; q < sim->host.quantity_count; q++) load->flux[q] += flux[q];
+}
+
 static void add_wall_loads(const simulation *sim, uint32_t i, scree_boundary_load *loads) {
     const scree_pairs *pairs = &sim->lists.pairs;
     uint32_t listed = sim->store.listed_index[i];
     if (listed == NOT_LISTED || !pairs->count) return;
     const uint32_t *first = sim->lists.now.first_pair.data;
     for (uint32_t k = first[listed]; k < first[listed + 1]; k++) {
-        if (!pairs->manifolds[k].is_wall) continue;
-        const scree_slot *slot = &pairs->slots[pairs->pairs[k].slot[0]];
-        scree_boundary_load *load = &loads[sim->walls[pairs->pairs[k].second].boundary];
-        add_load(load, scree_get(sim->store.particles.position, i), vec_scale(slot->force, -1),
-                 vec_scale(slot->torque, -1));
-        for (size_t q = 0, count = (size_t)sim->host.quantity_count; q < count; q++)
-            load->flux[q] += pairs->fluxes[pairs->pairs[k].slot[0] * count + q];
+        const size_t slot = pairs->pairs[k].slot[0];
+        if (pairs->manifolds[k].is_wall)
+            add_wall_load(sim, i, pairs->pairs[k].second, &pairs->slots[slot],
+                          pairs->fluxes + slot * (size_t)sim->host.quantity_count, loads);
     }
+}
+
+typedef struct load_sums {
+    const simulation *sim;
+    const uint32_t *by_id;
+    scree_boundary_load *loads;
+} load_sums;
+
+/* The lead of a team has no lists. */
+static void add_fetched_load(void *context, const kept_pair *pair) {
+    const load_sums *job = context;
+    if (pair->key.second >= WALLS)
+        add_wall_load(job->sim, job->by_id[pair->key.first], (size_t)(pair->key.second - WALLS), pair->manifold->slots,
+                      pair->manifold->flux, job->loads);
 }
 
 static void add_solver_figures(snapshot *now, const simulation *sim) {
@@ -56,9 +75,9 @@ static scree_boundary_load describe_boundary(const equipment *own) {
 bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
     const scree_particles *p = &sim->store.particles;
     const scene *loaded = sim->scene;
-    if (!device_fetch(sim->device, PARTICLES | PAIR_LOADS, error)) return false;
-    uint32_t *by_id = buffer_fit(&now->by_id, (size_t)(sim->free_made + sim->fixed_made), sizeof *by_id);
-    uint32_t *order = buffer_fit(&now->order, p->count, sizeof *order);
+    if (!simulation_fetch(sim, PARTICLES | PAIR_LOADS, error)) return false;
+    uint32_t *by_id = buffer_fit_bulk(&now->by_id, (size_t)(sim->free_made + sim->fixed_made), sizeof *by_id);
+    uint32_t *order = buffer_fit_bulk(&now->order, p->count, sizeof *order);
     scree_boundary_load *loads = buffer_fit(&now->loads, loaded->boundary_count, sizeof *loads);
     if (!by_id || !order || !loads) return scree_fail(error, "out of memory");
     scree_snapshot *view = &now->view;
@@ -75,6 +94,7 @@ bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
     order_by_id(sim, by_id, order, &view->free_count);
     add_solver_figures(now, sim);
     for (size_t b = 0; b < loaded->boundary_count; b++) loads[b] = describe_boundary(&sim->equipment[b]);
+    if (sim->team) team_list_pairs(sim->team, add_fetched_load, &(load_sums){sim, by_id, loads});
 
     for (size_t k = 0; k < p->count; k++) {
         uint32_t i = order[k];
@@ -132,10 +152,11 @@ static int by_ids(const void *left, const void *right) {
 
 bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches, scree_error *error) {
     const instance *solver = &sim->scene->solver;
-    if (!device_fetch(sim->device, WHOLE_STATE, error)) return false;
+    if (sim->team) return team_list_touches(sim->team, &now->touches, touches, error);
+    if (!simulation_fetch(sim, WHOLE_STATE, error)) return false;
     touch_sink sink = {sim->store.particles.id};
     solver_of(sim)->list_touches(solver->self, &sim->world, take_touch, &sink);
-    scree_touch *sorted = buffer_fit(&now->touches, sink.count, sizeof *sorted);
+    scree_touch *sorted = buffer_fit_bulk(&now->touches, sink.count, sizeof *sorted);
     if (!sorted || !(sink.items = malloc((sink.count + 1) * sizeof *sink.items)))
         return scree_fail(error, "out of memory");
     sink.count = 0;
@@ -148,8 +169,6 @@ bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches,
 }
 
 void snapshot_release(snapshot *now) {
-    free(now->touches.data), free(now->joints.data);
-    free(now->by_id.data);
-    free(now->order.data);
-    free(now->loads.data);
+    buffer_release_bulk(&now->touches), buffer_release_bulk(&now->joints);
+    buffer_release_bulk(&now->by_id), buffer_release_bulk(&now->order), free(now->loads.data);
 }

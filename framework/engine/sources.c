@@ -1,6 +1,8 @@
 /* Prepares the sources, and calls them when they are due. */
 #include "simulation.h"
 
+#include <scree/ranks.h>
+
 static const scree_source *plugin_of(const scene_source *source) {
     return (const scree_source *)source->instance.plugin;
 }
@@ -74,26 +76,37 @@ static bool acts(const simulation *sim, size_t number) {
     return sim->scene->sources[number].stage == WHOLE_RUN || sim->scene->sources[number].stage == sim->stage;
 }
 
+static double clock_start_of(const simulation *sim, size_t number) {
+    return sim->scene->sources[number].stage == WHOLE_RUN ? 0 : sim->stage_start;
+}
+
+bool sources_call(simulation *sim, size_t number, scree_error *error) {
+    const scene_source *source = &sim->scene->sources[number];
+    feeder *from = &sim->feeders[number];
+    const double time = sim->host.time;
+    sim->host.source = number, sim->host.time -= sim->clock_start = clock_start_of(sim, number);
+    const bool ok = from->next_time > sim->host.time ||
+                    plugin_of(source)->feed(source->instance.self, from->state, &sim->host, &from->next_time, error);
+    sim->host.time = time, sim->clock_start = 0;
+    return ok;
+}
+
 static bool feed(simulation *sim, size_t number, scree_error *error) {
     const scene_source *source = &sim->scene->sources[number];
     feeder *from = &sim->feeders[number];
     void *twin = from->twin;
-    const double clock_start = source->stage == WHOLE_RUN ? 0 : sim->stage_start;
-    if (!twin && !from->held_count && from->next_time > sim->host.time - clock_start) return true;
-    if (!device_fetch(sim->device, PARTICLES, error)) return false;
+    const bool is_waiting = twin || from->held_count;
+    if (!is_waiting && from->next_time > sim->host.time - clock_start_of(sim, number)) return true;
+    if (!is_waiting && team_is_ahead(sim->team) && scree_find_ability(source->instance.plugin, SCREE_FEEDS_IN_PARTS))
+        return team_feed(sim->team, number, error);
+    if (!simulation_fetch(sim, PARTICLES, error)) return false;
     sim->host.source = number, from->twin = NULL;
     if (twin && !plugin_of(source)->prepare(twin, &sim->host, &(scree_forecast){.stage = sim->stage}, error))
         return false;
     for (size_t k = 0; !twin && k < from->held_count; k++)
         if (!bodies_add(&sim->host, &from->held[k], error)) return false;
     from->held_count = 0;
-    sim->clock_start = clock_start;
-    const double time = sim->host.time;
-    sim->host.time -= sim->clock_start;
-    const bool ok = from->next_time > sim->host.time ||
-                    plugin_of(source)->feed(source->instance.self, from->state, &sim->host, &from->next_time, error);
-    sim->host.time = time, sim->clock_start = 0;
-    return ok;
+    return sources_call(sim, number, error);
 }
 
 bool sources_feed(simulation *sim, scree_error *error) {

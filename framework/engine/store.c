@@ -1,5 +1,7 @@
 #include "store.h"
 
+#include "bulk.h"
+
 #include "parallel.h"
 
 #include <stdlib.h>
@@ -31,28 +33,57 @@ void store_init(store *all, int state_count, int quantity_count) {
         add_columns(all, p->flux, quantity_count, sizeof(double));
 }
 
-void store_release(store *all) {
-    for (int k = 0; k < all->column_count; k++) free(all->columns[k].memory);
-    free(all->scratch);
+void store_init_like(store *all, const store *model) {
+    *all = (store){.column_count = model->column_count, .state_count = model->state_count};
+    for (int k = 0; k < all->column_count; k++)
+        all->columns[k] = (struct column){(char *)all + ((const char *)model->columns[k].pointer - (const char *)model),
+                                          model->columns[k].size};
 }
 
-size_t store_bytes_per_particle(const store *all) {
-    size_t bytes = sizeof(double);
+void store_release(store *all) {
+    for (int k = 0; k < all->column_count; k++) bulk_free(all->columns[k].memory), all->columns[k].memory = NULL;
+    bulk_free(all->scratch), all->scratch = NULL, all->particles.count = all->capacity = 0;
+}
+
+size_t store_row_bytes(const store *all) {
+    size_t bytes = 0;
     for (int k = 0; k < all->column_count; k++) bytes += all->columns[k].size;
     return bytes;
 }
 
+size_t store_bytes_per_particle(const store *all) { return store_row_bytes(all) + sizeof(double); }
+
 /* Each column starts one cache line further into its page than the last, or all would compete for the same sets. */
 static char *column_data(const store *all, int k) { return all->columns[k].memory + (size_t)k * CACHE_LINE; }
 
+/* With a constant size, each copy is one move. */
+static void copy_value(char *to, const char *from, size_t size) {
+    if (size == 8) memcpy(to, from, 8);
+    else memcpy(to, from, 4);
+}
+
+void store_read_row(const store *all, size_t i, char *row) {
+    for (int k = 0; k < all->column_count; row += all->columns[k++].size)
+        copy_value(row, column_data(all, k) + i * all->columns[k].size, all->columns[k].size);
+}
+
+void store_write_row(const store *all, size_t i, const char *row) {
+    for (int k = 0; k < all->column_count; row += all->columns[k++].size)
+        copy_value(column_data(all, k) + i * all->columns[k].size, row, all->columns[k].size);
+}
+
+static char *allocate(const store *all, size_t bytes) {
+    return all->is_bulk && bulk_is_filed(bytes) ? bulk_allocate(bytes, 1) : aligned_alloc(PAGE, bytes);
+}
+
 static bool size_column(store *all, int k, size_t capacity) {
     struct column *column = &all->columns[k];
-    char *memory = aligned_alloc(PAGE, capacity * column->size + 2 * (size_t)PAGE), *old = column->memory;
+    char *memory = allocate(all, capacity * column->size + 2 * (size_t)PAGE), *old = column->memory;
     if (!memory) return false;
     char *data = memory + (size_t)k * CACHE_LINE;
     if (old) memcpy(data, column_data(all, k), all->particles.count * column->size);
     else memset(data, 0, all->particles.count * column->size);
-    free(old);
+    bulk_free(old);
     column->memory = memory;
     memcpy(column->pointer, &data, sizeof data);
     return true;
@@ -75,7 +106,7 @@ static bool add_load_columns(store *all, double **force, double **torque) {
     bool ok = true;
     for (int k = first; ok && k < all->column_count; k++) ok = size_column(all, k, all->capacity);
     while (!ok && all->column_count > first)
-        free(all->columns[--all->column_count].memory), force[0] = torque[0] = NULL;
+        bulk_free(all->columns[--all->column_count].memory), force[0] = torque[0] = NULL;
     return ok;
 }
 
@@ -85,19 +116,21 @@ bool store_add_loads(store *all, bool with_added, scree_error *error) {
            scree_fail(error, "out of memory");
 }
 
-static bool grow(store *all) {
-    size_t capacity = all->capacity ? 2 * all->capacity : PAGE;
+bool store_reserve(store *all, size_t count) {
+    const size_t capacity = (count / PAGE + (count % PAGE || !count)) * PAGE;
+    if (capacity <= all->capacity) return true;
     for (int k = 0; k < all->column_count; k++)
         if (!size_column(all, k, capacity)) return false;
-    void *scratch = realloc(all->scratch, capacity * sizeof(double));
-    if (scratch) all->scratch = scratch, all->capacity = capacity;
+    char *scratch = allocate(all, capacity * sizeof(double));
+    if (scratch) bulk_free(all->scratch), all->scratch = scratch, all->capacity = capacity;
     return scratch != NULL;
 }
 
 bool store_append(store *all, scree_error *error) {
     size_t index = all->particles.count;
     if (index == MAX_PARTICLES) return scree_fail(error, "a scene can have at most %d particles", MAX_PARTICLES);
-    if (index == all->capacity && !grow(all)) return scree_fail(error, "out of memory at %zu particles", index);
+    if (index == all->capacity && !store_reserve(all, 2 * index))
+        return scree_fail(error, "out of memory at %zu particles", index);
     for (int k = 0; k < all->column_count; k++)
         memset(column_data(all, k) + index * all->columns[k].size, 0, all->columns[k].size);
     all->listed_index[index] = NOT_LISTED;
@@ -111,7 +144,6 @@ typedef struct selecting {
     size_t size;
 } selecting;
 
-/* With a constant size, each copy is one move. */
 static void gather(void *context, size_t begin, size_t end) {
     const selecting job = *(const selecting *)context;
     for (size_t i = begin; job.size == 8 && i < end; i++)
@@ -169,7 +201,7 @@ static void take_order(void *context, size_t begin, size_t end) {
 
 bool store_sort(store *all, double cell_size) {
     const size_t count = all->particles.count;
-    keyed *keys = malloc((2 * count + 1) * sizeof *keys);
+    keyed *keys = (keyed *)allocate(all, (2 * count * sizeof *keys / PAGE + 1) * PAGE);
     ordering job = {&all->particles, 1 / cell_size, keys};
     if (keys) parallel_run(count, COPY_GRAIN, make_keys, &job), job.keys = parallel_sort(keys, keys + count, count);
     if (job.keys) {
@@ -178,6 +210,6 @@ bool store_sort(store *all, double cell_size) {
         store_select(all, job.order, count);
     }
     const bool ok = job.keys != NULL;
-    free(keys);
+    bulk_free(keys);
     return ok;
 }

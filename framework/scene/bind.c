@@ -1,5 +1,7 @@
 #include "bind.h"
 
+#include "sizes.h"
+
 #include "suggest.h"
 
 #include <scree/law.h>
@@ -355,6 +357,7 @@ bool instance_failed(const instance *failed, scree_error *error) {
 }
 
 void bind_release(binder *reader) {
+    sizes_forget(reader);
     while (reader->solid_count > 0) scree_solid_release(reader->solids[--reader->solid_count]);
     while (reader->instance_count > 0) {
         instance *last = &reader->instances[--reader->instance_count];

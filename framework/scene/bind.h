@@ -33,7 +33,7 @@ typedef struct binder {
     size_t instance_count;
     scree_solid **solids; /* all that hold nodes, likewise */
     size_t solid_count;
-    struct made_size **sizes; /* see sizes_vary */
+    void *sizes; /* see sizes_vary */
 } binder;
 
 typedef struct binding {

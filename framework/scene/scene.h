@@ -120,6 +120,7 @@ typedef struct scene {
     double checkpoint_every;       /* of the clock; infinite for never */
     const char *origin_path;       /* the file that `start_from` means */
     struct profile *profile;       /* set before it is prepared, or NULL */
+    const struct rank_link *link;  /* likewise */
     double shared_stiffness;       /* that a study gives to what is left open; 0 if there is none */
     scree_load_bounds added_loads; /* of what a driving program will add */
     node *requirements, *field_list, *bond_list;

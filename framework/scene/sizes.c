@@ -1,14 +1,11 @@
 #include "sizes.h"
 
-#include <scree/random.h>
-
+#include <search.h>
 #include <string.h>
 
 /* Of one number that varies, and of several together. A solid other than a ball takes milliseconds to make. */
 static const double BALL_CLASSES = 1000, CLASSES = 64, JOINT_CLASSES = 256;
 enum { MAX_SPREADS = 4 };
-
-enum { REMEMBERED = 1 << 15, TRIES = 8 };
 
 typedef struct made_size {
     const instance *shape;
@@ -20,11 +17,11 @@ typedef struct made_size {
     } settings[];
 } made_size;
 
-static bool is_same(const made_size *a, const made_size *b) {
-    bool same = a->shape == b->shape && a->count == b->count;
-    for (size_t k = 0; same && k < a->count; k++)
-        same = a->settings[k].offset == b->settings[k].offset && a->settings[k].value == b->settings[k].value;
-    return same;
+static int by_settings(const void *left, const void *right) {
+    const made_size *a = left, *b = right;
+    if (a->shape != b->shape) return a->shape < b->shape ? -1 : 1;
+    if (a->count != b->count) return a->count < b->count ? -1 : 1;
+    return memcmp(a->settings, b->settings, a->count * sizeof *a->settings);
 }
 
 static const scree_solid *make_size(binder *reader, const made_size *wanted, scree_error *error) {
@@ -37,7 +34,7 @@ static const scree_solid *make_size(binder *reader, const made_size *wanted, scr
     return bind_solid(reader, &varied, shape->self, error);
 }
 
-/* A table that Scree wrote has few sizes in many rows, so as many as fit a small hash table are remembered. */
+/* Each is made once, however many rows of a table have it, and however often it comes from another rank. */
 const scree_solid *sizes_vary(binder *reader, const instance *shape, size_t count, const scree_param *const *params,
                               const double *values, scree_error *error) {
     if (count > MOST_KEYS) return scree_describe(error, "at most %d of a shape's numbers can vary", MOST_KEYS), NULL;
@@ -46,22 +43,24 @@ const scree_solid *sizes_vary(binder *reader, const instance *shape, size_t coun
         char room[sizeof(made_size) + MOST_KEYS * sizeof(struct setting)];
     } key;
     made_size *wanted = &key.size;
-    uint64_t hash = 0;
     wanted->shape = shape, wanted->count = count;
-    for (size_t k = 0; k < count; k++) {
-        uint64_t bits;
-        wanted->settings[k] = (struct setting){params[k]->offset, values[k]};
-        memcpy(&bits, &values[k], sizeof bits), hash = scree_random_stream(hash, bits).counter;
-    }
-    if (!reader->sizes) reader->sizes = arena_alloc(&reader->memory, REMEMBERED, sizeof(made_size *));
-    made_size **entry = &reader->sizes[hash % REMEMBERED];
-    for (int tries = 1; tries < TRIES && *entry && !is_same(*entry, wanted); tries++)
-        entry = &reader->sizes[(hash + (uint64_t)tries) % REMEMBERED];
-    if (*entry && is_same(*entry, wanted)) return (*entry)->solid;
+    for (size_t k = 0; k < count; k++) wanted->settings[k] = (struct setting){params[k]->offset, values[k]};
+    made_size **known = tfind(wanted, &reader->sizes, by_settings);
+    if (known) return (*known)->solid;
     const size_t bytes = sizeof *wanted + count * sizeof *wanted->settings;
-    if ((wanted->solid = make_size(reader, wanted, error)) && !*entry)
-        *entry = memcpy(arena_alloc(&reader->memory, 1, bytes), wanted, bytes);
+    if ((wanted->solid = make_size(reader, wanted, error)) &&
+        !tsearch(memcpy(arena_alloc(&reader->memory, 1, bytes), wanted, bytes), &reader->sizes, by_settings))
+        return scree_describe(error, "out of memory"), NULL;
     return wanted->solid;
+}
+
+void sizes_forget(binder *reader) {
+    while (reader->sizes) tdelete(*(made_size **)reader->sizes, &reader->sizes, by_settings);
+}
+
+bool sizes_differs(const scree_solid *solid, const scree_solid *nominal, const scree_param *param) {
+    return param->type == SCREE_NUMBER && !isnan(scree_solid_number(solid, param)) &&
+           scree_solid_number(solid, param) != scree_solid_number(nominal, param);
 }
 
 /* Classes are cut at even steps of a measure that is half share and half range, so that a long tail keeps its sizes.

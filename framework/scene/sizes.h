@@ -33,5 +33,8 @@ bool sizes_make(binder *reader, const instance *shape, const size_spread *spread
 /* The shape with some of its numbers changed, or NULL on an error. */
 const scree_solid *sizes_vary(binder *reader, const instance *shape, size_t count, const scree_param *const *params,
                               const double *values, scree_error *error);
+/* Whether this is one of the numbers from which that would make the solid again. */
+bool sizes_differs(const scree_solid *solid, const scree_solid *nominal, const scree_param *param);
+void sizes_forget(binder *reader);
 
 #endif

@@ -90,7 +90,7 @@ static bool clears_walls(const scree_host *host, const scree_placed *placed) {
     return solid->nodes.count > 0;
 }
 
-bool scree_vacancy_fits(const scree_vacancy *space, const scree_placed *placed) {
+static bool clears_particles(const scree_vacancy *space, const scree_placed *placed) {
     const scree_particles *p = space->host->particles;
     for (int around = 0; around < 27; around++)
         for (int k = space->first[bin(space, placed->position, around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1)];
@@ -102,5 +102,9 @@ bool scree_vacancy_fits(const scree_vacancy *space, const scree_placed *placed) 
                 TOUCHING * TOUCHING * reach * reach)
                 return false;
         }
-    return clears_walls(space->host, placed);
+    return true;
+}
+
+bool scree_vacancy_fits(const scree_vacancy *space, const scree_placed *placed) {
+    return !space->host->total(space->host, !clears_particles(space, placed)) && clears_walls(space->host, placed);
 }

@@ -5,11 +5,12 @@ from runner import Runner
 
 def pytest_addoption(parser):
     parser.addoption("--device", help="runs every scene on it, and skips those that it refuses")
+    parser.addoption("--ranks", type=int, help="likewise, on so many ranks")
 
 
 @pytest.fixture
 def scree(tmp_path, request):
-    runner = Runner(tmp_path, request.config.getoption("--device"))
+    runner = Runner(tmp_path, request.config.getoption("--device"), ranks=request.config.getoption("--ranks"))
     runner.skips_refusals = True
     return runner
 

@@ -114,14 +114,15 @@ def content(path):
     if path.suffix == ".vtkhdf":
         return {name: np.asarray(values).tobytes() for name, values in arrays(path).items()}
     if path.name == "summary.json":
-        return {**json.loads(path.read_text()), "seconds": None}
-    if path.name == "report.html":
-        return re.sub(r'"seconds": ?[0-9.e+-]+|"scene": ?"(\\.|[^"\\])*"|"title": ?"[^"]*"', "", path.read_text())
+        return {**json.loads(path.read_text()), "seconds": None, "ranks": None}
+    if path.name in ("report.html", "findings.json"):
+        text = re.sub(r'\{"section": ?"ranks"[^}]*\},?', "", path.read_text()).replace(",]", "]")
+        return re.sub(r'"seconds": ?[0-9.e+-]+|"scene": ?"(\\.|[^"\\])*"|"title": ?"[^"]*"', "", text)
     return path.read_bytes()
 
 
 def results(folder):
-    """All that a run wrote, less the clock, the scene, the checkpoints, and meshes that any frame may share."""
+    """All that a run wrote, less the clock, the ranks, the scene, the checkpoints, and meshes that any frame may share."""
     return {
         str(path.relative_to(folder)): content(path) if path.suffix != ".vtp" else None
         for path in folder.rglob("*")
@@ -132,7 +133,8 @@ def results(folder):
 def assert_same_results(folder, expected):
     seen, wanted = results(folder), results(expected)
     assert sorted(seen) == sorted(wanted)
-    assert [name for name in wanted if seen[name] != wanted[name]] == []
+    differing = [name for name in wanted if seen[name] != wanted[name]]
+    assert not differing, differing
 
 
 def resume(scree, name, out, *options):

@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -132,17 +133,28 @@ class Result:
     final_bytes = property(lambda self: (self.folder / "final.csv").read_bytes())
 
 
+def launcher(ranks):
+    """The words before a command that is to run on so many ranks of this machine."""
+    if not (BUILD / "lib/scree/ranks.so").exists() or not shutil.which("mpirun"):
+        pytest.skip("needs a build with MPI, and Open MPI's mpirun")
+    settings = {"pml": "ob1", "btl": "self,vader", "oob_tcp_if_include": "lo", "mpi_yield_when_idle": "1",
+                "odls_base_sigkill_timeout": "0"}
+    return ["mpirun", "--quiet", "--oversubscribe", "--bind-to", "none", *["--allow-run-as-root"] * (os.geteuid() == 0),
+            *(word for name, value in settings.items() for word in ("--mca", name, value)), "-n", str(ranks)]
+
+
 class Runner:
     skips_refusals = False
 
-    def __init__(self, folder, device=None, environment=None):
+    def __init__(self, folder, device=None, environment=None, ranks=None):
         self.folder = folder
-        self.runs = 0
+        self.runs, self.ranks = 0, ranks
         self.device, self.environment = ["--device", device] if device else [], {**os.environ, **(environment or {})}
 
     def call(self, *arguments, **options):
         words = [*map(str, arguments), *(self.device if arguments[:1] == ("run",) else [])]
-        return subprocess.run([PROGRAM, *words], cwd=self.folder, capture_output=True, text=True, check=False,
+        before = launcher(self.ranks) if self.ranks and arguments[:1] in [("run",), ("compare",)] else []
+        return subprocess.run([*before, PROGRAM, *words], cwd=self.folder, capture_output=True, text=True, check=False,
                               **{"env": self.environment, **options} if self.device else options)
 
     def write(self, described, name="scene.yaml"):
@@ -154,7 +166,8 @@ class Runner:
         self.runs += 1
         name = described if isinstance(described, Path) else self.write(described)
         done = self.call("run", name, "--out", f"out{self.runs}", "--plugin-dir", TEST_PLUGINS, "--quiet", *options)
-        if self.device and self.skips_refusals and " cannot run on " in done.stderr:
+        if self.skips_refusals and (self.device and " cannot run on " in done.stderr
+                                    or self.ranks and " cannot run across ranks" in done.stderr):
             pytest.skip(done.stderr)
         assert done.returncode == status, done.stderr
         result = Result(self.folder / f"out{self.runs}")

@@ -151,7 +151,7 @@ def test_the_package_runs_and_depends_on_what_it_links(shell, tmp_path):
     shell(f"cpack --config '{BUILD}/CPackConfig.cmake' -B .; dpkg-deb -x scree_*.deb unpacked")
     depends = set(re.findall(r"(?:^|, )([^ ,\n]+)", shell("dpkg-deb -f scree_*.deb Depends")))
     needed = set(re.findall(r"NEEDED.*\[(.*)\]", shell(
-        "readelf -d unpacked/usr/bin/scree unpacked/usr/lib/libscree.so unpacked/usr/lib/scree/built-in/*")))
+        "readelf -d unpacked/usr/bin/scree $(find unpacked/usr/lib -name '*.so')")))
     found = shell("dpkg -S " + " ".join(f"'*/{name}'" for name in needed))
     owners = {line.split(":")[0] for line in found.splitlines()}
     assert owners - {name for name in owners if re.match("lib(c6-|x?32)", name)} == depends

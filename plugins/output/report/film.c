@@ -43,7 +43,7 @@ static bool find_body(film *reel, const scree_particles *p, size_t i, uint32_t *
 static double *sum_forces(scree_results *results, size_t count, scree_error *error) {
     scree_list touches;
     if (!results->touches(results, &touches, error)) return NULL;
-    double *forces = calloc(count + 1, sizeof *forces);
+    double *forces = results->allocate_bulk(count + 1, sizeof *forces);
     if (!forces) return scree_describe(error, "out of memory"), NULL;
     for (size_t k = 0; k < touches.count; k++) {
         const scree_touch *touch = (const scree_touch *)touches.items + k;
@@ -134,7 +134,7 @@ bool film_offer(film *reel, scree_results *results, const scree_snapshot *now, b
         *own = pose_of(p, now->order[k], forces[now->order[k]]);
         ok = find_body(reel, p, now->order[k], &own->body) || scree_fail(error, "out of memory");
     }
-    free(forces);
+    results->free_bulk(forces);
     scree_list joints;
     ok = ok && results->joints(results, &joints, error) &&
          ((add_carried(made, now, one_in) && add_struts(made, now, joints, reel->budget - bytes)) ||

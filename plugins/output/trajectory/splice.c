@@ -23,18 +23,19 @@ static bool is_same_layout(const layout *a, const layout *b) {
     return a->has_bonds == b->has_bonds && memcmp(a->quantities, b->quantities, sizeof a->quantities) == 0;
 }
 
-static bool read_clip(stored_frames *from, const scree_clip *clip, frame *found, scree_error *error) {
+static bool read_clip(stored_frames *from, const scree_clip *clip, frame_memory memory, frame *found,
+                      scree_error *error) {
     *found = (frame){0};
     if (from->path != clip->path && (vtkhdf_close(from), !vtkhdf_open(from, clip->path, error))) return false;
-    if (!vtkhdf_read(from, clip->index, found, error)) return false;
+    if (!vtkhdf_read(from, clip->index, memory, found, error)) return false;
     if (!isnan(clip->time)) found->time = clip->time;
     return true;
 }
 
-bool splice_packed(const scree_clip *clips, size_t count, const char *path, scree_error *error) {
+bool splice_packed(const scree_clip *clips, size_t count, frame_memory memory, const char *path, scree_error *error) {
     stored_frames from = {H5I_INVALID_HID};
     frame one;
-    bool was_read = read_clip(&from, &clips[count - 1], &one, error);
+    bool was_read = read_clip(&from, &clips[count - 1], memory, &one, error);
     const layout holds = from.holds;
     /* A chunk that a frame leaves part full is packed again by the next, so it should not be much larger than one. */
     const hid_t file =
@@ -44,7 +45,7 @@ bool splice_packed(const scree_clip *clips, size_t count, const char *path, scre
     for (size_t k = 0; was_read && was_written && k < count; k++) {
         frame_release(&one);
         was_read =
-            read_clip(&from, &clips[k], &one, error) &&
+            read_clip(&from, &clips[k], memory, &one, error) &&
             (is_same_layout(&holds, &from.holds) ||
              scree_fail_at(error, clips[k].path, 0, "it has other arrays than %s, such as of bonds or a temperature",
                            clips[count - 1].path));

@@ -18,12 +18,13 @@ typedef struct trajectory {
     const char *joined, *folder, *unfinished;
     series times; /* of the frames */
     scribe writer;
+    frame_memory memory;
 } trajectory;
 
 static bool start(void *self, const char *path, scree_results *results, const scree_snapshot *now, scree_error *error) {
     (void)now;
     trajectory *output = self;
-    output->joined = path;
+    output->joined = path, output->memory = (frame_memory){results->allocate_bulk, results->free_bulk};
     return (output->folder = results->claim_folder(results, PARTS, error)) &&
            (output->unfinished = results->claim(results, PARTS "/unfinished", error));
 }
@@ -53,7 +54,7 @@ static void copy_particles(void *context, size_t begin, size_t end) {
 static bool copy_bonds(frame *to, const scree_snapshot *now, const scree_joint *joints) {
     const scree_particles *p = now->host->particles;
     if (!to->line_count) return true;
-    uint32_t *point = malloc((p->count + 1) * sizeof *point);
+    uint32_t *point = to->memory.allocate(p->count + 1, sizeof *point);
     if (!point) return false;
     for (uint32_t k = 0; k < p->count; k++) point[now->order[k]] = k;
     for (size_t k = 0, cell = to->count; k < to->line_count; k++, cell++) {
@@ -64,7 +65,7 @@ static bool copy_bonds(frame *to, const scree_snapshot *now, const scree_joint *
         to->line_arrays[BOND_STRAIN][cell] = own->strain;
         to->line_arrays[BOND_WRAPS][cell] = own->wraps;
     }
-    free(point);
+    to->memory.release(point);
     return true;
 }
 
@@ -87,7 +88,8 @@ static bool record(void *self, scree_results *results, const scree_snapshot *now
     scree_list joints;
     scribe *writer = &output->writer;
     if (!path || !scribe_wait(writer, error) || !results->joints(results, &joints, error)) return false;
-    if (!frame_allocate(&writer->held, layout_of(now->host), now->host->particles->count, joints.count) ||
+    if (!frame_allocate(&writer->held, output->memory, layout_of(now->host), now->host->particles->count,
+                        joints.count) ||
         !copy_bonds(&writer->held, now, joints.items))
         return frame_release(&writer->held), scree_fail(error, "out of memory");
     now->host->parallel(writer->held.count, COPY_GRAIN, copy_particles, &(copying){&writer->held, now});
@@ -107,7 +109,7 @@ static bool finish(void *self, const char *path, scree_results *results, const s
     if (!clips) return scree_fail(error, "out of memory");
     for (size_t k = 0; k < count; k++)
         clips[k] = (scree_clip){frame_path(output->folder, k, (char *)(clips + count) + k * room, room), 0, NAN};
-    const bool ok = !count || (splice_packed(clips, count, output->unfinished, error) &&
+    const bool ok = !count || (splice_packed(clips, count, output->memory, output->unfinished, error) &&
                                scree_put_in_place(output->unfinished, path, error));
     if (!ok) scree_describe(error, "%s; the frames are kept in %s", error->message, output->folder);
     for (size_t k = 0; ok && k < count; k++) remove(clips[k].path);
@@ -125,7 +127,8 @@ static bool unpack(const trajectory *output, bool only_checks, scree_error *erro
         if (access(frame_path(output->folder, k, part, sizeof part), F_OK) == 0) continue;
         frame one = {0};
         ok = (joined.path || vtkhdf_open(&joined, output->joined, error)) &&
-             ((k < joined.count && vtkhdf_read(&joined, k, &one, error) && one.time == output->times.values[k]) ||
+             ((k < joined.count && vtkhdf_read(&joined, k, output->memory, &one, error) &&
+               one.time == output->times.values[k]) ||
               scree_fail_at(error, output->joined, 0, "it lacks the frame at %g s", output->times.values[k]));
         if (!ok)
             scree_describe(
@@ -158,7 +161,7 @@ static bool replay(const char *path, scree_take_frame *take, void *context, scre
     for (size_t index = 0; ok && index < stored.count; index++) {
         frame one;
         double *const *a = one.arrays;
-        ok = vtkhdf_read(&stored, index, &one, error) &&
+        ok = vtkhdf_read(&stored, index, ON_HEAP, &one, error) &&
              take(context,
                   &(scree_stored_frame){one.time, one.count, a[ID], a[SPECIES], a[POSITION], a[ORIENTATION],
                                         a[VELOCITY], a[SPIN]},
@@ -169,7 +172,11 @@ static bool replay(const char *path, scree_take_frame *take, void *context, scre
     return ok;
 }
 
-static const scree_splice_table SPLICE = {splice_packed, PARTS};
+static bool splice(const scree_clip *clips, size_t count, const char *path, scree_error *error) {
+    return splice_packed(clips, count, ON_HEAP, path, error);
+}
+
+static const scree_splice_table SPLICE = {splice, PARTS};
 static const scree_replay_table REPLAY = {replay};
 static const scree_ability ABILITIES[] = {{SCREE_REPLAY, &REPLAY}, {SCREE_SPLICE, &SPLICE}, {0}};
 static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "trajectory", SCREE_VERSION,

@@ -28,19 +28,21 @@ static const char *array_name(const layout *holds, int array) {
     return array < CARRIED ? ARRAYS[array].name : holds->quantities[array - CARRIED];
 }
 
-bool frame_allocate(frame *made, layout holds, size_t count, size_t line_count) {
-    *made = (frame){holds, .count = count, line_count, .ends = malloc((2 * line_count + 1) * sizeof(double))};
+bool frame_allocate(frame *made, frame_memory memory, layout holds, size_t count, size_t line_count) {
+    *made = (frame){holds, .count = count, line_count, .ends = memory.allocate(2 * line_count + 1, sizeof(double)),
+                    .memory = memory};
     for (int a = 0; a < array_count(holds); a++)
-        if (!(made->arrays[a] = malloc((count + 1) * frame_width(a) * sizeof(double)))) return false;
+        if (!(made->arrays[a] = memory.allocate((count + 1) * frame_width(a), sizeof(double)))) return false;
     for (int a = 0; a < line_array_count(holds); a++)
-        if (!(made->line_arrays[a] = calloc(count + line_count + 1, sizeof(double)))) return false;
+        if (!(made->line_arrays[a] = memory.allocate(count + line_count + 1, sizeof(double)))) return false;
     return made->ends != NULL;
 }
 
 void frame_release(frame *made) {
-    for (int a = 0; a < ARRAY_COUNT; a++) free(made->arrays[a]);
-    for (int a = 0; a < LINE_ARRAY_COUNT; a++) free(made->line_arrays[a]);
-    free(made->ends);
+    if (!made->memory.release) return;
+    for (int a = 0; a < ARRAY_COUNT; a++) made->memory.release(made->arrays[a]);
+    for (int a = 0; a < LINE_ARRAY_COUNT; a++) made->memory.release(made->line_arrays[a]);
+    made->memory.release(made->ends);
 }
 
 typedef struct path {
@@ -158,14 +160,15 @@ static bool append_one(hid_t file, const char *group, const char *name, double v
 }
 
 /* Without `points`, cell k has the point k. */
-static bool append_cells(hid_t file, const char *topology, size_t count, size_t width, const double *points) {
-    double *offsets = malloc((count + 1) * sizeof *offsets);
+static bool append_cells(hid_t file, frame_memory memory, const char *topology, size_t count, size_t width,
+                         const double *points) {
+    double *offsets = memory.allocate(count + 1, sizeof *offsets);
     for (size_t i = 0; offsets && i <= count; i++) offsets[i] = (double)(i * width);
     const bool ok = offsets && append_one(file, topology, "NumberOfCells", (double)count) &&
                     append_one(file, topology, "NumberOfConnectivityIds", (double)(count * width)) &&
                     append_rows(file, path_of(topology, "Offsets"), count + 1, 1, offsets) &&
                     append_rows(file, path_of(topology, "Connectivity"), count * width, 1, points ? points : offsets);
-    free(offsets);
+    memory.release(offsets);
     return ok;
 }
 
@@ -182,9 +185,9 @@ bool vtkhdf_append(hid_t file, const frame *added) {
                           (double[TOPOLOGY_COUNT]){points, ends / 2}) &&
               append_rows(file, path_of("Steps", "ConnectivityIdOffsets"), 1, TOPOLOGY_COUNT,
                           (double[TOPOLOGY_COUNT]){points, ends}) &&
-              append_cells(file, TOPOLOGIES[0], added->count, 1, NULL);
+              append_cells(file, added->memory, TOPOLOGIES[0], added->count, 1, NULL);
     for (int t = 1; ok && t < TOPOLOGY_COUNT; t++)
-        ok = append_cells(file, TOPOLOGIES[t], t == 1 ? added->line_count : 0, 2, added->ends);
+        ok = append_cells(file, added->memory, TOPOLOGIES[t], t == 1 ? added->line_count : 0, 2, added->ends);
     for (int a = 0; ok && a < array_count(holds); a++)
         ok = append_rows(file, array_path(holds, a), added->count, frame_width(a), added->arrays[a]) &&
              (a == POSITION || append_one(file, "Steps/PointDataOffsets", array_name(&holds, a), points));
@@ -252,7 +255,7 @@ static bool read_count(hid_t file, path at, size_t index, size_t width, size_t m
     return ok && value >= 0 && value <= (double)most && (*count = (size_t)value, true);
 }
 
-bool vtkhdf_read(const stored_frames *stored, size_t index, frame *found, scree_error *error) {
+bool vtkhdf_read(const stored_frames *stored, size_t index, frame_memory memory, frame *found, scree_error *error) {
     const hid_t file = stored->file;
     const layout holds = stored->holds;
     const path ends = path_of("Lines", "Connectivity");
@@ -263,7 +266,7 @@ bool vtkhdf_read(const stored_frames *stored, size_t index, frame *found, scree_
               read_count(file, path_of(".", "NumberOfPoints"), index, 1, all_points - first, &count) &&
               read_count(file, path_of("Steps", "CellOffsets"), index, TOPOLOGY_COUNT, all_lines, &first_line) &&
               read_count(file, path_of("Lines", "NumberOfCells"), index, 1, all_lines - first_line, &line_count) &&
-              frame_allocate(found, holds, count, line_count) &&
+              frame_allocate(found, memory, holds, count, line_count) &&
               read_rows(file, path_of("Steps", "Values"), index, 1, 1, &found->time) && isfinite(found->time) &&
               read_rows(file, ends, 2 * first_line, 2 * line_count, 1, found->ends);
     for (int a = 0; ok && a < array_count(holds); a++)

@@ -27,6 +27,14 @@ typedef struct layout {
     bool has_bonds;
 } layout;
 
+/* Where frames are kept: the host's bulk memory, or the heap. */
+typedef struct frame_memory {
+    void *(*allocate)(size_t count, size_t size);
+    void (*release)(void *memory);
+} frame_memory;
+
+#define ON_HEAP ((frame_memory){calloc, free})
+
 /* In memory every value is a double, which holds any id exactly. */
 typedef struct frame {
     layout holds;
@@ -35,9 +43,10 @@ typedef struct frame {
     double *arrays[ARRAY_COUNT];
     double *ends;                          /* two points for each line */
     double *line_arrays[LINE_ARRAY_COUNT]; /* for all the cells: a zero for each vertex, and then the lines' */
+    frame_memory memory;
 } frame;
 
-bool frame_allocate(frame *made, layout holds, size_t count, size_t line_count);
+bool frame_allocate(frame *made, frame_memory memory, layout holds, size_t count, size_t line_count);
 void frame_release(frame *made);
 size_t frame_width(int array);
 
@@ -55,11 +64,11 @@ typedef struct stored_frames {
 
 /* Close it, and release a frame, even after a failure. */
 bool vtkhdf_open(stored_frames *stored, const char *name, scree_error *error);
-bool vtkhdf_read(const stored_frames *stored, size_t index, frame *found, scree_error *error);
+bool vtkhdf_read(const stored_frames *stored, size_t index, frame_memory memory, frame *found, scree_error *error);
 void vtkhdf_close(stored_frames *stored);
 
 /* splice.c. A time of NaN leaves a clip's own. */
-bool splice_packed(const scree_clip *clips, size_t count, const char *path, scree_error *error);
+bool splice_packed(const scree_clip *clips, size_t count, frame_memory memory, const char *path, scree_error *error);
 /* One frame, quickly, with no compression. */
 bool write_loose(const frame *one, const char *made_by, const char *path, scree_error *error);
 

@@ -78,6 +78,7 @@ static double room_under(const scree_host *host, const progress *state, int64_t 
     double largest = 0;
     int64_t moment = 0, weight = 0, all = 0;
     for (size_t i = 0; i < p->count; i++) largest = scree_max(largest, p->solid[i]->facts.volume);
+    largest = host->greatest(host, largest);
     for (size_t i = 0; i < p->count; i++) {
         const scree_vec position = scree_get(p->position, i);
         if (p->id[i] < first_id || box_beyond(state->container.box, position) > 0) continue;
@@ -87,6 +88,7 @@ static double room_under(const scree_host *host, const progress *state, int64_t 
         if (height < ceiling)
             weight += llround(share), moment += llround(share * scree_volume_under(&state->capacity, height) / whole);
     }
+    all = host->total(host, all), weight = host->total(host, weight), moment = host->total(host, moment);
     *share_under = weight ? (double)weight / (double)all : 1;
     return weight ? 2 * whole * (double)moment / (double)weight : 0;
 }

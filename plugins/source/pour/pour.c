@@ -2,6 +2,7 @@
 #include "pour.h"
 
 #include <scree/random.h>
+#include <scree/ranks.h>
 #include <scree/source.h>
 #include <scree/vacancy.h>
 
@@ -185,6 +186,7 @@ static bool begin_layer(const pour *source, progress *state, const scree_host *h
     if (needs_levels(source)) state->room_below = room_filled(source, host, state, state->first_id, state->room_below);
     for (size_t i = 0; i < host->particles->count; i++)
         if (host->particles->id[i] >= state->first_id) state->first_id = host->particles->id[i] + 1;
+    state->first_id = (int64_t)host->greatest(host, (double)state->first_id);
     state->poured = state->paced = state->top_ups = 0;
     state->target = count_layer(source, host, state->layer, &state->capacity, &(double){state->room_below}, error);
     if (state->target > 0 && has_level(layer_at(source, state->layer)))
@@ -237,9 +239,10 @@ static bool release(const pour *source, progress *state, const scree_host *host,
 /* Earlier particles may have only just been released. */
 static bool must_wait(const pour *source, const scree_host *host, const progress *state) {
     const scree_particles *p = host->particles;
-    size_t count = 0, moving = 0;
+    int64_t count = 0, moving = 0;
     for (size_t i = 0; i < p->count; i++)
         count += p->id[i] >= 0, moving += vec_norm2(scree_get(p->velocity, i)) > source->gravity * source->diameter;
+    count = host->total(host, count), moving = host->total(host, moving);
     return needs_levels(source) && count && state->waits < MOST_WAITS && (state->waits == 0 || moving > count / 20);
 }
 
@@ -269,8 +272,10 @@ static bool feed(const void *self, void *progress_so_far, const scree_host *host
     return release(source, state, host, next_time, error);
 }
 
+static const scree_ability ABILITIES[] = {{SCREE_FEEDS_IN_PARTS, ""}, {0}};
+
 static const scree_source SOURCE = {{sizeof SOURCE, SCREE_SOURCE, "pour", SCREE_VERSION,
-                                     "a rain of particles onto the rising bed", PARAMS, sizeof(pour)},
+                                     "a rain of particles onto the rising bed", PARAMS, sizeof(pour), ABILITIES},
                                     sizeof(progress),
                                     prepare,
                                     feed};

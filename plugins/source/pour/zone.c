@@ -13,7 +13,7 @@ static double bed_top(const pour *source, const scree_host *host, const scree_co
         if (lies && (container->is_prism || box_beyond(container->box, scree_get(p->position, i)) < 0))
             top = scree_max(top, height + p->reach[i]);
     }
-    return top;
+    return host->greatest(host, top);
 }
 
 /* The band never rises past the container's top, so a full container stalls the pour and does not overflow. */

@@ -207,6 +207,10 @@ struct scree_host {
     int quantity_count;
     const double (*held)[SCREE_MAX_QUANTITIES]; /* their values at each boundary; NaN where it holds none */
     bool has_bonds;                             /* in any stage */
+
+    /* For a source with SCREE_FEEDS_IN_PARTS: over all the ranks. Anywhere else they return what they are given. */
+    double (*greatest)(const scree_host *host, double value);
+    int64_t (*total)(const scree_host *host, int64_t value);
 };
 
 /* The greatest with which a particle at rest is pressed on its support. */

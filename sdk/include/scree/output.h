@@ -146,6 +146,10 @@ struct scree_results {
      * dropped, and the file goes on from the position that it had at the checkpoint. What lies before the position at
      * the end of a record must not change. */
     FILE *(*stream)(scree_results *results, const char *path, scree_error *error);
+    /* Zeroed memory for an array that spans the scene, or NULL; and the way to free it, also once the run is over. In a
+     * run across ranks it may be a file, as the particles then are. Any thread. */
+    void *(*allocate_bulk)(size_t count, size_t size);
+    void (*free_bulk)(void *memory);
 };
 
 typedef struct scree_output {

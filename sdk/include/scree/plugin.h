@@ -22,7 +22,7 @@ SCREE_BEGIN
 /* The host takes a file with its own SCREE_ABI, and a SCREE_REVISION no later than its own. The revision rises with
  * each release that adds to the SDK. The ABI rises only when something changes that a built plugin relies on. */
 #define SCREE_ABI 4
-#define SCREE_REVISION 2
+#define SCREE_REVISION 3
 
 typedef enum scree_kind {
     SCREE_SHAPE,

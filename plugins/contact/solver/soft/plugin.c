@@ -1,5 +1,7 @@
 #include "soft.h"
 
+#include <scree/ranks.h>
+
 #include <stdlib.h>
 
 static void release(void *self) { free(((soft *)self)->tolerances); }
@@ -28,7 +30,9 @@ SCREE_ON_DEVICE(soft_finish, soft)
 static const scree_device_steps_table STEPS = {soft_begin,        soft_is_due,       soft_detect,
                                                soft_collide_pair, soft_collide_ball, soft_finish};
 static const scree_carries_table CARRIES = {carry};
-static const scree_ability ABILITIES[] = {{SCREE_DEVICE_STEPS, &STEPS}, {SCREE_CARRIES, &CARRIES}, {0}};
+static const scree_across_ranks_table RANKS = {soft_weigh};
+static const scree_ability ABILITIES[] = {
+    {SCREE_DEVICE_STEPS, &STEPS}, {SCREE_ACROSS_RANKS, &RANKS}, {SCREE_CARRIES, &CARRIES}, {0}};
 
 static const char *const WAYS[] = {[STAY_AWAKE] = "awake", [DOZE] = "doze", NULL};
 

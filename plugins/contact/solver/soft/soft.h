@@ -92,6 +92,8 @@ void soft_collide_pair(const void *self, const scree_world *world, size_t index,
 void soft_collide_ball(const void *self, const scree_world *world, const scree_partners *near, size_t i, double step);
 void soft_finish(const void *self, const scree_world *world, size_t i, double step);
 
+void soft_weigh(const void *self, const scree_world *world, size_t count, float *work);
+
 /* `at_rest` must be set, or -1 to have it chosen. */
 bool soft_plan(void *self, const scree_world *world, scree_plan *plan, scree_error *error);
 

@@ -1,0 +1,114 @@
+/* Counts the work, and moves the cuts when the time lost in waiting has come to what that costs. No result depends on
+ * the cuts. */
+#include "state.h"
+
+#include <limits.h>
+#include <time.h>
+
+/* In the solver's unit: a step of one ball that touches nothing. */
+static const float BOND_WORK = 4;
+static const double CUT_WORK = 40, LEAST_CUT_WORK = 4000; /* for each particle of a rank, and for its messages */
+
+enum { MOST_SAMPLED = 200000, STEPS_AFTER_BLIND_CUT = 16, MOST_STEPS_UNWEIGHED = 1000 };
+
+double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+int owner_of(const team *crew, const scree_particles *p, size_t i) {
+    return crew->has_cuts ? crew->link->owner(scree_get(p->position, i)) : 0;
+}
+
+long team_patience(const team *crew) {
+    return !crew ? LONG_MAX : crew->is_cut_blind ? STEPS_AFTER_BLIND_CUT : MOST_STEPS_UNWEIGHED;
+}
+
+static double weigh(team *crew) {
+    const simulation *part = &crew->part;
+    const size_t count = part->lists.listed_particles;
+    float *work = buffer_fit(&crew->work, count, sizeof *work);
+    if (!work) return run_out_of_memory(crew), 0;
+    memset(work, 0, count * sizeof *work);
+    if (count) crew->solver->weigh(part->scene->solver.self, &part->world, count, work);
+    for (size_t k = 0; k < part->bonds.linked_count; k++)
+        if (part->bonds.items[k].is_intact)
+            scree_charge_pair(work, count, part->bonds.items[k].places[0], part->bonds.items[k].places[1], BOND_WORK);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) sum += work[i];
+    return sum;
+}
+
+void obey_weigh(team *crew, const order *given) {
+    (void)given;
+    if (crew->is_weighed) return;
+    const double work = weigh(crew), steps = (double)crew->unweighed_steps, size = crew->link->size;
+    if (!combine(crew,
+                 (tally){.sums = {work, crew->busy_seconds, (double)crew->ghost_count, (double)crew->border_count},
+                         .mosts = {work, crew->busy_seconds}}))
+        return;
+    const double *sums = crew->answer.sums, *mosts = crew->answer.mosts;
+    workload *load = &crew->load;
+    load->steps += steps, load->most_work += steps * mosts[0], load->mean_work += steps * sums[0] / size;
+    load->most_seconds += mosts[1], load->mean_seconds += sums[1] / size;
+    load->ghosts += steps * sums[2] / size, load->neighbours += steps * sums[3] / size;
+    load->ghost_bytes += steps * sums[2] / size * (double)bytes_per_ghost(crew);
+    crew->lost_work += steps * (mosts[0] - sums[0] / size), crew->is_cut_blind &= steps == 0;
+    crew->is_weighed = true, crew->unweighed_steps = 0, crew->busy_seconds = 0;
+}
+
+/* It frees the weights. */
+static bool cut(team *crew, size_t count, double *const position[3], float *weights) {
+    if (!weights) run_out_of_memory(crew);
+    if (combine(crew, (tally){{(int64_t)count}}) && crew->answer.counts[0] >= crew->link->size) {
+        crew->has_cuts = crew->link->cut(count, position, weights), crew->load.cuts++;
+        if (!crew->has_cuts)
+            crew->is_faulty = true, scree_describe(&crew->error, "Zoltan could not share out the particles");
+    }
+    free(weights), crew->lost_work = 0;
+    return all_are_well(crew);
+}
+
+bool cut_afresh(team *crew) {
+    const scree_particles *p = &crew->sim->store.particles;
+    const size_t count = p->count < MOST_SAMPLED ? p->count : MOST_SAMPLED;
+    double *places = malloc((3 * count + 1) * sizeof *places), *const position[3] = {places, places + count,
+                                                                                     places + 2 * count};
+    float *weights = places ? malloc((count + 1) * sizeof *weights) : NULL;
+    for (size_t k = 0; weights && k < count; k++)
+        weights[k] = 1, scree_set(position, k, scree_get(p->position, k * p->count / count));
+    const bool ok = cut(crew, count, position, weights);
+    free(places), crew->is_cut_blind = true;
+    return ok;
+}
+
+bool rebalance(team *crew, bool *has_cut) {
+    const store *all = &crew->part.store;
+    const size_t count = all->particles.count;
+    /* Sums of doubles need not have the same bits on every rank, so the lead decides. */
+    if (!combine(crew, (tally){{(int64_t)count}, .mosts = {is_lead(crew) ? crew->lost_work : 0}})) return false;
+    *has_cut = crew->answer.mosts[0] > CUT_WORK * (double)crew->answer.counts[0] / crew->link->size + LEAST_CUT_WORK;
+    if (!*has_cut) return true;
+    float *weights = malloc((count + 1) * sizeof *weights);
+    for (size_t i = 0; weights && i < count; i++)
+        weights[i] = all->listed_index[i] == NOT_LISTED ? 1 : ((const float *)crew->work.data)[all->listed_index[i]];
+    return cut(crew, count, all->particles.position, weights);
+}
+
+void team_report(team *crew, findings *found) {
+    if (!crew) return;
+    give_order(crew, (order){WEIGH});
+    const workload *load = &crew->load;
+    const scree_figure figures[] = {{"ranks", "count", crew->link->size},
+                                    {"ranks", "work_imbalance", load->most_work / load->mean_work},
+                                    {"ranks", "time_imbalance", load->most_seconds / load->mean_seconds, NULL, true},
+                                    {"ranks", "busy_time", load->mean_seconds, "s", true},
+                                    {"ranks", "ghosts", load->ghosts / load->steps, NULL, true},
+                                    {"ranks", "ghost_bytes", load->ghost_bytes / load->steps, NULL, true},
+                                    {"ranks", "neighbours", load->neighbours / load->steps, NULL, true},
+                                    {"ranks", "builds", load->builds, NULL, true},
+                                    {"ranks", "cuts", load->cuts, NULL, true},
+                                    {"ranks", "migrants", load->migrants, NULL, true}};
+    for (size_t k = 0; k < sizeof figures / sizeof *figures; k++) findings_report(found, figures[k]);
+}
