@@ -55,11 +55,11 @@ def drum() -> Row:
     return {"particles": done["particles"], **done["ranks"]}
 
 
-def heaps_of(parent: int) -> dict[int, int]:
-    """The anonymous memory of a process and its children, which no file backs."""
+def heaps_of(parent: int, is_launcher: bool) -> dict[int, int]:
+    """The memory that no file backs, of a process or of the ranks that it has started."""
     children = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
     return {int(pid): 1024 * int(Path(f"/proc/{pid}/status").read_text().split("RssAnon:")[1].split()[0])
-            for pid in children or [str(parent)]}
+            for pid in (children if is_launcher else [str(parent)])}
 
 
 def memory() -> Row:
@@ -74,7 +74,8 @@ def memory() -> Row:
                 time.sleep(0.02)
                 try:
                     if len(Path("out/log.csv").read_text().splitlines()) > 1:
-                        peaks |= {pid: max(held, peaks.get(pid, 0)) for pid, held in heaps_of(process.pid).items()}
+                        for pid, held in heaps_of(process.pid, ranks > 1).items():
+                            peaks[pid] = max(held, peaks.get(pid, 0))
                 except (OSError, IndexError):  # it has not begun, or has just ended
                     pass
         found[f"megabytes_on_{ranks}"] = [round(held / 1e6) for _, held in sorted(peaks.items())]

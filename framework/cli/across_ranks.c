@@ -20,7 +20,7 @@ bool join_ranks(int argc, char **argv, scree_error *error) {
 
 /* A launcher signals every rank, and the lead then needs the others for its checkpoint. */
 static void leave_signals_to_lead(void) {
-    const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1};
+    const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU};
     for (size_t k = 0; k < sizeof stops / sizeof *stops; k++) signal(stops[k], SIG_IGN);
 }
 

@@ -15,7 +15,6 @@ static void ask_to_stop(int signal_number) { stop_asked = signal_number; }
 static void catch_signals(void) {
     struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART}, hang_up;
     sigaction(SIGINT, &action, NULL), sigaction(SIGTERM, &action, NULL), sigaction(SIGXCPU, &action, NULL);
-    sigaction(SIGUSR1, &action, NULL); /* mpirun passes it on, where it would follow SIGTERM with a kill */
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
 }
 

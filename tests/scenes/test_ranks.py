@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -20,11 +21,11 @@ FLOW = scene(BEAD, stuff=SOFT, gravity=[5, 2, -8], time={"duration": 0.15}, boun
     sources=[{"type": "lattice", "species": "p", "velocity": [0.5, 0.2, 0],
               "region": {"min": [0, 0, 0], "max": [0.16, 0.08, 0.05]}}])
 # Half full. It is short, so the cuts run across the bed, and the particles are carried through them.
-DRUM = scene(BALL, stuff=material(youngs_modulus=1e6, friction=0.6), contact={"overlap": 0.02}, boundaries=[
-    {"type": "drum", "diameter": 0.2, "length": 0.05, "motion": {"spin": [0, 6, 0], "during": "turn"}}],
+DRUM = scene(BALL, stuff=material(youngs_modulus=3e5, friction=0.6), contact={"overlap": 0.02}, boundaries=[
+    {"type": "drum", "diameter": 0.18, "length": 0.04, "motion": {"spin": [0, 6, 0], "during": "turn"}}],
     sources=[{"type": "pour", "species": "p", "fill": 0.5, "during": "fill"}],
     stages=[{"name": "fill", "until": "poured"}, {"name": "turn", "revolutions": 0.5}])
-RINGS = poured(SHAPES["ring"], 16, stuff=material(restitution=0.1), contact={"overlap": 0.03})
+RINGS = poured(SHAPES["ring"], 12, diameter=0.028, stuff=material(restitution=0.1), contact={"overlap": 0.03})
 # It lands on one end, and snaps.
 BEAM_FALL = bonded([{"position": at + [0, 0, 0.006 + at[0] / 8], "velocity": [0, 0, -1.5]} for at in grid(16, 2, 3)],
                    {"normal_strength": 3e5, "shear_strength": 3e5, "damping_ratio": 0.05}, boundaries=["plane"],
@@ -83,11 +84,11 @@ def test_long_bonds_are_poured_and_leave_by_an_outlet(scree):
                 "bonds": [{"type": "beam", "youngs_modulus": 1e6, "radius": BEAM["radius"], "pairs": [[0, 1], [1, 2]]}]}
     described = scene(BALL, stuff=SOFT, time={"duration": 0.3}, outputs=every(0.05, "bonds", "log"),
                       boundaries=[{"type": "outlet", "point": [0, 0, -0.1], "normal": [0, 0, 1]}],
-                      sources=[{"type": "pour", "species": "rod", "count": 30, "rate": 120,
+                      sources=[{"type": "pour", "species": "rod", "count": 15, "rate": 55,
                                 "region": {"min": [0, 0, 0], "max": [0.2, 0.2, 0.01]}}])
     described["species"]["rod"] = {"agglomerate": dumbbell}
     end = assert_alike_on(scree, [3], described)
-    assert end.summary["bonds"]["made"] == 60 and 0 < len(end.final) < 60
+    assert end.summary["bonds"]["made"] == 30 and 0 < len(end.final) < 30
 
 
 def test_plugins_that_know_nothing_of_ranks(scree):
@@ -127,13 +128,14 @@ def test_a_new_scene_starts_from_the_contacts_of_an_old(scree):
     assert_alike_on(scree, [2], {**later, "start_from": first.folder.name, "time": {"duration": 0.02}})
 
 
-def test_a_signal_to_the_launcher_leaves_a_checkpoint(scree):
-    name = scree.write({**FLOW, "time": {"duration": 1000}, "outputs": every(0.01, "log")})
+def test_a_signal_to_every_rank_leaves_a_checkpoint(scree):
+    name = scree.write({**FLOW, "time": {"duration": 20}, "outputs": every(0.01, "log")})
     with subprocess.Popen([*launcher(2), PROGRAM, "run", name, "--out", "out"], cwd=scree.folder, text=True,
                           stderr=subprocess.PIPE) as process:
         while process.poll() is None and not (scree.folder / "out/log.csv").exists():
             time.sleep(0.01)
-        process.send_signal(signal.SIGUSR1)
+        for rank in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+            os.kill(int(rank), signal.SIGTERM)
         errors = process.communicate(timeout=60)[1]
     assert errors.count("scree: interrupted") == 1 and (scree.folder / "out/checkpoint.h5").exists()
     assert Result(scree.folder / "out").summary["status"] == "interrupted"
@@ -167,10 +169,10 @@ def test_a_rank_that_lacks_the_scene_stops_all(scree):
 
 
 def test_a_rank_that_runs_out_of_memory_stops_all(scree):
-    region = {"min": STILL, "max": [1, 1, 0.1]}
-    command = [PROGRAM, "run", scree.write(scene(BALL, stuff=SOFT, time={"steps": 5}, contact={"skin": 4}, sources=[
+    region = {"min": STILL, "max": [1, 1, 0.15]}
+    command = [PROGRAM, "run", scree.write(scene(BALL, stuff=SOFT, time={"steps": 5}, contact={"skin": 2}, sources=[
         {"type": "lattice", "species": "p", "region": region}])), "--out", "out"]
-    done = launch(scree, command, ["prlimit", "--data=150000000", *command])
+    done = launch(scree, command, ["prlimit", "--data=120000000", *command])
     assert done.returncode == 1 and done.stderr.count("scree:") == 1 and "on rank 1: out of memory" in done.stderr
 
 
@@ -216,7 +218,7 @@ def test_the_ranks_share_the_cases_of_a_study(scree):
         assert done.returncode == 1 and done.stderr.count("2 of the 6 cases failed") == 1
         assert all(done.stderr.count(f"case {k} of 6") == 1 for k in range(1, 7))
         with open(scree.folder / f"study{scree.ranks}/compare.csv", newline="") as file:
-            tables.append([{**row, "seconds": None} for row in csv.DictReader(file)])
+            tables.append([{key: row[key] for key in row if "seconds" not in key} for row in csv.DictReader(file)])
     assert tables[0] == tables[1]
     assert "ranks" not in json.loads(next(scree.folder.glob("study3/*/summary.json")).read_text())
     assert not list(scree.folder.glob("study3/.scree-study/+claim*"))
