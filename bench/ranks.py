@@ -87,6 +87,20 @@ def ghosts_of(own: float, depth: float) -> float:
     return float((own ** (1 / 3) + 2 * depth) ** 3 - own)
 
 
+def costs(steps: int = 200, records: int = 25) -> tuple[float, dict[str, float]]:
+    """The seconds of a rank's step for one of its spheres, and of a record for one of the scene's."""
+    scene = column(32, steps)
+
+    def seconds(*settings: str) -> float:
+        return float(run(scene, 2, 1, "checkpoint=never", *settings)["seconds"])
+
+    idle, plain = seconds("time.steps=0"), seconds()
+    every = 1.5e-5 * steps / records
+    return (plain - idle) / steps / 128000, {
+        name: (seconds(f"outputs=[{{type: {name}, every: {every}}}]") - plain) / records / 256000
+        for name in ("log", "trajectory")}
+
+
 def model(total: float = 5e7) -> Row:
     Path("cell.yaml").write_text(
         MATERIAL + GRAINS + "gravity: [0, 0, 0]\ntime: {steps: 0}\ncheckpoint: never\n"
@@ -98,12 +112,7 @@ def model(total: float = 5e7) -> Row:
     counted = {ranks: run(Path("cell.yaml"), ranks, 1, packed, "time.steps=20")["ranks"] for ranks in (8, 27, 64)}
     depths = [((one["ghosts"] + count / ranks) ** (1 / 3) - (count / ranks) ** (1 / 3)) / 2
               for ranks, one in counted.items()]
-    scene, steps, records = column(32, 400), 400, 20
-    plain, logged = (run(scene, 2, 1, "checkpoint=never", f"outputs=[{{type: log, every: {every}}}]")
-                     for every in (1, 1.5e-5 * steps / records))
-    short = run(scene, 2, 1, "checkpoint=never", "time.steps=0")
-    per_step = (plain["seconds"] - short["seconds"]) / steps / (plain["particles"] / 2)
-    per_record = (logged["seconds"] - plain["seconds"]) / (records - 1) / plain["particles"]
+    per_step, per_record = costs()
     width, neighbours = counted[64]["ghost_bytes"] / counted[64]["ghosts"], counted[64]["neighbours"]
     rows = {}
     for ranks in (1, 10, 100, 1000):
@@ -114,9 +123,10 @@ def model(total: float = 5e7) -> Row:
         messages = ghosts * width / BANDWIDTH + (ranks > 1) * LATENCY * (neighbours + 4 * math.log2(ranks))
         rows[ranks] = {"ghosts": round(ghosts), "bytes": round(ghosts * width), "work": work, "messages": messages,
                        "efficiency": per_step * total / ranks / (work + messages),
-                       "steps_a_record": per_record * total / (work + messages)}
+                       "steps_a_record": {name: cost * total / (work + messages) for name, cost in per_record.items()}}
     return {"measured": {"particles": count, "ranks": counted, "depths": depths, "ns_a_particle_step": 1e9 * per_step,
-                         "ns_a_particle_record": 1e9 * per_record}, "modelled": rows}
+                         "ns_a_particle_record": {name: 1e9 * cost for name, cost in per_record.items()}},
+            "modelled": rows}
 
 
 ROWS: list[Callable[[], Row]] = [collapse, drum, memory, model]

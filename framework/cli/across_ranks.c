@@ -1,6 +1,7 @@
 /* The commands under a launcher such as mpirun. */
 #include "../engine/parallel.h"
 #include "../ranks/ranks.h"
+#include "../study/stamp.h"
 #include "commands.h"
 
 #include <signal.h>
@@ -24,15 +25,23 @@ static void leave_signals_to_lead(void) {
     for (size_t k = 0; k < sizeof stops / sizeof *stops; k++) signal(stops[k], SIG_IGN);
 }
 
+/* The files may differ between machines, and each rank steps with what it has read. */
+static bool have_same_scene(const scree_simulation *session, scree_error *error) {
+    char stamp[STAMP_SIZE];
+    return ranks_agree(session && stamp_scene(&session->scene, stamp, error), error) &&
+           ranks_match(stamp, "the scene, a file that it reads, a plugin or the program is", error);
+}
+
 int run_across_ranks(scree_simulation *session, const options *given, scree_error *error) {
-    if (!ranks_agree(session != NULL, error) || !session || !team_start(session->sim.team, error))
+    if (!have_same_scene(session, error) || !session || !team_start(session->sim.team, error))
         return scree_close(session), EXIT_BAD_INPUT;
     if (team_is_follower(session->sim.team))
         return leave_signals_to_lead(), team_follow(session->sim.team), scree_close(session), EXIT_DONE;
     const int status = run_and_close(session, given, error);
     if (status != EXIT_DONE && bulk_failure())
+        error->located = false,
         scree_describe(error,
-                       "%s\nA scratch file could not be made: %s. SCREE_SCRATCH can name another folder for them",
-                       error->message, strerror(bulk_failure()));
+                       "a scratch file could not be made: %s; SCREE_SCRATCH can name another folder for them\n%s",
+                       strerror(bulk_failure()), error->message);
     return status;
 }

@@ -155,7 +155,7 @@ static int perform(const command *chosen, int argc, char **argv, bool *is_silent
     int status = EXIT_BAD_INPUT;
     const bool is_read = read_options(&plugins.memory, argc, argv, chosen, &given, error);
     const bool has_joined = !is_shared(chosen, &given) || join_ranks(argc + 1, argv - 1, error);
-    *is_silent = is_shared(chosen, &given) && ranks_launched_as() > 0;
+    *is_silent = ranks_link() && ranks_link()->rank > 0;
     if (is_read && has_joined) {
         if (given.threads) parallel_set_threads((int)given.threads);
         if (!chosen->act) status = command_run(&given, ranks_link() ? run_across_ranks : run_and_close, error);

@@ -204,12 +204,22 @@ bool outputs_want_frames(const outputs *all) {
     return false;
 }
 
+static bool is_due(const outputs *all, size_t index) {
+    return all->states[index].is_open && !(all->sim->host.time < all->states[index].next_time);
+}
+
+static bool take_for_those_due(outputs *all, scree_error *error) {
+    bool needs_particles = all->is_stored;
+    for (size_t i = 0; i < all->count; i++) needs_particles |= is_due(all, i) && !output_at(all, i)->records_only_sums;
+    return needs_particles ? take_snapshot(all, error) : snapshot_take_sums(&all->now, all->sim, error);
+}
+
 bool outputs_record_due(outputs *all, scree_error *error) {
     bool taken = false;
     for (size_t i = 0; i < all->count; i++) {
-        if (!all->states[i].is_open || all->sim->host.time < all->states[i].next_time) continue;
+        if (!is_due(all, i)) continue;
         const run_phase before = enter_phase(all->sim, RECORDING);
-        if ((!taken && !take_snapshot(all, error)) || !record(all, i, error)) return false;
+        if ((!taken && !take_for_those_due(all, error)) || !record(all, i, error)) return false;
         taken = true, enter_phase(all->sim, before);
     }
     return true;

@@ -2,54 +2,43 @@
 
 #include <string.h>
 
-static void order_by_id(const simulation *sim, uint32_t *by_id, uint32_t *order, size_t *free_count) {
+static void order_by_id(const simulation *sim, uint32_t *by_id, uint32_t *order) {
     const scree_particles *p = &sim->store.particles;
     size_t made = (size_t)(sim->free_made + sim->fixed_made), count = 0;
     memset(by_id, 0xff, made * sizeof *by_id);
     for (uint32_t i = 0; i < p->count; i++) by_id[p->id[i] >= 0 ? p->id[i] : sim->free_made - p->id[i] - 1] = i;
     for (size_t k = 0; k < made; k++)
         if (by_id[k] != UINT32_MAX) order[count++] = by_id[k];
-    *free_count = count - sim->fixed_count;
 }
 
-static void add_load(scree_boundary_load *load, scree_vec position, scree_vec force, scree_vec torque) {
-    load->force = vec_add(load->force, force);
-    load->torque = vec_add(load->torque, vec_add(torque, vec_cross(position, force)));
-}
-
-static void add_wall_load(const simulation *sim, size_t i, size_t wall, const scree_slot *slot, const double *flux,
-                          scree_boundary_load *loads) {
-    scree_boundary_load *load = &loads[sim->walls[wall].boundary];
-    add_load(load, scree_get(sim->store.particles.position, i), vec_scale(slot->force, -1),
-             vec_scale(slot->torque, -1));
-    for (int q = 0; q < sim->host.quantity_count; q++) load->flux[q] += flux[q];
-}
-
-static void add_wall_loads(const simulation *sim, uint32_t i, scree_boundary_load *loads) {
-    const scree_pairs *pairs = &sim->lists.pairs;
-    uint32_t listed = sim->store.listed_index[i];
-    if (listed == NOT_LISTED || !pairs->count) return;
-    const uint32_t *first = sim->lists.now.first_pair.data;
-    for (uint32_t k = first[listed]; k < first[listed + 1]; k++) {
-        const size_t slot = pairs->pairs[k].slot[0];
-        if (pairs->manifolds[k].is_wall)
-            add_wall_load(sim, i, pairs->pairs[k].second, &pairs->slots[slot],
-                          pairs->fluxes + slot * (size_t)sim->host.quantity_count, loads);
-    }
-}
-
-typedef struct load_sums {
+typedef struct fetched_loads {
     const simulation *sim;
     const uint32_t *by_id;
-    scree_boundary_load *loads;
-} load_sums;
+    term_sums *sums;
+} fetched_loads;
 
 /* The lead of a team has no lists. */
 static void add_fetched_load(void *context, const kept_pair *pair) {
-    const load_sums *job = context;
-    if (pair->key.second >= WALLS)
-        add_wall_load(job->sim, job->by_id[pair->key.first], (size_t)(pair->key.second - WALLS), pair->manifold->slots,
-                      pair->manifold->flux, job->loads);
+    const fetched_loads *job = context;
+    if (pair->key.second < WALLS) return;
+    const load_terms load = terms_of_wall(job->sim, job->by_id[pair->key.first], (size_t)(pair->key.second - WALLS),
+                                          pair->manifold->slots, pair->manifold->flux);
+    terms_add_load(job->sums, &load);
+}
+
+static bool sum_particles(snapshot *now, const simulation *sim, term_sums *sums, scree_error *error) {
+    const scree_particles *p = &sim->store.particles;
+    if (!simulation_fetch(sim, PARTICLES | PAIR_LOADS, error)) return false;
+    uint32_t *by_id = buffer_fit_bulk(&now->by_id, (size_t)(sim->free_made + sim->fixed_made), sizeof *by_id);
+    uint32_t *order = buffer_fit_bulk(&now->order, p->count, sizeof *order);
+    if (!by_id || !order) return scree_fail(error, "out of memory");
+    order_by_id(sim, by_id, order), now->view.order = order;
+    if (sim->team) team_list_pairs(sim->team, add_fetched_load, &(fetched_loads){sim, by_id, sums});
+    for (size_t k = 0; k < p->count; k++) {
+        const energy_terms own = terms_of_energy(sim, order[k]);
+        terms_add_energy(sums, &own), terms_list_loads(sim, order[k], terms_add_load, sums);
+    }
+    return true;
 }
 
 static void add_solver_figures(snapshot *now, const simulation *sim) {
@@ -72,48 +61,34 @@ static scree_boundary_load describe_boundary(const equipment *own) {
                                  .origin = own->pose.position};
 }
 
-bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) {
-    const scree_particles *p = &sim->store.particles;
-    const scene *loaded = sim->scene;
-    if (!simulation_fetch(sim, PARTICLES | PAIR_LOADS, error)) return false;
-    uint32_t *by_id = buffer_fit_bulk(&now->by_id, (size_t)(sim->free_made + sim->fixed_made), sizeof *by_id);
-    uint32_t *order = buffer_fit_bulk(&now->order, p->count, sizeof *order);
-    scree_boundary_load *loads = buffer_fit(&now->loads, loaded->boundary_count, sizeof *loads);
-    if (!by_id || !order || !loads) return scree_fail(error, "out of memory");
+static bool take(snapshot *now, const simulation *sim, bool needs_particles, scree_error *error) {
+    const size_t boundaries = sim->scene->boundary_count;
     scree_snapshot *view = &now->view;
+    term_sums sums = {view, buffer_fit(&now->loads, boundaries, sizeof *sums.loads)};
+    if (!sums.loads) return scree_fail(error, "out of memory");
     *view = (scree_snapshot){&sim->host,
                              .steps = sim->steps,
                              .step = sim->step,
-                             .order = order,
+                             .free_count = simulation_count(sim) - sim->fixed_count,
                              .escaped = sim->escaped,
-
-                             .boundaries = loads,
-                             .boundary_count = loaded->boundary_count,
+                             .boundaries = sums.loads,
+                             .boundary_count = boundaries,
                              .departures = sim->departures,
                              .departure_count = sim->departure_count};
-    order_by_id(sim, by_id, order, &view->free_count);
     add_solver_figures(now, sim);
-    for (size_t b = 0; b < loaded->boundary_count; b++) loads[b] = describe_boundary(&sim->equipment[b]);
-    if (sim->team) team_list_pairs(sim->team, add_fetched_load, &(load_sums){sim, by_id, loads});
-
-    for (size_t k = 0; k < p->count; k++) {
-        uint32_t i = order[k];
-        scree_vec position = scree_get(p->position, i);
-        view->elastic_energy += p->elastic_energy[i];
-        view->max_overlap = scree_max(view->max_overlap, p->overlap[i]);
-        if (p->boundary[i] >= 0) {
-            add_load(&loads[p->boundary[i]], position, scree_get(p->force, i), scree_get(p->torque, i));
-            for (int q = 0; q < sim->host.quantity_count; q++) loads[p->boundary[i]].flux[q] -= p->flux[q][i];
-            continue;
-        }
-        view->rotational_energy += vec_dot(scree_get(p->spin, i), scree_get(p->momentum, i)) / 2;
-        view->kinetic_energy += scree_kinetic_energy(p, i);
-        view->potential_energy -= p->mass[i] * vec_dot(sim->host.gravity, position);
-        add_wall_loads(sim, i, loads);
-    }
+    for (size_t b = 0; b < boundaries; b++) sums.loads[b] = describe_boundary(&sim->equipment[b]);
+    if (!(needs_particles ? sum_particles(now, sim, &sums, error) : team_sum_terms(sim->team, &sums, error)))
+        return false;
     view->peak_overlap = scree_max(sim->peak_overlap, view->max_overlap);
     view->bonds = bonds_total(&sim->bonds), view->elastic_energy += view->bonds.stored;
     return true;
+}
+
+bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error) { return take(now, sim, true, error); }
+
+/* The bonds' sums go by pairs of ids, for which they must be linked. */
+bool snapshot_take_sums(snapshot *now, const simulation *sim, scree_error *error) {
+    return take(now, sim, !team_is_ahead(sim->team) || sim->host.has_bonds, error);
 }
 
 void snapshot_forget_loads(snapshot *now) {

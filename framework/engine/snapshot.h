@@ -14,6 +14,8 @@ typedef struct snapshot {
 
 /* Fills all of `view` but the status, the clock, the findings and the names. */
 bool snapshot_take(snapshot *now, const simulation *sim, scree_error *error);
+/* The same, but it may leave the particles with the ranks, and `order` NULL. */
+bool snapshot_take_sums(snapshot *now, const simulation *sim, scree_error *error);
 /* Marks as unknown what a stored run's poses cannot tell. */
 void snapshot_forget_loads(snapshot *now);
 bool snapshot_touches(snapshot *now, const simulation *sim, scree_list *touches, scree_error *error);

@@ -29,7 +29,7 @@ typedef struct store {
 void store_init(store *all, int state_count, int quantity_count);
 /* An empty one with the same columns, in the same order. */
 void store_init_like(store *all, const store *model);
-/* It keeps its columns, and can be filled again. */
+/* It can be filled again. Until then its pointers only tell which columns it has. */
 void store_release(store *all);
 size_t store_bytes_per_particle(const store *all);
 /* Makes the columns of the applied loads, and perhaps of the added ones, if they are not there yet. */

@@ -54,8 +54,10 @@ bool team_fetch(team *crew, unsigned parts, scree_error *error) {
     simulation *sim = crew->sim;
     if (wanted & (PAIR_LOADS | CONTACTS)) bring_lists_up_to_date(crew), parcel_release(&crew->pairs);
     if (wanted & PARTICLES && !store_reserve(&sim->store, crew->count)) return scree_fail(error, "out of memory");
-    if (!give_order(crew, (order){FETCH, wanted})) return team_check(crew, error);
-    crew->dealt_count = sim->store.particles.count, crew->dealt_bonds = sim->bonds.count, crew->fetched |= wanted;
+    const bool ok = give_order(crew, (order){FETCH, wanted});
+    crew->dealt_count = sim->store.particles.count, crew->dealt_bonds = sim->bonds.count;
+    if (!ok) return team_check(crew, error);
+    crew->fetched |= wanted;
     return !(wanted & PARTICLES) || bonds_find_particles(sim) || scree_fail(error, "out of memory");
 }
 

@@ -1,7 +1,8 @@
 #include "../engine/parallel.h"
 #include "state.h"
 
-enum { KEYS_AT_ONCE = 8192 };
+/* A piece grows until it is worth a round of messages. */
+enum { FEWEST_KEYS = 1 << 12, MOST_KEYS_AT_ONCE = 1 << 17, BYTES_A_PIECE = 1 << 21 };
 
 static bool make_room(team *crew, parcel *own, size_t bytes) {
     if (bytes <= own->room) return true;
@@ -69,11 +70,16 @@ static const letter *sorted_at(const parcel *own, const sorted_letters *all, siz
 
 bool mail_collect(team *crew, parcel *own, take_letter *take) {
     const sorted_letters mine = sort_letters(crew, own);
-    for (size_t next = 0;
-         combine(crew, (tally){.highest = next < mine.count ? ~mine.items[next].key : 0}) && crew->answer.highest;) {
-        for (const uint64_t end = ~crew->answer.highest + KEYS_AT_ONCE;
-             next < mine.count && mine.items[next].key < end;)
+    int64_t sent = BYTES_A_PIECE;
+    for (size_t next = 0, span = FEWEST_KEYS;
+         combine(crew, (tally){{sent}, .highest = next < mine.count ? ~mine.items[next].key : 0}) &&
+         crew->answer.highest;) {
+        span = crew->answer.counts[0] >= 2 * (int64_t)BYTES_A_PIECE && span > FEWEST_KEYS ? span / 2
+               : crew->answer.counts[0] < BYTES_A_PIECE && span < MOST_KEYS_AT_ONCE       ? 2 * span
+                                                                                          : span;
+        for (const uint64_t end = ~crew->answer.highest + span; next < mine.count && mine.items[next].key < end;)
             parcel_copy(crew, &crew->post.out[0], sorted_at(own, &mine, next++));
+        sent = (int64_t)crew->post.out[0].bytes;
         if (!mail_exchange(crew)) break;
         const sorted_letters piece = sort_letters(crew, &crew->post.in);
         for (size_t k = 0; k < piece.count && !crew->is_faulty; k++) take(crew, sorted_at(&crew->post.in, &piece, k));

@@ -6,7 +6,7 @@
 
 typedef struct team team;
 
-typedef enum letter_kind { PLAIN, PARTICLE, SIZED_PARTICLE, BALL_PAIR, MANIFOLD_PAIR, BOND } letter_kind;
+typedef enum letter_kind { PLAIN, PARTICLE, SIZED_PARTICLE, BALL_PAIR, MANIFOLD_PAIR, BOND, LOAD } letter_kind;
 
 typedef struct letter {
     uint32_t key;   /* the ball_name of the particle that it is sorted by */

@@ -52,16 +52,7 @@ static void make_part(team *crew) {
     if (!store_reserve(&part->store, 0)) run_out_of_memory(crew);
 }
 
-/* The files of the scene and the plugins may differ between machines. */
-static const char *describe_scene(const simulation *sim) {
-    arena *memory = &sim->scene->reader.memory;
-    const char *text = node_text(memory, sim->scene->root);
-    return arena_format(memory, "%s %zu %a %a %s", sim->host.made_by, sim->store.particles.count, sim->step,
-                        sim->max_reach, text ? text : "");
-}
-
 bool team_start(team *crew, scree_error *error) {
-    if (!ranks_match(describe_scene(crew->sim), "the scene or the plugins are", error)) return false;
     make_part(crew);
     if (!is_lead(crew)) store_release(&crew->sim->store), bonds_release(&crew->sim->bonds);
     crew->has_started = all_are_well(crew);

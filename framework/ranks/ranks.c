@@ -8,25 +8,19 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Of Open MPI's launcher, of MPICH's and Slurm's PMI-2, and of Slurm's PMIx. */
-static const struct launcher {
-    const char *rank, *size;
-} LAUNCHERS[] = {
+/* The variables with the rank and the size: of Open MPI's launcher, of MPICH's and Slurm's PMI-2, and of Slurm's PMIx.
+ */
+static const char *const LAUNCHERS[][2] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, {"PMI_RANK", "PMI_SIZE"}, {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"}};
 
 static const rank_link *joined;
 
-static bool find_launch(int *rank, int *size) {
+static int launched_size(void) {
     for (size_t k = 0; k < sizeof LAUNCHERS / sizeof *LAUNCHERS; k++) {
-        const char *own = getenv(LAUNCHERS[k].rank), *all = getenv(LAUNCHERS[k].size);
-        if (own && all) return *rank = (int)strtol(own, NULL, 10), *size = (int)strtol(all, NULL, 10), *size > 1;
+        const char *size = getenv(LAUNCHERS[k][1]);
+        if (size && getenv(LAUNCHERS[k][0])) return (int)strtol(size, NULL, 10);
     }
-    return false;
-}
-
-int ranks_launched_as(void) {
-    int rank = 0, size;
-    return find_launch(&rank, &size), rank;
+    return 1;
 }
 
 /* MPI's own plugins look for its symbols among the global ones. */
@@ -43,8 +37,8 @@ static link_opener *load(int size, scree_error *error) {
 }
 
 bool ranks_join(scree_error *error) {
-    int rank, size;
-    if (!find_launch(&rank, &size)) return true;
+    const int size = launched_size();
+    if (size <= 1) return true;
     link_opener *opener = load(size, error);
     if (!opener || !(joined = opener(error))) return false;
     if (joined->size == size) return true;
@@ -61,9 +55,8 @@ bool ranks_combine(tally *all, bool is_well, scree_error *error) {
     joined->combine(all);
     if (!all->faulty) return true;
     const int first = joined->size - all->faulty;
-    tally well = {{is_well}};
-    joined->broadcast(error, sizeof *error, first), joined->combine(&well);
-    if (well.counts[0]) scree_describe(error, "on rank %d: %s", first, error->message), error->located = false;
+    joined->broadcast(error, sizeof *error, first);
+    if (first) scree_describe(error, "on rank %d: %s", first, error->message), error->located = false;
     return false;
 }
 

@@ -4,13 +4,11 @@
 
 #include "link.h"
 
-/* As the launcher's variables say; with none, the rank is 0. */
-int ranks_launched_as(void);
 /* Does nothing for a process that was started alone. */
 bool ranks_join(scree_error *error);
 /* NULL unless it has joined others. */
 const rank_link *ranks_link(void);
-/* Whether all are well. If not, each gets the error of the lowest that is not, which names it unless all have failed.
+/* Whether all are well. If not, each gets the error of the lowest that is not, which names it unless it is the first.
  */
 bool ranks_agree(bool is_well, scree_error *error);
 /* The same, within a tally of the caller's. */

@@ -65,6 +65,7 @@ struct team {
     id_map fetched_places;
     buffer *touches;
     size_t touch_count;
+    term_sums *sums;
 };
 
 typedef enum order_kind {
@@ -74,6 +75,7 @@ typedef enum order_kind {
     REMOVE_LOST,
     BUILD,
     RESOLVE,
+    SUM_TERMS,
     COUNT_ENERGY,
     COUNT_FORCES,
     MEASURE_RADIUS,
@@ -179,6 +181,6 @@ int64_t total_of_ranks(const scree_host *host, int64_t value);
 obey_order obey_move, obey_remove_lost, obey_resolve;
 
 /* surveys.c */
-obey_order obey_count_energy, obey_count_forces, obey_measure_radius;
+obey_order obey_sum_terms, obey_count_energy, obey_count_forces, obey_measure_radius;
 
 #endif

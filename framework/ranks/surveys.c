@@ -1,5 +1,42 @@
-/* What the guards and the boundaries need to know of all the particles. */
+/* What the guards, the boundaries and a snapshot's sums need to know of all the particles. */
 #include "state.h"
+
+typedef struct listing {
+    team *crew;
+    parcel own;
+    int64_t key;
+} listing;
+
+static void pack_load(void *context, const load_terms *load) {
+    listing *job = context;
+    load_terms *made = parcel_add(job->crew, &job->own, LOAD, job->key, sizeof *made);
+    if (made) *made = *load;
+}
+
+static void add_terms(team *crew, const letter *sent) {
+    if (sent->kind == LOAD) terms_add_load(crew->sums, content_of(sent));
+    else terms_add_energy(crew->sums, content_of(sent));
+}
+
+/* The free particles come first, and then the fixed ones, whose ids count down. */
+void obey_sum_terms(team *crew, const order *given) {
+    (void)given;
+    const scree_particles *p = &crew->part.store.particles;
+    for (int are_fixed = 0; are_fixed < 2; are_fixed++) {
+        listing job = {crew};
+        for (size_t i = 0; i < p->count; i++) {
+            if ((p->id[i] < 0) != are_fixed) continue;
+            energy_terms *made = parcel_add(crew, &job.own, PLAIN, job.key = llabs(p->id[i]), sizeof *made);
+            if (made) *made = terms_of_energy(&crew->part, i);
+            terms_list_loads(&crew->part, i, pack_load, &job);
+        }
+        mail_collect(crew, &job.own, add_terms);
+    }
+}
+
+bool team_sum_terms(team *crew, term_sums *sums, scree_error *error) {
+    return crew->sums = sums, give_order(crew, (order){SUM_TERMS}), team_check(crew, error);
+}
 
 void obey_count_energy(team *crew, const order *given) {
     (void)given;

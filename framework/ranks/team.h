@@ -8,6 +8,7 @@
 #include "../engine/findings.h"
 #include "../engine/guards.h"
 #include "../engine/kept_pairs.h"
+#include "../engine/terms.h"
 #include "link.h"
 
 typedef struct team team;
@@ -47,6 +48,7 @@ bool team_remove_lost(team *crew, scree_error *error);
 bool team_build_lists(team *crew, bool sorts, scree_error *error);
 void team_resolve(team *crew, double step);
 
+bool team_sum_terms(team *crew, term_sums *sums, scree_error *error);
 energy_census team_count_energy(team *crew);
 void team_count_forces(team *crew, size_t boundary, force_tally *all);
 /* The furthest that any particle reaches from a line. */

@@ -118,6 +118,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "force_displac
                                     finish,
                                     .records = 1000,
                                     .needs_the_run = true,
-                                    .keep = keep};
+                                    .keep = keep,
+                                    .records_only_sums = true};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -83,6 +83,7 @@ static const scree_output OUTPUT = {{sizeof OUTPUT, SCREE_OUTPUT, "log", SCREE_V
                                     start,
                                     record,
                                     finish,
-                                    .keep = keep};
+                                    .keep = keep,
+                                    .records_only_sums = true};
 
 SCREE_EXPORT(&OUTPUT.plugin);

@@ -74,6 +74,12 @@ def test_a_bonded_beam_that_breaks(scree):
     assert 0 < bonds["broken"] < bonds["made"]
 
 
+def test_a_log_has_its_sums_without_the_particles(scree):
+    """They are the same only if they are added in the same order: over walls, fixed particles and heat."""
+    logged = {**CHUTE, "time": {"duration": 0.1}, "outputs": every(0.002, "log")}
+    assert len(assert_alike_on(scree, [3], logged).log) > 40
+
+
 @pytest.mark.parametrize("name", cases(["chute", "slab", "soft", "tube"], lambda name: name in ("soft", "tube")))
 def test_every_kind_of_state_and_output(scree, name):
     assert_alike_on(scree, [3], SCENES[name])
@@ -164,8 +170,17 @@ def test_a_rank_that_lacks_the_scene_stops_all(scree):
     done = launch(scree, command, command, ["env", "-C", "elsewhere", *command])
     assert done.returncode == 2 and done.stderr.startswith("scree: on rank 2: scene.yaml")
     assert len(done.stderr.splitlines()) == 1 and not (scree.folder / "out").exists()
-    scree.write({**FLOW, "seed": 2}, "elsewhere/scene.yaml")
-    assert "on rank 1: the scene or" in launch(scree, command, ["env", "-C", "elsewhere", *command]).stderr
+
+
+def test_a_rank_with_a_stale_file_stops_all(scree):
+    (scree.folder / "elsewhere").mkdir()
+    for folder, height in ((".", 0), ("elsewhere", -0.001)):
+        scree.write(f"v -1 -1 {height}\nv 9 -1 {height}\nv 0 9 {height}\nf 1 2 3\n", f"{folder}/shelf.obj")
+        scree.write(scene(BALL, far_apart(), SOFT, boundaries=[{"type": "mesh", "path": "shelf.obj"}],
+                          time={"steps": 1, "step": 1e-6}), f"{folder}/scene.yaml")
+    command = [PROGRAM, "run", "scene.yaml"]
+    done = launch(scree, command, ["env", "-C", "elsewhere", *command])
+    assert done.returncode == 2 and "on rank 1: the scene, a file that it reads" in done.stderr
 
 
 def test_a_rank_that_runs_out_of_memory_stops_all(scree):
@@ -232,7 +247,6 @@ def test_only_one_file_links_mpi():
 def test_a_build_without_mpi_refuses_a_launcher(scree):
     (scree.folder / "bin").mkdir()
     command = [shutil.copy(PROGRAM, scree.folder / "bin"), "run", scree.write(FLOW)]
-    first, second = (subprocess.run(command, cwd=scree.folder, capture_output=True, text=True, env={
-        **os.environ, "OMPI_COMM_WORLD_SIZE": "2", "OMPI_COMM_WORLD_RANK": rank}) for rank in "01")
-    assert first.returncode == 2 and "built without MPI" in first.stderr and not second.stderr
-    assert not (scree.folder / "runs").exists()
+    done = subprocess.run(command, cwd=scree.folder, capture_output=True, text=True,
+                          env={**os.environ, "OMPI_COMM_WORLD_SIZE": "2", "OMPI_COMM_WORLD_RANK": "1"})
+    assert done.returncode == 2 and "built without MPI" in done.stderr and not (scree.folder / "runs").exists()

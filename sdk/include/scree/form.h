@@ -40,10 +40,15 @@ typedef struct scree_form {
 #ifdef SCREE_DEVICE
 #define SCREE_STAND_IN(function, other, type) scree_form_of #function SCREE_FILE_NAME __LINE__ other type;
 #else
-#define SCREE_STAND_IN(function, other, type)                                                                          \
-    static scree_any_function *function##_in_code(void) { return (scree_any_function *)(function); }                   \
-    static const scree_form function##_form __attribute__((used, section("scree_forms"), aligned(sizeof(void *)))) = { \
-        (scree_any_function *)(function), function##_in_code, #function, SCREE_FILE_NAME, __LINE__, sizeof(type)};
+#define SCREE_STAND_IN(function, other, type)                                                                       \
+    static scree_any_function *scree_code_of_##function(void) { return (scree_any_function *)(function); }          \
+    static const scree_form scree_form_for_##function                                                               \
+        __attribute__((used, section("scree_forms"), aligned(sizeof(void *)))) = {(scree_any_function *)(function), \
+                                                                                  scree_code_of_##function,         \
+                                                                                  #function,                        \
+                                                                                  SCREE_FILE_NAME,                  \
+                                                                                  __LINE__,                         \
+                                                                                  sizeof(type)};
 #endif
 
 /* The linker makes the first two, and the program scree-text the third. */

@@ -174,6 +174,8 @@ typedef struct scree_output {
      * not this, cannot be resumed. A resume calls `open` again and then this, and afterwards removes each claimed file
      * that was not there at the checkpoint. */
     scree_keep *keep;
+    /* Its `record` reads no particle, `order`, touch or joint. Across ranks, those then need not be gathered for it. */
+    bool records_only_sums;
 } scree_output;
 
 /* Ability: the output can read back its `file`, so that `scree analyse` shows other outputs the run through time. */

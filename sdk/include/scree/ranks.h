@@ -12,7 +12,7 @@ SCREE_BEGIN
  * but no tile and no walls. Before `interact` it gets its owner's pose, velocity, spin, travel, quantities and the
  * solver's state; among balls in tiles alone, not the orientation or the travel. Both ranks work the pair out, so the
  * solver must read nothing else of a partner that changes. `self` must change alike on every rank, `keep` must name no
- * solid, and the lookahead must stay as it was planned. */
+ * solid and never fail, and the lookahead must stay as it was planned. */
 #define SCREE_ACROSS_RANKS "scree.across_ranks/1"
 
 typedef struct scree_across_ranks_table {
