@@ -34,6 +34,7 @@ scree_breakage bonds_break(const simulation *sim, size_t number) {
 }
 
 void bonds_settle_breakages(bonds *all, size_t before) {
+    if (all->breakage_count == before) return;
     qsort(all->breakages + before, all->breakage_count - before, sizeof *all->breakages, by_ids);
     for (size_t k = before; k < all->breakage_count; k++) all->released += all->breakages[k].energy;
 }

@@ -58,10 +58,20 @@ void obey_weigh(team *crew, const order *given) {
     crew->is_weighed = true, crew->unweighed_steps = 0, crew->busy_seconds = 0;
 }
 
+/* Zoltan hangs if one rank runs out of memory within it, so each first tries whether it has enough. */
+static bool have_room_to_cut(team *crew, double most_points) {
+    enum { BYTES_A_POINT = 256, SPARE_BYTES = 1 << 20 };
+    void *volatile room = malloc((size_t)most_points * BYTES_A_POINT + SPARE_BYTES);
+    if (!room) run_out_of_memory(crew);
+    free(room);
+    return all_are_well(crew);
+}
+
 /* It frees the weights. */
 static bool cut(team *crew, size_t count, double *const position[3], float *weights) {
     if (!weights) run_out_of_memory(crew);
-    if (combine(crew, (tally){{(int64_t)count}}) && crew->answer.counts[0] >= crew->link->size) {
+    if (combine(crew, (tally){{(int64_t)count}, .mosts = {(double)count}}) &&
+        crew->answer.counts[0] >= crew->link->size && have_room_to_cut(crew, crew->answer.mosts[0])) {
         crew->has_cuts = crew->link->cut(count, position, weights), crew->load.cuts++;
         if (!crew->has_cuts)
             crew->is_faulty = true, scree_describe(&crew->error, "Zoltan could not share out the particles");

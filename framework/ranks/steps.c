@@ -93,5 +93,5 @@ void team_resolve(team *crew, double step) {
     bonds *all = &crew->sim->bonds;
     const size_t before = all->breakage_count;
     release_fetched(crew), give_order(crew, (order){RESOLVE, .step = step});
-    if (all->breakage_count > before) bonds_settle_breakages(all, before);
+    bonds_settle_breakages(all, before);
 }

@@ -41,8 +41,8 @@ def on(scree, ranks, described, *options, **keys):
 
 
 def assert_alike_on(scree, counts, described, *options):
-    alone = on(scree, None, described, *options)
-    for ranks in counts:
+    alone = on(scree, 1 if 1 in counts else None, described, *options)
+    for ranks in (count for count in counts if count > 1):
         shared = on(scree, ranks, described, *options)
         assert shared.final_bytes == alone.final_bytes
         assert_same_results(shared.folder, alone.folder)
@@ -60,17 +60,17 @@ def test_a_periodic_flow(scree):
 
 
 def test_a_half_filled_drum_is_shared_evenly_as_it_turns(scree):
-    ranks = assert_alike_on(scree, (2, 4), DRUM).summary["ranks"]
+    ranks = assert_alike_on(scree, (1, 2, 4), DRUM).summary["ranks"]
     assert ranks["count"] == 4 and 1 <= ranks["work_imbalance"] <= 1.2 and ranks["migrants"] > 500
 
 
 def test_a_fill_of_rings_that_doze(scree):
-    end = assert_alike_on(scree, (2, 4), RINGS)
+    end = assert_alike_on(scree, (1, 2, 4), RINGS)
     assert end.summary["status"] == "settled" and "doze" in (end.folder / "resolved.yaml").read_text()
 
 
 def test_a_bonded_beam_that_breaks(scree):
-    bonds = assert_alike_on(scree, (2, 4), BEAM_FALL).summary["bonds"]
+    bonds = assert_alike_on(scree, (1, 2, 4), BEAM_FALL).summary["bonds"]
     assert 0 < bonds["broken"] < bonds["made"]
 
 
