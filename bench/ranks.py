@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from speed import SCREE, Row, column
+from speed import SCREE, Row, column, run as profiled
 
 # Of the model's network: about those of InfiniBand EDR under MPI.
 LATENCY, BANDWIDTH = 2e-6, 10e9
@@ -22,9 +22,13 @@ MATERIAL = "materials: {m: {density: 2500, youngs_modulus: 1e6, restitution: 0.5
 GRAINS = "species: {p: {material: m, shape: {type: sphere, diameter: {distribution: uniform, min: 4 mm, max: 6 mm}}}}\n"
 
 
+def launcher(ranks: int) -> list[str]:
+    as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
+    return ["mpirun", "--oversubscribe", *as_root, "-n", str(ranks)] if ranks > 1 else []
+
+
 def command(scene: Path, ranks: int, threads: int, *settings: str) -> list[str]:
-    launcher = ["mpirun", "--oversubscribe", *["--allow-run-as-root"] * (os.geteuid() == 0), "-n", str(ranks)]
-    return [*launcher * (ranks > 1), str(SCREE), "run", str(scene), "--out", "out", "--overwrite", "--quiet",
+    return [*launcher(ranks), str(SCREE), "run", str(scene), "--out", "out", "--overwrite", "--quiet",
             "--threads", str(threads), *(word for setting in settings for word in ("--set", setting))]
 
 
@@ -87,18 +91,16 @@ def ghosts_of(own: float, depth: float) -> float:
     return float((own ** (1 / 3) + 2 * depth) ** 3 - own)
 
 
-def costs(steps: int = 200, records: int = 25) -> tuple[float, dict[str, float]]:
+def costs(steps: int = 400, records: int = 10) -> tuple[float, dict[str, float]]:
     """The seconds of a rank's step for one of its spheres, and of a record for one of the scene's."""
-    scene = column(32, steps)
-
-    def seconds(*settings: str) -> float:
-        return float(run(scene, 2, 1, "checkpoint=never", *settings)["seconds"])
-
-    idle, plain = seconds("time.steps=0"), seconds()
-    every = 1.5e-5 * steps / records
-    return (plain - idle) / steps / 128000, {
-        name: (seconds(f"outputs=[{{type: {name}, every: {every}}}]") - plain) / records / 256000
-        for name in ("log", "trajectory")}
+    scene, per_record, per_step = column(32, steps), {}, []
+    for name in ("log", "trajectory"):
+        done = profiled(scene, f"outputs=[{{type: {name}, every: {1.5e-5 * steps / records}}}]", threads=1,
+                        launcher=launcher(2))
+        count, recording = done.summary["particles"], done.phases["outputs"][0]
+        per_record[name] = recording / (records + 1) / count
+        per_step.append((done.in_loop() - recording) / steps / (count / 2))
+    return statistics.mean(per_step), per_record
 
 
 def model(total: float = 5e7) -> Row:

@@ -47,8 +47,9 @@ class Run:
         return self.phases["all"][column] - sum(self.phases[name][column] for name in ONCE)
 
 
-def run(scene: Path, *settings: str, threads: int = 2, options: Sequence[str] = ("--overwrite",)) -> Run:
-    command = [str(SCREE), "run", str(scene), "--out", "out", *options, "--quiet", "--profile", "--threads",
+def run(scene: Path, *settings: str, threads: int = 2, options: Sequence[str] = ("--overwrite",),
+        launcher: Sequence[str] = ()) -> Run:
+    command = [*launcher, str(SCREE), "run", str(scene), "--out", "out", *options, "--quiet", "--profile", "--threads",
                str(threads), *(word for setting in settings for word in ("--set", setting))]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
