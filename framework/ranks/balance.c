@@ -105,20 +105,3 @@ bool rebalance(team *crew, bool *has_cut) {
         weights[i] = all->listed_index[i] == NOT_LISTED ? 1 : ((const float *)crew->work.data)[all->listed_index[i]];
     return cut(crew, count, all->particles.position, weights);
 }
-
-void team_report(team *crew, findings *found) {
-    if (!crew) return;
-    give_order(crew, (order){WEIGH});
-    const workload *load = &crew->load;
-    const scree_figure figures[] = {{"ranks", "count", crew->link->size},
-                                    {"ranks", "work_imbalance", load->most_work / load->mean_work},
-                                    {"ranks", "time_imbalance", load->most_seconds / load->mean_seconds, NULL, true},
-                                    {"ranks", "busy_time", load->mean_seconds, "s", true},
-                                    {"ranks", "ghosts", load->ghosts / load->steps, NULL, true},
-                                    {"ranks", "ghost_bytes", load->ghost_bytes / load->steps, NULL, true},
-                                    {"ranks", "neighbours", load->neighbours / load->steps, NULL, true},
-                                    {"ranks", "builds", load->builds, NULL, true},
-                                    {"ranks", "cuts", load->cuts, NULL, true},
-                                    {"ranks", "migrants", load->migrants, NULL, true}};
-    for (size_t k = 0; k < sizeof figures / sizeof *figures; k++) findings_report(found, figures[k]);
-}

@@ -41,7 +41,7 @@ static size_t send_particles(team *crew, int *owners, int *goes_to) {
 static bool migrate(team *crew, bool sorts, size_t *gone) {
     simulation *part = &crew->part;
     const scree_particles *p = &part->store.particles;
-    int *owners = malloc((p->count + part->lists.listed_particles + crew->ghost_count + 1) * sizeof *owners);
+    int *owners = calloc(p->count + part->lists.listed_particles + crew->ghost_count + 1, sizeof *owners);
     for (size_t i = 0; owners && i < p->count; i++) owners[i] = owner_of(crew, p, i);
     if (owners) send_bonds(crew, owners), *gone = send_particles(crew, owners, owners + p->count);
     else run_out_of_memory(crew);
@@ -84,7 +84,8 @@ void obey_build(team *crew, const order *given) {
         if (make_lists(crew)) tie_bonds(crew, own_count);
         else run_out_of_memory(crew);
     }
-    p->count = own_count, crew->is_weighed = part->lists_stale = false, crew->has_fresh_ghosts = true;
+    p->count = own_count, crew->is_weighed = false, crew->has_fresh_ghosts = true;
+    part->lists_stale = false;
     combine(crew, (tally){{(int64_t)own_count, (int64_t)part->lists.listed_pairs, (int64_t)gone},
                           {own_count ? (double)own_count * part->lists.mean_reach : 0}});
     crew->load.builds++, crew->load.migrants += (double)crew->answer.counts[2];

@@ -60,7 +60,8 @@ bool team_feed(team *crew, size_t source, scree_error *error) {
     if (!deal(crew)) return team_check(crew, error);
     release_fetched(crew);
     if (!give_order(crew, (order){FEED, source, sim->feeders[source].next_time})) return team_check(crew, error);
-    crew->count += (size_t)(part->free_made - sim->free_made), sim->lists_stale |= part->free_made > sim->free_made;
+    crew->count += (size_t)(part->free_made - sim->free_made);
+    if (part->free_made > sim->free_made) sim->lists_stale = true;
     for (; sim->free_made < part->free_made; sim->free_made++)
         if (sim->has_outlets && !ARRAY_APPEND(sim->entry_times, sim->entry_count, part->last_entry))
             return scree_fail(error, "out of memory");

@@ -72,7 +72,8 @@ bool team_take_back(team *crew, scree_error *error) {
     if (!crew || crew->has_all) return team_check(crew, error);
     if (!team_fetch(crew, WHOLE_STATE, error) || !give_order(crew, (order){EMPTY}))
         return team_check(crew, error), false;
-    return crew->has_all = crew->sim->lists_stale = true, crew->dealt_count = crew->dealt_bonds = 0, true;
+    crew->sim->lists_stale = crew->has_all = true;
+    return crew->dealt_count = crew->dealt_bonds = 0, true;
 }
 
 bool team_is_ahead(const team *crew) { return crew && !(crew->fetched & PARTICLES); }

@@ -26,7 +26,7 @@ static void show(team *crew, border *to, double bond_range) {
     const scree_particles *p = &part->store.particles;
     const territory *own = &crew->territories[crew->link->rank], *other = &crew->territories[to->rank];
     const double beyond = other->most_reach + part->lists.skin + part->lists.lookahead;
-    if (!p->count || !other->most_reach ||
+    if (!p->count || other->most_reach == 0 ||
         !are_within(&part->host.cell, own->box, other->box, scree_max(own->most_reach + beyond, bond_range)))
         return;
     for (uint32_t i = 0; i < p->count; i++) {

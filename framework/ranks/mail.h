@@ -28,6 +28,7 @@ typedef struct post_office {
     message *sends, *receipts;
 } post_office;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declared name cannot stand in them */
 #define EACH_LETTER(name, from) for (const letter *name = letter_at(from, 0); name; name = letter_after(from, name))
 
 static inline const void *content_of(const letter *own) { return own + 1; }

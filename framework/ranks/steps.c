@@ -6,7 +6,8 @@ enum { PEAK_OVERLAP, SKIN_CROSSED, SOME_LOST };
 void obey_move(team *crew, const order *given) {
     simulation *part = &crew->part;
     const double began = thread_seconds();
-    part->skin_crossed = part->some_lost = crew->has_fresh_ghosts = false;
+    part->skin_crossed = false;
+    part->some_lost = crew->has_fresh_ghosts = false;
     simulation_move_all(part, given->step);
     crew->busy_seconds += thread_seconds() - began;
     combine(crew, (tally){.mosts = {part->peak_overlap, part->skin_crossed, part->some_lost}, part->crossing});
@@ -59,7 +60,8 @@ bool team_remove_lost(team *crew, scree_error *error) {
     crew->count = (size_t)all->counts[REMAINING], sim->escaped += (size_t)all->counts[ESCAPED];
     sim->energy.total += all->sums[0], sim->energy.potential += all->sums[1];
     sim->some_lost = false;
-    return sim->lists_stale = true;
+    sim->lists_stale = true;
+    return true;
 }
 
 static void take_breakage(team *crew, const letter *sent) {

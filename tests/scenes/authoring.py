@@ -23,8 +23,9 @@ def changed(text, *pairs):
 def compile_plugin(text, path, *more):
     path.parent.mkdir(exist_ok=True)
     subprocess.run(
-        ["cc", "-O1", "-shared", "-fPIC", "-ffp-contract=off", '-DSCREE_VERSION="1"', "-I", ROOT / "sdk/include",
-         "-o", path, "-x", "c", "-", "-x", "none", *more, BUILD / "lib/libscree_sdk.a", "-lm"],
+        ["cc", "-O1", "-shared", "-fPIC", "-ffp-contract=off", '-DSCREE_VERSION="1"', "-DSCREE_ONE_WIDTH",
+         "-I", ROOT / "sdk/include", "-o", path, "-x", "c", "-", "-x", "none", *more,
+         BUILD / "lib/libscree_sdk.a", "-lm"],
         input=text, text=True, check=True,
     )
     return path
