@@ -3,18 +3,15 @@
 
 It needs ../shared/bench, a build with MPI, and Open MPI's mpirun. Run nothing else meanwhile.
 """
-import argparse
 import json
 import math
 import os
 import statistics
 import subprocess
-import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-from speed import SCREE, Row, column, run as profiled
+from speed import SCREE, Row, column, print_rows, run as profiled
 
 # Of the model's network: about those of InfiniBand EDR under MPI.
 LATENCY, BANDWIDTH = 2e-6, 10e9
@@ -131,19 +128,5 @@ def model(total: float = 5e7) -> Row:
             "modelled": rows}
 
 
-ROWS: list[Callable[[], Row]] = [collapse, drum, memory, model]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", action="append", choices=[row.__name__ for row in ROWS])
-    wanted = parser.parse_args().only
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        for row in ROWS:
-            if not wanted or row.__name__ in wanted:
-                print(json.dumps({"row": row.__name__, **row()}), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    print_rows([collapse, drum, memory, model], __doc__)

@@ -150,17 +150,17 @@ def dozing() -> Row:
 ROWS: list[Callable[[], Row]] = [rings, cylinders, stl, collapse, million, tube, sizes, threads, dozing]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", action="append", choices=[row.__name__ for row in ROWS])
+def print_rows(rows: Sequence[Callable[[], Row]], description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--only", action="append", choices=[row.__name__ for row in rows])
     wanted = parser.parse_args().only
     os.environ["SCREE"] = str(SCREE)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for row in ROWS:
+        for row in rows:
             if not wanted or row.__name__ in wanted:
                 print(json.dumps({"row": row.__name__, **row()}), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    print_rows(ROWS, __doc__)

@@ -76,6 +76,10 @@ set_property(TEST fuzz_checkpoint APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppr
     ASAN_OPTIONS=intercept_tls_get_addr=0:allocator_may_return_null=1)
 # The longest start first.
 set_tests_properties(test_beds test_hard test_resume test_conformance PROPERTIES COST 100)
+# Ranks that share their cores with another test spend nearly all their time waiting for each other.
+set_tests_properties(test_ranks PROPERTIES RUN_SERIAL ON)
+# Open MPI leaks.
+set_property(TEST test_ranks APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0:detect_leaks=0)
 if(NOT SCREE_SANITIZE)
     set_tests_properties(test_motion test_install test_settling test_device test_device_laws PROPERTIES COST 100)
 endif()

@@ -122,7 +122,7 @@ def content(path):
 
 
 def results(folder):
-    """All that a run wrote, less the clock, the ranks, the scene, the checkpoints, and meshes that any frame may share."""
+    """All that a run wrote, less the clock, the ranks, the scene, the checkpoints, and meshes that frames share."""
     return {
         str(path.relative_to(folder)): content(path) if path.suffix != ".vtp" else None
         for path in folder.rglob("*")

@@ -8,7 +8,7 @@ from pytest import approx
 import oracle
 import resuming
 from devices import BASIC, THREADED, UNOPTIMISED, on_pocl
-from runner import SHAPES, STILL, TEST_PLUGINS, Result, material, poured
+from runner import SHAPES, STILL, TEST_PLUGINS, Result, cases, material, poured
 from test_beds import check_settled
 from test_cohesion import BRIDGE, ROUGH, SCREENED, STUFF
 
@@ -92,7 +92,7 @@ def copy_of(result, name):
     return shutil.copytree(result.folder, result.folder.parent / name)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", cases(KINDS, lambda kind: kind.startswith(("multi", "charged"))))
 def test_it_matches_the_cpu_for_100_steps_and_each_resumes_the_other(scree, kind):
     device, (lead, described) = on_pocl(scree.folder, THREADED | (UNOPTIMISED if kind in SMALL else {})), KINDS[kind]
     start = scree.run({**described, "time": {"steps": lead}, "outputs": ["contacts"]})

@@ -8,7 +8,7 @@ import test_cohesion
 import test_impacts
 import test_motion
 from devices import UNOPTIMISED, on_pocl
-from runner import G, INTEGRATORS, LAWS, SHAPES, STILL, material, scene
+from runner import G, INTEGRATORS, LAWS, SHAPES, STILL, cases, material, scene
 from test_impacts import Ball
 
 AWAY = {"type": "plane", "point": [0, 0, -100]}
@@ -37,7 +37,11 @@ def scree(tmp_path):
 globals().update({name: test for name, test in vars(test_impacts).items() if name.startswith("test_chung_ooi")})
 test_oblique_impacts_gain_no_energy = test_impacts.test_oblique_impacts_gain_no_energy
 test_moduli_combine = test_impacts.test_moduli_combine
-test_errors_fall_at_the_integrators_order = test_motion.test_errors_fall_at_the_integrators_order
+
+
+@pytest.mark.parametrize("integrator, order", cases(zip(INTEGRATORS, [2, 2, 1]), lambda case: case[0] != "verlet"))
+def test_errors_fall_at_the_integrators_order(scree, integrator, order):
+    test_motion.test_errors_fall_at_the_integrators_order(scree, integrator, order)
 
 
 def test_an_impact_is_the_same_at_any_scale(scree):
@@ -99,7 +103,7 @@ def test_a_contact_that_is_sheared_pressed_unsheared_and_released_gives_no_energ
     assert np.abs(log["plane.force_x"]).max() > 0.1 and sum(work) > -1e-6 * log["elastic_energy"].max()
 
 
-@pytest.mark.parametrize("integrator", INTEGRATORS)
+@pytest.mark.parametrize("integrator", cases(INTEGRATORS, lambda name: name != "verlet"))
 def test_a_brick_flips_about_its_middle_axis(scree, integrator):
     moments, spin = np.array([13, 10, 5]) / 12 * 9000, np.array([0.01, 1, 0])
     euler = solve_ivp(lambda _, w: np.cross(moments * w, w) / moments, (0, 20), spin, rtol=1e-11, atol=1e-13)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from runner import ROOT
+from runner import ROOT, cases
 
 INCLUDE = ROOT / "sdk/include"
 HEADERS = sorted(INCLUDE.glob("scree/*.h"))
@@ -31,7 +31,7 @@ int main(void) { return (void)a, (void)d, (void)f, (void)j, (void)n, 0; }
 """
 
 
-@pytest.mark.parametrize("compiler, standard", COMPILERS)
+@pytest.mark.parametrize("compiler, standard", cases(COMPILERS, lambda case: case[0] == "clang++"))
 def test_each_header_compiles_alone_and_so_do_the_macros(tmp_path, compiler, standard):
     texts = {header.stem: f"#include <scree/{header.name}>\nint main(void) {{ return 0; }}\n" for header in HEADERS}
     files = []

@@ -118,6 +118,7 @@ drift(first), scale_flow(first, 2), drift(first), scale_flow(second, 3), drift(s
     assert (tmp_path / "other/out/summary.json").exists()
 
 
+@pytest.mark.full
 def test_the_tutorial(shell, tmp_path):
     script = "".join(f"cat > {name} <<'END'\n{text}END\n" if name else text
                      for _, name, text in blocks((ROOT / "docs/tutorial.md").read_text()))

@@ -41,6 +41,7 @@ def on(scree, ranks, described, *options, **keys):
 
 
 def assert_alike_on(scree, counts, described, *options):
+    launcher(1)  # without one, the test is skipped before anything has run
     alone = on(scree, 1 if 1 in counts else None, described, *options)
     for ranks in (count for count in counts if count > 1):
         shared = on(scree, ranks, described, *options)
@@ -80,7 +81,7 @@ def test_a_log_has_its_sums_without_the_particles(scree):
     assert len(assert_alike_on(scree, [3], logged).log) > 40
 
 
-@pytest.mark.parametrize("name", cases(["chute", "slab", "soft", "tube"], lambda name: name in ("soft", "tube")))
+@pytest.mark.parametrize("name", cases(["chute", "slab", "soft", "tube"], lambda name: name != "slab"))
 def test_every_kind_of_state_and_output(scree, name):
     assert_alike_on(scree, [3], SCENES[name])
 
@@ -116,7 +117,7 @@ def test_the_other_templates(scree, kind):
 @pytest.mark.parametrize("name", cases(["chute", "slab", "soft"], lambda name: name != "chute"))
 def test_a_resume_may_have_another_count(scree, name):
     described = SCENES[name]
-    whole = scree.run(described)
+    whole = on(scree, 1, described)
     key = "time.duration" if "time" in described else "stages.2.duration"
     full = (described.get("time") or described["stages"][2])["duration"]
     for ranks, share in ((4, 0.4), (None, 0.6), (2, 1)):
@@ -183,6 +184,7 @@ def test_a_rank_with_a_stale_file_stops_all(scree):
     assert done.returncode == 2 and "on rank 1: the scene, a file that it reads" in done.stderr
 
 
+@pytest.mark.long
 def test_a_rank_that_runs_out_of_memory_stops_all(scree):
     region = {"min": STILL, "max": [1, 1, 0.15]}
     command = [PROGRAM, "run", scree.write(scene(BALL, stuff=SOFT, time={"steps": 5}, contact={"skin": 2}, sources=[
