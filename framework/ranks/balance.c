@@ -9,7 +9,7 @@
 static const float BOND_WORK = 4;
 static const double CUT_WORK = 40, LEAST_CUT_WORK = 4000; /* for each particle of a rank, and for its messages */
 
-enum { MOST_SAMPLED = 200000, STEPS_AFTER_BLIND_CUT = 16, MOST_STEPS_UNWEIGHED = 1000 };
+enum { MOST_SAMPLED = 200000, LEAST_PATIENCE = 16, MOST_PATIENCE = 1000 };
 
 double thread_seconds(void) {
     struct timespec now;
@@ -21,9 +21,7 @@ int owner_of(const team *crew, const scree_particles *p, size_t i) {
     return crew->has_cuts ? crew->link->owner(scree_get(p->position, i)) : 0;
 }
 
-long team_patience(const team *crew) {
-    return !crew ? LONG_MAX : crew->is_cut_blind ? STEPS_AFTER_BLIND_CUT : MOST_STEPS_UNWEIGHED;
-}
+long team_patience(const team *crew) { return crew ? crew->patience : LONG_MAX; }
 
 static double weigh(team *crew) {
     const simulation *part = &crew->part;
@@ -54,7 +52,8 @@ void obey_weigh(team *crew, const order *given) {
     load->most_seconds += mosts[1], load->mean_seconds += sums[1] / size;
     load->ghosts += steps * sums[2] / size, load->neighbours += steps * sums[3] / size;
     load->ghost_bytes += steps * sums[2] / size * (double)bytes_per_ghost(crew);
-    crew->lost_work += steps * (mosts[0] - sums[0] / size), crew->is_cut_blind &= steps == 0;
+    crew->excess_work = steps > 0 ? mosts[0] - sums[0] / size : NAN;
+    if (steps > 0) crew->lost_work += steps * crew->excess_work;
     crew->is_weighed = true, crew->unweighed_steps = 0, crew->busy_seconds = 0;
 }
 
@@ -89,7 +88,7 @@ bool cut_afresh(team *crew) {
     for (size_t k = 0; weights && k < count; k++)
         weights[k] = 1, scree_set(position, k, scree_get(p->position, k * p->count / count));
     const bool ok = cut(crew, count, position, weights);
-    free(places), crew->is_cut_blind = true;
+    free(places);
     return ok;
 }
 
@@ -98,7 +97,15 @@ bool rebalance(team *crew, bool *has_cut) {
     const size_t count = all->particles.count;
     /* Sums of doubles need not have the same bits on every rank, so the lead decides. */
     if (!combine(crew, (tally){{(int64_t)count}, .mosts = {is_lead(crew) ? crew->lost_work : 0}})) return false;
-    *has_cut = crew->answer.mosts[0] > CUT_WORK * (double)crew->answer.counts[0] / crew->link->size + LEAST_CUT_WORK;
+    const double to_go =
+        CUT_WORK * (double)crew->answer.counts[0] / crew->link->size + LEAST_CUT_WORK - crew->answer.mosts[0];
+    *has_cut = to_go < 0;
+    /* A bed at rest needs no new lists, and would keep bad cuts. Before the first step, nothing is known of its work.
+     */
+    crew->patience = isnan(crew->excess_work) ? LEAST_PATIENCE
+                     : *has_cut
+                         ? MOST_PATIENCE
+                         : lround(fmax(fmin(2 * to_go / fabs(crew->excess_work), MOST_PATIENCE), LEAST_PATIENCE));
     if (!*has_cut) return true;
     float *weights = malloc((count + 1) * sizeof *weights);
     for (size_t i = 0; weights && i < count; i++)

@@ -51,8 +51,9 @@ struct team {
     parcel arrived_pairs, dead_bonds;
 
     buffer work; /* a float for each listed particle */
-    bool is_weighed, has_cuts, is_cut_blind;
-    long unweighed_steps;
+    bool is_weighed, has_cuts;
+    long unweighed_steps, patience;
+    double excess_work;             /* of the busiest rank in a step, over the mean */
     double busy_seconds, lost_work; /* since it was weighed; and for want of balance, since the last cuts */
     workload load;
 
@@ -112,7 +113,7 @@ typedef void obey_order(team *crew, const order *given);
 /* orders.c */
 /* Returns false after any failure. */
 bool give_order(team *crew, order given);
-/* Marks this rank as failed. All learn of it at the next of the two below. */
+/* Marks this rank as failed. All learn of it at the next `combine`. */
 void run_out_of_memory(team *crew);
 /* Leaves the sum in `answer`. */
 bool combine(team *crew, tally own);

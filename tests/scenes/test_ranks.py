@@ -60,6 +60,19 @@ def test_a_periodic_flow(scree):
     assert assert_alike_on(scree, (1, 2, 4), FLOW).summary["ranks"]["migrants"] > 100
 
 
+def test_ranks_with_threads(scree):
+    assert_alike_on(scree, [2], {**FLOW, "time": {"steps": 600}}, "--threads", 2)
+
+
+def test_a_bed_at_rest_is_shared_by_its_work_and_not_its_count(scree):
+    """Half of the spheres touch six others, and half touch none. Cut by the count, one rank has most of the work."""
+    block = [{"position": 0.00999 * at / LENGTH} for at in grid(10, 10, 10)]
+    gas = [{"position": 2 * at + [0.2, 0, 0]} for at in grid(10, 10, 10)]
+    still = scene(BALL, block + gas, SOFT, gravity=STILL, time={"steps": 1000, "step": 1e-9})
+    ranks = on(scree, 2, still).summary["ranks"]
+    assert ranks["work_imbalance"] < 1.1 and ranks["migrants"] > 200
+
+
 def test_a_half_filled_drum_is_shared_evenly_as_it_turns(scree):
     ranks = assert_alike_on(scree, (1, 2, 4), DRUM).summary["ranks"]
     assert ranks["count"] == 4 and 1 <= ranks["work_imbalance"] <= 1.2 and ranks["migrants"] > 500
