@@ -1,10 +1,9 @@
 /* Opens, steps and closes a simulation. */
 #include "session.h"
 
-#include "../ranks/ranks.h"
-
 #include "../checkpoint/checkpoint.h"
 #include "../engine/parallel.h"
+#include "../ranks/ranks.h"
 
 #include <limits.h>
 #include <string.h>
@@ -45,12 +44,12 @@ static void update_state(scree_simulation *session) {
 static bool prepare(scree_simulation *session, const session_setup *setup, scree_load_bounds added,
                     scree_error *error) {
     simulation *sim = &session->sim;
+    if (setup->link && setup->device && strcmp(setup->device, "cpu") != 0)
+        return scree_fail(error, "the device '%s' cannot be used across ranks; run it on one", setup->device);
     if (!scene_load(&session->scene, setup->plugins, setup->scene, setup->changes, error)) return false;
     session->scene.shared_stiffness = setup->stiffness, session->scene.added_loads = added, session->is_prepared = true;
     session->scene.shares_detection = setup->shares_detection, session->scene.profile = session->profile;
-    if ((session->scene.link = setup->link) && setup->device && strcmp(setup->device, "cpu") != 0)
-        return session->is_prepared = false,
-               scree_fail(error, "the device '%s' cannot be used across ranks; run it on one", setup->device);
+    session->scene.link = setup->link;
     if (!simulation_prepare(sim, &session->scene, error) || !device_open(sim, setup->device, error)) return false;
     session->state =
         (scree_state){.step = sim->step,
