@@ -265,3 +265,18 @@ def test_a_build_without_mpi_refuses_a_launcher(scree):
     done = subprocess.run(command, cwd=scree.folder, capture_output=True, text=True,
                           env={**os.environ, "OMPI_COMM_WORLD_SIZE": "2", "OMPI_COMM_WORLD_RANK": "1"})
     assert done.returncode == 2 and "built without MPI" in done.stderr and not (scree.folder / "runs").exists()
+
+
+@pytest.mark.full
+def test_a_large_bonded_scene_goes_through_files_at_a_stage_and_a_resume(scree):
+    described = scene(BEAD, stuff=SOFT, boundaries=["plane"], outputs=every(1, "trajectory", "report", "bonds"),
+                      sources=[{"type": "pack", "species": "p", "voidage": 0.45,
+                                "region": {"min": STILL, "max": [0.6, 0.6, 0.07]}}],
+                      bonds=[{"type": "beam", "youngs_modulus": 1e6, "gap": 0.001, "during": "set"}],
+                      stages=[{"name": "fall", "steps": 30}, {"name": "set", "steps": 30}])
+    whole = assert_alike_on(scree, [3], described)
+    assert len(whole.final) > 33000 and whole.summary["bonds"]["made"] > 66000
+    for scree.ranks, steps in ((2, 10), (4, 30)):
+        done = scree.call("run", "scene.yaml", "--out", "parts", "--resume", "--set", f"stages.1.steps={steps}")
+        assert done.returncode == 0, done.stderr
+    assert Result(scree.folder / "parts").final_bytes == whole.final_bytes
