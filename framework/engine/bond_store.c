@@ -27,6 +27,14 @@ bool bonds_append(bonds *all, bond made) {
     return true;
 }
 
+bool bonds_append_used(bonds *all, bond made, bond_result result, const double *history) {
+    const size_t number = all->count;
+    if (!bonds_append(all, made)) return false;
+    all->results[number] = result;
+    for (size_t h = 0; h < all->stride; h++) all->history[number * all->stride + h] = history[h];
+    return true;
+}
+
 static uint32_t partner(const bonds *all, uint32_t touch) { return all->items[touch / 2].keys[!(touch % 2)]; }
 
 static uint32_t holder(const bonds *all, size_t touch) {

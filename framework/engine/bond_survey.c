@@ -1,7 +1,7 @@
 /* What the outputs see of the bonds. All of it is in the order of ids. */
 #include "simulation.h"
 
-static scree_vec apart(const simulation *sim, const bond *own) {
+scree_vec bonds_apart(const simulation *sim, const bond *own) {
     const scree_particles *p = &sim->store.particles;
     return scree_nearest_image(&sim->host.cell,
                                vec_sub(scree_get(p->position, own->places[0]), scree_get(p->position, own->places[1])));
@@ -22,7 +22,7 @@ static int by_ids(const void *left, const void *right) {
 scree_breakage bonds_break(const simulation *sim, size_t number) {
     bond *own = &sim->bonds.items[number];
     bond_result *result = &sim->bonds.results[number];
-    const scree_vec offset = apart(sim, own);
+    const scree_vec offset = bonds_apart(sim, own);
     const scree_breakage event = {sim->host.time,
                                   own->keys[0] - sim->fixed_made,
                                   own->keys[1] - sim->fixed_made,
@@ -72,7 +72,7 @@ bool bonds_list(const simulation *sim, buffer *room, scree_list *joints) {
         if (all->touches[k] % 2 || !own->is_intact) continue;
         const bond_result *result = &all->results[all->touches[k] / 2];
         const scene_bond *group = &sim->scene->bonds[own->group];
-        const scree_vec offset = apart(sim, own);
+        const scree_vec offset = bonds_apart(sim, own);
         const scree_particles *p = &sim->store.particles;
         const scree_bond_load load = load_of(result, vec_unit(offset));
         const double stiffness = bond_bounds(own, p, sim->scene).axial_stiffness;

@@ -57,6 +57,8 @@ static inline double bond_radius(const bond *own, const scree_particles *p) {
 
 /* bond_store.c. All fail only for want of memory. */
 bool bonds_append(bonds *all, bond made);
+/* For one that has been at work elsewhere. */
+bool bonds_append_used(bonds *all, bond made, bond_result result, const double *history);
 /* Brings `first` and `touches` up to date. */
 bool bonds_link(bonds *all, size_t key_count);
 /* Whether one that is linked and intact joins two particles. */
@@ -99,6 +101,8 @@ void bonds_resolve_range(simulation *sim, size_t begin, size_t end, double step)
 void bonds_add_loads(const simulation *sim, size_t begin, size_t end);
 
 /* bond_survey.c */
+/* From its second particle to the nearest image of its first. */
+scree_vec bonds_apart(const simulation *sim, const bond *own);
 bool bonds_note_breakages(simulation *sim);
 /* Its parts. The first takes a bond away, on any thread. The second puts in order those that follow `before`. */
 scree_breakage bonds_break(const simulation *sim, size_t number);

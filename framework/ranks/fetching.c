@@ -108,10 +108,9 @@ void obey_list_touches(team *crew, const order *given) {
     crew->is_faulty = crew->is_faulty || !snapshot_touches(&now, &crew->part, &touches, &crew->error);
     for (size_t k = 0; k < touches.count; k++) {
         const scree_touch *touch = (const scree_touch *)touches.items + k;
-        sent_touch *made =
-            touch->first < p->count ? parcel_add(crew, &own, PLAIN, p->id[touch->first], sizeof *made) : NULL;
-        if (made)
-            *made = (sent_touch){{p->id[touch->first], touch->is_wall ? 0 : p->id[touch->second]}, *touch}, count++;
+        if (touch->first >= p->count) continue;
+        const sent_touch made = {{p->id[touch->first], touch->is_wall ? 0 : p->id[touch->second]}, *touch};
+        parcel_put(crew, &own, PLAIN, made.ids[0], &made, sizeof made), count++;
     }
     snapshot_release(&now);
     if (combine(crew, (tally){{count}}) && is_lead(crew) &&

@@ -83,13 +83,7 @@ bond *pack_bond(team *crew, parcel *into, const bonds *from, size_t number) {
 
 void unpack_bond(team *crew, bonds *into, const letter *sent) {
     const packed_bond *given = content_of(sent);
-    const size_t number = into->count;
-    if (!bonds_append(into, given->own)) {
-        run_out_of_memory(crew);
-        return;
-    }
-    into->results[number] = given->result;
-    for (size_t h = 0; h < into->stride; h++) into->history[number * into->stride + h] = given->history[h];
+    if (!bonds_append_used(into, given->own, given->result, given->history)) run_out_of_memory(crew);
 }
 
 void take_deliveries(team *crew) {

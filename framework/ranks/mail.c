@@ -20,6 +20,11 @@ void *parcel_add(team *crew, parcel *into, letter_kind kind, int64_t id, size_t 
     return made + 1;
 }
 
+void parcel_put(team *crew, parcel *into, letter_kind kind, int64_t id, const void *content, size_t bytes) {
+    void *room = parcel_add(crew, into, kind, id, bytes);
+    if (room) memcpy(room, content, bytes);
+}
+
 void parcel_copy(team *crew, parcel *into, const letter *own) {
     if (make_room(crew, into, into->bytes + letter_bytes(own)))
         memcpy(into->data + into->bytes, own, letter_bytes(own)), into->bytes += letter_bytes(own);

@@ -45,6 +45,7 @@ static inline const letter *letter_after(const parcel *from, const letter *own) 
 
 /* Returns room for the content, or NULL. */
 void *parcel_add(team *crew, parcel *into, letter_kind kind, int64_t id, size_t bytes);
+void parcel_put(team *crew, parcel *into, letter_kind kind, int64_t id, const void *content, size_t bytes);
 void parcel_copy(team *crew, parcel *into, const letter *own);
 void parcel_release(parcel *own);
 

@@ -44,10 +44,8 @@ void obey_remove_lost(team *crew, const order *given) {
     part->energy = (energy_ledger){0}, part->escaped = part->departure_count = 0;
     crew->is_faulty = !leaving_remove(part, &crew->error);
     parcel own = {0};
-    for (size_t k = 0; k < part->departure_count; k++) {
-        scree_departure *made = parcel_add(crew, &own, PLAIN, part->departures[k].id, sizeof *made);
-        if (made) *made = part->departures[k];
-    }
+    for (size_t k = 0; k < part->departure_count; k++)
+        parcel_put(crew, &own, PLAIN, part->departures[k].id, &part->departures[k], sizeof *part->departures);
     mail_collect(crew, &own, take_departure);
     combine(crew,
             (tally){{0, (int64_t)p->count, (int64_t)part->escaped}, {part->energy.total, part->energy.potential}});
@@ -73,10 +71,8 @@ static void take_breakage(team *crew, const letter *sent) {
 static void collect_breakages(team *crew) {
     bonds *all = &crew->part.bonds;
     parcel own = {0};
-    for (size_t k = 0; k < all->breakage_count; k++) {
-        scree_breakage *made = parcel_add(crew, &own, PLAIN, all->breakages[k].first, sizeof *made);
-        if (made) *made = all->breakages[k];
-    }
+    for (size_t k = 0; k < all->breakage_count; k++)
+        parcel_put(crew, &own, PLAIN, all->breakages[k].first, &all->breakages[k], sizeof *all->breakages);
     free(all->breakages), all->breakages = NULL, all->breakage_count = 0;
     mail_collect(crew, &own, take_breakage);
 }

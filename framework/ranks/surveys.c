@@ -9,8 +9,7 @@ typedef struct listing {
 
 static void pack_load(void *context, const load_terms *load) {
     listing *job = context;
-    load_terms *made = parcel_add(job->crew, &job->own, LOAD, job->key, sizeof *made);
-    if (made) *made = *load;
+    parcel_put(job->crew, &job->own, LOAD, job->key, load, sizeof *load);
 }
 
 static void add_terms(team *crew, const letter *sent) {
@@ -26,8 +25,8 @@ void obey_sum_terms(team *crew, const order *given) {
         listing job = {crew};
         for (size_t i = 0; i < p->count; i++) {
             if ((p->id[i] < 0) != are_fixed) continue;
-            energy_terms *made = parcel_add(crew, &job.own, PLAIN, job.key = llabs(p->id[i]), sizeof *made);
-            if (made) *made = terms_of_energy(&crew->part, i);
+            const energy_terms own = terms_of_energy(&crew->part, i);
+            job.key = llabs(p->id[i]), parcel_put(crew, &job.own, PLAIN, job.key, &own, sizeof own);
             terms_list_loads(&crew->part, i, pack_load, &job);
         }
         mail_collect(crew, &job.own, add_terms);

@@ -8,10 +8,7 @@ static uint32_t place_of(const team *crew, const id_map *places, const bond *own
 }
 
 double bond_length(const simulation *sim, size_t number) {
-    const uint32_t *places = sim->bonds.items[number].places;
-    double *const *position = sim->store.particles.position;
-    return vec_norm(
-        scree_nearest_image(&sim->host.cell, vec_sub(scree_get(position, places[0]), scree_get(position, places[1]))));
+    return vec_norm(bonds_apart(sim, &sim->bonds.items[number]));
 }
 
 double bond_range(team *crew) {
@@ -49,11 +46,8 @@ static uint64_t order_of(const bond *own) {
 }
 
 static bool append_copy(bonds *to, const bonds *from, size_t number) {
-    if (!bonds_append(to, from->items[number])) return false;
-    to->results[to->count - 1] = from->results[number];
-    for (size_t h = 0; h < to->stride; h++)
-        to->history[(to->count - 1) * to->stride + h] = from->history[number * to->stride + h];
-    return true;
+    return bonds_append_used(to, from->items[number], from->results[number],
+                             from->stride ? from->history + number * from->stride : NULL);
 }
 
 void tie_bonds(team *crew, size_t own_count) {

@@ -1,4 +1,4 @@
-/* What a step costs, for sharing it among ranks. The figures are from profiles of beds of spheres and of rings. */
+/* What a step costs, for sharing it among ranks. The weights are rough estimates. */
 #include "soft.h"
 
 #include <scree/ranks.h>
